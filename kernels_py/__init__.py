@@ -1,0 +1,1 @@
+"""A pure-Python emulator of the Ascend AI Core, the AscendC API on it, and ported kernels."""

@@ -1,0 +1,1 @@
+"""An AI Core: chips, memory, accesses, pipes, and the checks that watch them."""

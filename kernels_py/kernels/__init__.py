@@ -1,0 +1,1 @@
+"""Ports of vendor kernels, each with its host tiling."""

@@ -1,0 +1,97 @@
+"""What a back end is. To add one, subclass `Backend` and name it in `ascdiff.backends.CLASSES`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ascdiff.findings import Finding, Note, Record
+from ascdiff.job import Job
+from ascdiff.spec import Kernel, Platform
+from ascdiff.summary import FileCoverage
+from kernels_py.core.dtypes import Array
+
+
+class Options(Record):
+    """What the command line says about back ends."""
+
+    backends: tuple[str, ...] = ()
+    """Those asked for by name. None named means every default one that is available."""
+    sources: Path | None = None
+    coverage: bool = False
+    force_launch: bool = False
+    """Launch on a card even what hangs, crashes or leaves its buffers on the emulator."""
+    recordings: Path | None = None
+    """A folder of what cards returned: added to with a card, checked against without one."""
+    seat: int = 0
+    """This worker's number among those on its machine. Seat n takes the nth visible card."""
+
+
+@dataclass(frozen=True)
+class Availability:
+    usable: bool
+    detail: str
+    """What was found, or else what is missing and how to get it."""
+
+
+class Skip(Exception):
+    """Raised by `run` for one case. Skips are counted by message, so keep the case out of it."""
+
+
+@dataclass
+class Result:
+    """One case on one back end."""
+
+    backend: str
+    findings: list[Finding] = field(default_factory=list)
+    """Its faults, and how its outputs differ from numpy's (see `ascdiff.compare`)."""
+    outputs: Sequence[Array] | None = None
+    """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
+    notes: list[Note] = field(default_factory=list)
+    calls: Sequence[Any] | None = None
+    """The emulator's `Call`s, if they were recorded."""
+    closeness: Mapping[str, float] = field(default_factory=dict)
+    """How near it came to each named limit, where 1 is at it. Campaigns steer by this."""
+    reached: Iterable[Hashable] = ()
+    """The parts of the kernel that ran, where that is cheap to know. Campaigns seek rare ones."""
+
+
+class Backend(ABC):
+    """Made once in each process. Making one is cheap and cannot fail."""
+
+    name: ClassVar[str]
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @abstractmethod
+    def availability(self) -> Availability:
+        """Whether it can work on this machine, from this seat. `doctor` prints the detail."""
+
+    def obstacle(self, kernel: Kernel) -> str | None:
+        """Why it can run no case of this kernel: no port, a missing original, another chip."""
+        return None
+
+    def platform(self) -> Platform | None:
+        """The one chip and core count that it has, for cases to be drawn for."""
+        return None
+
+    @abstractmethod
+    def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
+        """Runs one case, recording its calls if asked and able.
+
+        `earlier` has this case's results from the back ends before this one, emulated ones first.
+        A card uses them to refuse a dangerous case and to reach a verdict, which it may add to
+        their findings by replacing them.
+
+        Raises `Skip` for this case, and an `AscdiffError` to end the command. A campaign ends a
+        case early by raising a `BaseException` from a signal handler, which must pass through.
+        """
+
+    def coverage(self, kernel: Kernel) -> list[FileCoverage]:
+        """Under `Options.coverage`, all that this process has reached so far."""
+        return []
+
+    def close(self) -> None:  # noqa: B027
+        """Releases processes and devices."""

@@ -1,0 +1,153 @@
+"""A case, checked and turned into a launch that is ready for any back end."""
+
+import hashlib
+import inspect
+import json
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NotRequired, get_type_hints
+
+import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from ascdiff.data import Data, check_size
+from ascdiff.errors import AscdiffError, InvalidCase, SpecError
+from ascdiff.findings import Case, Check, Finding
+from ascdiff.launch import Launch, Reach
+from ascdiff.layout import Layout, lay_out
+from ascdiff.spec import Kernel
+from kernels_py.core.chips import CHIPS, Chip
+
+
+@dataclass(frozen=True)
+class Job:
+    kernel: Kernel
+    case: Case
+    """As it was typed or drawn."""
+    fields: Case
+    """The case as the spec gets it: validated, with defaults, `seed` and `chip`."""
+    chip: Chip
+    launch: Launch
+    layout: Layout
+    reach: Reach | None
+
+    @property
+    def defines(self) -> Mapping[str, object]:
+        return {**self.kernel.defines, **self.launch.defines}
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the bytes that the kernel is given."""
+        digest = hashlib.sha256()
+        for buffer in self.layout.buffers:
+            if buffer.initial is not None:
+                digest.update(buffer.nbytes.to_bytes(8, "little"))
+                digest.update(buffer.initial.data)
+        return digest.hexdigest()[:16]
+
+    def finding(self, backend: str, check: Check, message: str, **details: Any) -> Finding:
+        """A finding on this case. `details` are more of `Finding`'s fields."""
+        return Finding(
+            kernel=self.kernel.name,
+            spec=self.kernel.reference,
+            backend=backend,
+            check=check,
+            message=message,
+            case=self.case,
+            chip=self.chip.name,
+            reach=self.reach,
+            input_bytes=self.layout.nbytes,
+            digest=self.digest,
+            **details,
+        )
+
+
+def prepare(kernel: Kernel, case: Case, drawn_as: Reach | None = None) -> Job:
+    """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
+    case, fields = validate(kernel, case)
+    wanted = _schema(kernel).parameters
+    arguments = {name: value for name, value in fields.items() if name in wanted}
+    # References overflow and meet NaN on purpose.
+    with blamed_on_spec(kernel.file), np.errstate(all="ignore"):
+        launch = kernel.function(Data(fields["seed"]), **arguments)
+        if not isinstance(launch, Launch):
+            raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
+        layout = lay_out(launch)
+    check_size(layout.nbytes)
+    reach = launch.reach or drawn_as or ("real" if kernel.wide is None else None)
+    return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
+
+
+def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
+    """The case as plain JSON values, and as the spec gets it.
+
+    Drawn cases go through JSON too, so that a replay cannot differ from the run that found it.
+    """
+    try:
+        text = json.dumps(case)
+    except TypeError as error:
+        raise SpecError(f"{kernel.file}: a case holds JSON values only: {error}") from None
+    schema = _schema(kernel)
+    try:
+        return json.loads(text), schema.defaults | schema.adapter.validate_json(text)
+    except ValidationError as error:
+        causes = [_cause(each, schema) for each in error.errors()]
+        raise InvalidCase(f"{kernel.name}: {'; '.join(causes[:3])}") from None
+
+
+@contextmanager
+def blamed_on_spec(file: Path) -> Iterator[None]:
+    """Shows an exception from a spec's own code as the spec's, at its line."""
+    try:
+        yield
+    except (AscdiffError, UnsatisfiedAssumption):
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename) == file]
+        where, code = (f"{file}:{own[-1].lineno}", own[-1].line) if own else (str(file), "")
+        cause = str(error)
+        if isinstance(error, SyntaxError):
+            where, code, cause = f"{error.filename}:{error.lineno}", error.text, error.msg
+        message = f"{where}: the spec raised {type(error).__name__}: {cause}"
+        raise SpecError(f"{message}\n    {code.strip()}" if code else message) from error
+
+
+@dataclass(frozen=True)
+class _Schema:
+    adapter: TypeAdapter[Case]
+    defaults: Case
+    parameters: frozenset[str]
+    names: tuple[str, ...]
+
+
+@cache
+def _schema(kernel: Kernel) -> _Schema:
+    chips = tuple(chip.name for chip in kernel.chips)
+    with blamed_on_spec(kernel.file):
+        _data, *parameters = inspect.signature(kernel.function).parameters.values()
+        hints = get_type_hints(kernel.function, include_extras=True)
+        types: dict[str, Any] = {each.name: hints.get(each.name, Any) for each in parameters}
+        types |= {"seed": Annotated[int, Field(ge=0, lt=2**64)], "chip": Literal[chips]}
+        defaults: Case = {"seed": 0, "chip": chips[0]}
+        defaults |= {p.name: p.default for p in parameters if p.default is not p.empty}
+        fields = {name: NotRequired[t] if name in defaults else t for name, t in types.items()}
+        case_type = TypedDict("Case", fields)  # type: ignore[misc]
+        adapter = TypeAdapter(with_config(ConfigDict(strict=True, extra="forbid"))(case_type))
+    names = frozenset(each.name for each in parameters)
+    return _Schema(adapter, defaults, names, tuple(types))  # type: ignore[arg-type]
+
+
+def _cause(error: Mapping[str, Any], schema: _Schema) -> str:
+    field = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        return f"unknown field {field!r} (the fields are {', '.join(schema.names)})"
+    if error["type"] == "missing":
+        return f"field {field!r} is missing"
+    return f"{field or 'case'}: {error['msg']}, got {json.dumps(error['input'], default=str):.60}"

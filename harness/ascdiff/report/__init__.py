@@ -1,0 +1,1 @@
+"""Findings as people read them: in the terminal, and in report.html."""

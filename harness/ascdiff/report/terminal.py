@@ -1,0 +1,66 @@
+"""A finding in the terminal, laid out like a compiler's error."""
+
+import re
+from pathlib import Path
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from ascdiff.findings import Finding, Step
+from ascdiff.report.command import reproduce
+from ascdiff.report.excerpt import clipped, excerpt
+from ascdiff.report.facts import actor, facts
+from ascdiff.report.paths import location
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_FRAME = "bold blue"
+
+
+def render(finding: Finding, sources: Path | None = None) -> Text:
+    """Print it with `soft_wrap=True`, or the command is broken across lines."""
+    severity, style = ("known", "bold yellow") if finding.known else ("error", "bold red")
+    places = [finding, *(other.step for other in finding.related)]
+    margin = " " * (max(len(str(place.line or 0)) for place in places) + 1)
+
+    lines = [_heading(finding, f"{severity}[{finding.check}]", style, finding.message)]
+    lines += _snippet(finding, margin, style)
+    for other in finding.related:
+        lines.append(_heading(other.step, "note", "bold cyan", other.label))
+        lines += _snippet(other.step, margin, "bold cyan") or [
+            _line(f"{margin}   {clipped(other.step.text)}")
+        ]
+    for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
+        lines.append(_line((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}"))
+    return Text("\n").join(lines)
+
+
+def plain(finding: Finding, sources: Path | None = None) -> str:
+    return render(finding, sources).plain
+
+
+def _heading(place: Finding | Step, severity: str, style: str, message: str) -> Text:
+    where = location(place)
+    return _line((where and f"{where}: ", "bold"), (f"{severity}: ", style), (message, "bold"))
+
+
+def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
+    """The source line with its call underlined, and who made the call."""
+    remark = ", ".join(filter(None, [place.function and f"in {place.function}", actor(place)]))
+    shown = excerpt(place)
+    if not shown:
+        return [_line((f"{margin} | ", _FRAME), (remark, style))] if remark else []
+    number, code = shown[0].number, shown[0].text.strip()
+    name = (place.call or "").rpartition("::")[2]
+    match = re.search(rf"\b{re.escape(name)}\b", code) if name else None
+    start, end = match.span() if match else (0, len(code))
+    underline = " " * cell_len(code[:start]) + "^" * cell_len(code[start:end])
+    return [
+        _line((f"{number:>{len(margin)}} | ", _FRAME), code),
+        _line((f"{margin} | ", _FRAME), (f"{underline} {remark}".rstrip(), style)),
+    ]
+
+
+def _line(*parts: str | tuple[str, str]) -> Text:
+    """Sources and messages are users' text, which must not steer the terminal."""
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    return Text.assemble(*((_CONTROLS.sub("\ufffd", text), style) for text, style in styled))

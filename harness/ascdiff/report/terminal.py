@@ -27,10 +27,12 @@ def render(finding: Finding, sources: Path | None = None) -> Text:
     for other in finding.related:
         lines.append(_heading(other.step, "note", "bold cyan", other.label))
         lines += _snippet(other.step, margin, "bold cyan") or [
-            _line(f"{margin}   {clipped(other.step.text)}")
+            safe_text(f"{margin}   {clipped(other.step.text)}")
         ]
     for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
-        lines.append(_line((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}"))
+        lines.append(
+            safe_text((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}")
+        )
     return Text("\n").join(lines)
 
 
@@ -40,7 +42,7 @@ def plain(finding: Finding, sources: Path | None = None) -> str:
 
 def _heading(place: Finding | Step, severity: str, style: str, message: str) -> Text:
     where = location(place)
-    return _line((where and f"{where}: ", "bold"), (f"{severity}: ", style), (message, "bold"))
+    return safe_text((where and f"{where}: ", "bold"), (f"{severity}: ", style), (message, "bold"))
 
 
 def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
@@ -48,19 +50,19 @@ def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
     remark = ", ".join(filter(None, [place.function and f"in {place.function}", actor(place)]))
     shown = excerpt(place)
     if not shown:
-        return [_line((f"{margin} | ", _FRAME), (remark, style))] if remark else []
+        return [safe_text((f"{margin} | ", _FRAME), (remark, style))] if remark else []
     number, code = shown[0].number, shown[0].text.strip()
     name = (place.call or "").rpartition("::")[2]
     match = re.search(rf"\b{re.escape(name)}\b", code) if name else None
     start, end = match.span() if match else (0, len(code))
     underline = " " * cell_len(code[:start]) + "^" * cell_len(code[start:end])
     return [
-        _line((f"{number:>{len(margin)}} | ", _FRAME), code),
-        _line((f"{margin} | ", _FRAME), (f"{underline} {remark}".rstrip(), style)),
+        safe_text((f"{number:>{len(margin)}} | ", _FRAME), code),
+        safe_text((f"{margin} | ", _FRAME), (f"{underline} {remark}".rstrip(), style)),
     ]
 
 
-def _line(*parts: str | tuple[str, str]) -> Text:
+def safe_text(*parts: str | tuple[str, str]) -> Text:
     """Sources and messages are users' text, which must not steer the terminal."""
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
     return Text.assemble(*((_CONTROLS.sub("\ufffd", text), style) for text, style in styled))

@@ -1,0 +1,105 @@
+"""One vector core: its state, and the door through which every access passes the checks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kernels_py.core.checks import bounds, core_race, overlap, race
+from kernels_py.core.chips import Chip
+from kernels_py.core.dtypes import DType
+from kernels_py.core.memory import GlobalMemory, LocalBuffer, UnifiedBuffer
+from kernels_py.core.pipes import Clock, Pipes
+from kernels_py.core.recording import Instruction
+from kernels_py.core.regions import Region
+from kernels_py.core.registers import Scope
+from kernels_py.core.run import Run
+
+if TYPE_CHECKING:
+    from kernels_py.core.queues import Queue
+
+FULL_MASK = 2**128 - 1
+
+
+class Atomic(NamedTuple):
+    operation: str
+    dtype: DType
+    step: int
+
+
+class Core:
+    def __init__(
+        self,
+        index: int,
+        count: int,
+        chip: Chip,
+        auto_sync: bool,
+        memory: GlobalMemory,
+        ub: UnifiedBuffer,
+        run: Run,
+    ) -> None:
+        self.index = index
+        self.count = count
+        self.chip = chip
+        self.auto_sync = auto_sync
+        self.memory = memory
+        self.ub = ub
+        self.run = run
+        self.pipes = Pipes(vector_in_order=auto_sync or chip.has_registers)
+        self.flags: dict[tuple[str, int], list[tuple[Clock, int]]] = {}
+        """For each event and id, the sets that no wait has met yet, with their steps."""
+        self.event_ids: dict[str, int] = {}
+        """For each event, a bit for each id that is allocated."""
+        self.queues: list[Queue] = []
+        self.ub_used = 0
+        self.mask = FULL_MASK
+        self.counter_mode_since: int | None = None
+        """The step that turned counter mode on, or None in normal mode."""
+        self.atomic: Atomic | None = None
+        self.scope: Scope | None = None
+        self.paused_at: int | None = None
+        """The step of the SyncAll that it is waiting in."""
+        self.special: dict[str, object] = {}
+        """Other special registers, such as the pad value, by name."""
+
+    def access(
+        self,
+        pipe: int,
+        reads: tuple[Region, ...],
+        write: Region | None,
+        sharing: overlap.Sharing | None = None,
+        by_compiler: bool = False,
+    ) -> None:
+        """Announce one instruction's accesses, before it moves any data.
+
+        `sharing` says how far its write may overlap its reads; by default, not at all.
+        `by_compiler` marks a scalar access that auto-sync orders against the other pipes.
+        """
+        for region in reads:
+            if region.start < region.buffer.start or region.end > region.buffer.end:
+                raise bounds.left_buffer(region, pipe, writes=False)
+        if write is not None:
+            if write.start < write.buffer.start or write.end > write.buffer.end:
+                raise bounds.left_buffer(write, pipe, writes=True)
+            overlap.watch(self, pipe, reads, write, sharing)
+        if self.run.recorded:
+            self.record(pipe, reads, write)
+        for region in reads:
+            if type(region.buffer) is LocalBuffer:
+                race.watch(self, pipe, region, False, by_compiler)
+            else:
+                core_race.watch(self, pipe, region, False, by_compiler)
+        if write is not None:
+            if type(write.buffer) is LocalBuffer:
+                race.watch(self, pipe, write, True, by_compiler, own_reads=reads)
+            else:
+                core_race.watch(self, pipe, write, True, by_compiler)
+
+    def record(
+        self,
+        pipe: int,
+        reads: tuple[Region, ...],
+        write: Region | None,
+        tainted_at: int | None = None,
+    ) -> None:
+        defined = tuple([region.defined() for region in reads])
+        self.run.calls[-1].instructions.append(Instruction(pipe, reads, write, defined, tainted_at))

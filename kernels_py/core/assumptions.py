@@ -1,0 +1,135 @@
+"""What the emulator takes to be true where the vendor's documents are silent or disagree.
+
+Only a card can settle these. Code that rests on one names it.
+"""
+
+from typing import NamedTuple
+
+
+class Assumption(NamedTuple):
+    id: str
+    name: str
+    statement: str
+
+
+ASSUMPTIONS: dict[str, Assumption] = {}
+
+
+def _assume(id: str, name: str, statement: str) -> Assumption:
+    ASSUMPTIONS[id] = Assumption(id, name, statement)
+    return ASSUMPTIONS[id]
+
+
+COUNTER_COPY_TAIL = _assume(
+    "P1",
+    "counter-copy-tail",
+    "In counter mode each repeat of Copy ends on the exact element, and the count has 32 bits.",
+)
+FIELD_OVERFLOW = _assume(
+    "P2",
+    "field-overflow",
+    "A repeat stride or burst count above 4095 does not fit its instruction, and is an error.",
+)
+OVERLAPPING_DESTINATIONS = _assume(
+    "P3",
+    "overlapping-destinations",
+    "Nothing says which write wins when one call writes a byte twice, so that is an error.",
+)
+GATHER_MASK_TAIL = _assume(
+    "P4",
+    "gather-mask-tail",
+    "GatherMask leaves the bytes after its last element alone, and restarts its pattern in "
+    "each repeat. Reading its count orders no pipes.",
+)
+MASK_AT_ENTRY = _assume(
+    "P5",
+    "mask-at-entry",
+    "A kernel starts in normal mask mode with every lane on, and 32-bit calls ignore the high "
+    "mask word.",
+)
+CAST_EDGES = _assume(
+    "P6",
+    "cast-edges",
+    "Cast follows IEEE 754 for subnormals, signed zeros and overflow under directed rounding; "
+    "a NaN comes out as some NaN.",
+)
+OVERFLOW_GIVES_INFINITY = _assume(
+    "P7",
+    "overflow-gives-infinity",
+    "A kernel starts with float overflow giving infinity, not saturating.",
+)
+LOCAL_COPY_FAULTS = _assume(
+    "P8",
+    "local-copy-faults",
+    "A local DataCopy onto its own source, a misaligned local address and an access past the "
+    "end of the Unified Buffer are errors.",
+)
+PAD_FILLER = _assume(
+    "P9",
+    "pad-filler",
+    "DataCopyPad fills a burst's last block with the burst's first element, which counts as "
+    "undefined data unless the kernel gave a pad value that the chip uses.",
+)
+VECTOR_ORDER = _assume(
+    "P10",
+    "vector-order",
+    "On the 910B without a barrier, a vector read after a vector write is a race; a write after "
+    "a read or a write is only noted; writes to different lanes of a block are safe.",
+)
+AUTO_SYNC_IS_COMPLETE = _assume(
+    "P11",
+    "auto-sync-is-complete",
+    "Auto-sync sees every dependency that it covers, through any view, and a flag may be set "
+    "again as soon as its wait has been issued.",
+)
+ADDRESS_REGISTER_INDICES = _assume(
+    "P12",
+    "address-register-indices",
+    "An address register is the sum of its indices times its strides, as it is when the indices "
+    "are the enclosing loops' counters.",
+)
+REGISTER_OVERRUN = _assume(
+    "P13",
+    "register-overrun",
+    "A register load may pass the end of its buffer but not of the Unified Buffer; the disabled "
+    "lanes of a store may pass either; a misaligned aligned access is an error.",
+)
+UNALIGNED_LOAD_CARRY = _assume(
+    "P14",
+    "unaligned-load-carry",
+    "An unaligned load touches 288 bytes from its block, and its carry follows the pointer "
+    "whatever the step.",
+)
+UNALIGNED_STORE_CARRY = _assume(
+    "P15",
+    "unaligned-store-carry",
+    "An unaligned store is exact to the byte, adds nothing for a count of zero, and leaves its "
+    "carry empty after the closing call.",
+)
+SCATTER_BASE = _assume(
+    "P16",
+    "scatter-base",
+    "Scatter works from a base that is only element-aligned, and mask bit 2i governs 8-bit lane i.",
+)
+INTEGER_DIVISION = _assume(
+    "P17",
+    "integer-division",
+    "Register division of integers truncates, and is undefined for a zero divisor; a mask's bits "
+    "between lanes are zero.",
+)
+UNSUPPORTED_ARGUMENTS = _assume(
+    "P18",
+    "unsupported-arguments",
+    "A rounding mode that a cast lacks is an error; a count of zero on the 950 is only noted.",
+)
+SCALAR_ISSUES_IN_ORDER = _assume(
+    "P19",
+    "scalar-issues-in-order",
+    "The scalar pipe issues every instruction, so what it has waited for comes before all later "
+    "work on any pipe.",
+)
+WAIT_FOLLOWS_SET = _assume(
+    "P20",
+    "wait-follows-set",
+    "A WaitFlag with no SetFlag before it in the program never ends.",
+)

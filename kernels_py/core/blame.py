@@ -1,0 +1,112 @@
+"""Tracing a bad output byte back through a recorded launch."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.core.memory import Buffer, GlobalBuffer
+from kernels_py.core.pipes import MTE3
+from kernels_py.core.recording import Call, Instruction
+from kernels_py.core.regions import Region
+from kernels_py.core.run import Run
+
+_Steps = Iterator[tuple[Call, Instruction]]
+
+
+class Producer(NamedTuple):
+    call: Call
+    """The call that made the byte."""
+    store: Call
+    """The call that stored it in global memory. The same one, if the byte was made elsewhere."""
+
+
+class Origin(NamedTuple):
+    call: Call
+    """The call that first read undefined data, or that made it."""
+    explanation: str
+
+
+def producer(run: Run, buffer: GlobalBuffer, offset: int) -> Producer | None:
+    steps = _backwards(run)
+    stored = _last_write(steps, buffer, offset, core=None)
+    if stored is None:
+        return None
+    store, instruction, position = stored
+    if instruction.pipe == MTE3 and instruction.reads:
+        source = instruction.reads[0]
+        made = _last_write(steps, source.buffer, source.address_of(position), store.core)
+        if made is not None:
+            return Producer(made[0], store)
+    return Producer(store, store)
+
+
+def undefined_origin(run: Run, buffer: Buffer, address: int, core: int | None = None) -> Origin | None:
+    """Where the undefined byte at `address` came from. A local buffer needs its `core`."""
+    steps = _backwards(run)
+    reader: Call | None = None
+    while written := _last_write(steps, buffer, address, core):
+        reader, instruction, position = written
+        if (tainted_at := instruction.tainted_at) is not None:
+            entered = run.call_at(tainted_at)
+            assert entered is not None
+            reader = entered
+            if not reader.instructions:
+                return Origin(reader, f"{reader.name} uses a register that was never written")
+            instruction = next(each for call, each in steps if call is reader)
+        source = _undefined_source(instruction, position)
+        if source is None:
+            if instruction.write is None:
+                return Origin(reader, f"{reader.name} reads past the end of its buffer")
+            return Origin(reader, f"{reader.name} leaves those bytes unspecified")
+        region, address = source
+        buffer = region.buffer
+        core = None if isinstance(buffer, GlobalBuffer) else reader.core
+    if reader is None:
+        return None
+    place = f"byte {address - buffer.start} of {buffer.name}"
+    return Origin(reader, f"{reader.name} reads {place}, which nothing has written")
+
+
+def nearest_store(run: Run, buffer: GlobalBuffer, offset: int) -> Call | None:
+    """The store that came nearest to a byte that none wrote: the likeliest to have fallen short."""
+    distances = [
+        (max(write.start - offset, offset - write.end + 1, 0), write.start > offset, call.step)
+        for call, instruction in _backwards(run)
+        if (write := instruction.write) is not None and write.buffer is buffer
+    ]
+    return run.call_at(min(distances)[2]) if distances else None
+
+
+def _backwards(run: Run) -> _Steps:
+    for call in reversed(run.calls):
+        for instruction in reversed(call.instructions):
+            yield call, instruction
+
+
+def _last_write(
+    steps: _Steps, buffer: Buffer, address: int, core: int | None
+) -> tuple[Call, Instruction, int] | None:
+    for call, instruction in steps:
+        write = instruction.write
+        if write is None or write.buffer.storage is not buffer.storage:
+            continue
+        if core in (None, call.core) and (position := write.position_of(address)) is not None:
+            return call, instruction, position
+    return None
+
+
+def _undefined_source(instruction: Instruction, position: int) -> tuple[Region, int] | None:
+    """The undefined byte that was read nearest to the one that lines up with `position`."""
+    candidates = []
+    for index, defined in enumerate(instruction.defined):
+        if defined is not None:
+            written = instruction.write.nbytes if instruction.write else 0
+            aligned = position * len(defined) // written if written else 0
+            undefined = np.flatnonzero(defined == 0)
+            nearest = int(undefined[np.abs(undefined - aligned).argmin()])
+            candidates.append((abs(nearest - aligned), index, nearest))
+    if not candidates:
+        return None
+    _, index, nearest = min(candidates)
+    return instruction.reads[index], instruction.reads[index].address_of(nearest)

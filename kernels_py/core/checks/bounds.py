@@ -1,0 +1,34 @@
+"""`bounds`: an access leaves its allocation, or the buffers do not fit the Unified Buffer."""
+
+from kernels_py.core.chips import Chip
+from kernels_py.core.faults import Fault
+from kernels_py.core.pipes import PIPE_NAMES
+from kernels_py.core.regions import Region
+
+
+def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
+    buffer = region.buffer
+    size = buffer.end - buffer.start
+    first, end = region.start - buffer.start, region.end - buffer.start
+    excess = f"{-first} before its start" if first < 0 else f"{end - size} past its end"
+    return Fault(
+        "bounds",
+        f"{'writes' if writes else 'reads'} bytes {first} to {end - 1} of {buffer.name}, "
+        f"which has {size}: {excess}",
+        buffer=buffer.name,
+        offset=first if first < 0 else max(first, size),
+        pipe=PIPE_NAMES[pipe],
+    )
+
+
+def no_buffer(memory: str) -> Fault:
+    return Fault("bounds", f"the address is in no buffer of {memory}")
+
+
+def require_capacity(end: int, chip: Chip) -> None:
+    if end > chip.ub_bytes:
+        raise Fault(
+            "bounds",
+            f"the buffers need {end} bytes, and the {chip.name}'s Unified Buffer has "
+            f"{chip.ub_bytes}",
+        )

@@ -1,0 +1,134 @@
+"""`core-race`: two cores touch the same global bytes between rendezvous, and one writes.
+
+Two pipes of one core that do so are a `race`. Nearly every kernel writes each byte once and never
+reads it, so accesses are only listed, and one sort at each rendezvous usually clears them all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from kernels_py.core.checks import race
+from kernels_py.core.dtypes import Array
+from kernels_py.core.faults import Fault, Related
+from kernels_py.core.memory import GlobalBuffer, GlobalMemory
+from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock
+from kernels_py.core.regions import Region
+from kernels_py.core.run import Run
+
+if TYPE_CHECKING:
+    from kernels_py.core.aicore import Core
+
+_READ, _WRITE, _ATOMIC = _KINDS = range(3)
+
+GlobalAccess = tuple[Region, int, int, int, int, Clock | None, int]
+"""The fields of `_Access`. A plain tuple is cheaper to make, and most are never looked at."""
+
+
+class _Access(NamedTuple):
+    region: Region
+    kind: int
+    core: int
+    pipe: int
+    epoch: int
+    known: Clock | None
+    """None if the compiler orders it against the core's other pipes."""
+    step: int
+
+
+def watch(core: Core, pipe: int, region: Region, writes: bool, by_compiler: bool) -> None:
+    buffer: GlobalBuffer = region.buffer  # type: ignore[assignment]
+    kind = _READ
+    if writes:
+        buffer.written = True
+        kind = _ATOMIC if pipe == MTE3 and core.atomic else _WRITE
+    pipes = core.pipes
+    known = None if by_compiler else pipes.known[pipe]
+    buffer.accesses.append((region, kind, core.index, pipe, pipes.epoch[pipe], known, core.run.step))
+
+
+def at_rendezvous(run: Run, memory: GlobalMemory) -> None:
+    for buffer in memory.buffers:
+        accesses, written = buffer.accesses, buffer.written
+        buffer.accesses, buffer.written = [], False
+        if written and not _disjoint([access[0] for access in accesses]):
+            for earlier, later in _neighbours([_Access(*access) for access in accesses]):
+                _judge(run, earlier, later)
+
+
+def _disjoint(regions: list[Region]) -> bool:
+    extents = sorted([(region.start, region.end) for region in regions])
+    if all(first[1] <= second[0] for first, second in pairwise(extents)):
+        return True
+    starts, ends = _all_runs(regions)
+    starts.sort()
+    ends.sort()
+    return bool((ends[:-1] <= starts[1:]).all())
+
+
+def _all_runs(regions: list[Region]) -> tuple[Array, Array]:
+    whole = np.array([(each.start, each.end) for each in regions if type(each) is Region], np.int64)
+    runs = [region.runs() for region in regions if type(region) is not Region]
+    return (
+        np.concatenate([whole.reshape(-1, 2)[:, 0], *[starts for starts, _ in runs]]),
+        np.concatenate([whole.reshape(-1, 2)[:, 1], *[starts + size for starts, size in runs]]),
+    )
+
+
+def _neighbours(accesses: list[_Access]) -> Iterator[tuple[_Access, _Access]]:
+    """Conflicting pairs that share a byte: enough of them to hold a race if there is one.
+
+    Cores run in turn, so a byte's first access of a kind shows whether another core made one,
+    and its last is the one that this core's own pipes are least likely to have waited for.
+    """
+    edges = np.unique(np.concatenate(_all_runs([access.region for access in accesses])))
+    first = np.full((len(_KINDS), len(edges)), -1, np.int32)
+    last = first.copy()
+    seen: set[int] = set()
+    for index, later in enumerate(accesses):
+        pieces = _pieces(later.region, edges)
+        for kind in seen:
+            if kind == _WRITE or kind != later.kind:
+                for other in sorted({*first[kind, pieces].tolist(), *last[kind, pieces].tolist()}):
+                    if other >= 0:
+                        yield accesses[other], later
+        earliest = first[later.kind, pieces]
+        first[later.kind, pieces] = np.where(earliest < 0, index, earliest)
+        last[later.kind, pieces] = index
+        seen.add(later.kind)
+
+
+def _pieces(region: Region, edges: Array) -> slice | Array:
+    """Which of the stretches between `edges` make up the region."""
+    if type(region) is Region:
+        return slice(*edges.searchsorted((region.start, region.end)))
+    starts, length = region.runs()
+    lowest = edges.searchsorted(starts)
+    counts = edges.searchsorted(starts + length) - lowest
+    pieces: Array = np.repeat(lowest - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+    return pieces
+
+
+def _judge(run: Run, earlier: _Access, later: _Access) -> None:
+    earlier_verb, later_verb = ("reads" if a.kind == _READ else "writes" for a in (earlier, later))
+    if earlier.core != later.core:
+        check = "core-race"
+        message = (
+            f"core {later.core} {later_verb} bytes that core {earlier.core} {earlier_verb}, "
+            "with no SyncAll between them"
+        )
+    elif earlier.known is None or later.known is None or earlier.epoch <= later.known[earlier.pipe]:
+        return
+    else:
+        check = "race"
+        message = race.describe(later.pipe, later.kind != _READ, earlier.pipe, earlier.kind != _READ)
+    buffer = later.region.buffer
+    fault = Fault(check, message, buffer=buffer.name, pipe=PIPE_NAMES[later.pipe], step=later.step)
+    if run.report(fault) and (call := run.call_at(earlier.step)):
+        fault.offset = later.region.first_shared(earlier.region)
+        label = f"core {earlier.core} {earlier_verb} them, on pipe {PIPE_NAMES[earlier.pipe]}"
+        fault.related.append(Related(label, call))

@@ -1,0 +1,36 @@
+"""`hang`: a wait can never end, or the kernel goes on far longer than its data could need."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kernels_py.core.faults import Fault
+from kernels_py.core.memory import GlobalMemory
+
+if TYPE_CHECKING:
+    from kernels_py.core.aicore import Core
+
+
+def default_budget(memory: GlobalMemory, cores: int) -> int:
+    """A count of calls, not a time, so that a hang is the same on every machine and can shrink."""
+    return 200_000 + 1000 * cores + 8 * sum([buffer.end for buffer in memory.buffers])
+
+
+def out_of_steps(budget: int) -> Fault:
+    return Fault("hang", f"the kernel is still running after {budget} calls")
+
+
+def never_set(event: str, event_id: int) -> Fault:
+    # assumptions.WAIT_FOLLOWS_SET
+    return Fault("hang", f"it waits for flag {event} {event_id}, which nothing has set")
+
+
+def no_free_buffer(queue: str, buffers: int) -> Fault:
+    return Fault("hang", f"it waits for a free buffer, but {queue} has {buffers} and none is freed")
+
+
+def require_every_core(waiting: list[Core], cores: int) -> None:
+    if len(waiting) < cores:
+        absent = min(set(range(cores)) - {core.index for core in waiting})
+        message = f"it waits for all {cores} cores, but core {absent} has ended"
+        raise Fault("hang", message, step=waiting[0].paused_at)

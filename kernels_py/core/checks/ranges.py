@@ -1,0 +1,57 @@
+"""`range`: an argument does not fit its C type or its field, or the chip lacks what it asks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from kernels_py.core.dtypes import DType
+from kernels_py.core.faults import Fault
+
+if TYPE_CHECKING:
+    from kernels_py.core.aicore import Core
+
+UINT8, UINT16, INT32, UINT32 = 2**8 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1
+TWELVE_BITS = 2**12 - 1
+_C_TYPES = {UINT8: "uint8_t", UINT16: "uint16_t", UINT32: "uint32_t"}
+
+
+def require(name: str, value: int, largest: int, smallest: int = 0) -> None:
+    if smallest <= value <= largest:
+        return
+    if largest in _C_TYPES and smallest == 0:
+        fate = f"which its {_C_TYPES[largest]} turns into {value & largest}"
+    else:
+        fate = f"outside {smallest} to {largest}"
+    raise Fault("range", f"{name} is {value}, {fate}")
+
+
+def require_count(core: Core, name: str, value: int, largest: int) -> None:
+    """As `require`, for a limit that fuzzing should steer towards."""
+    require(name, value, largest)
+    core.run.approach(name, value / largest)
+
+
+def require_stride(core: Core, name: str, value: int, largest: int, steps: int) -> None:
+    """A stride matters only if it is taken, so with fewer than two `steps` it is only noted."""
+    if steps > 1:
+        require_count(core, name, value, largest)
+    elif not 0 <= value <= largest:
+        core.run.note(f"{name} does not fit its field, in a call that never uses it")
+
+
+def require_dtype(
+    core: Core, dtype: DType, on_910b: Collection[DType], on_950: Collection[DType]
+) -> None:
+    supported = on_950 if core.chip.has_registers else on_910b
+    if dtype not in supported:
+        names = ", ".join(sorted(each.name for each in supported)) or "no type"
+        raise Fault("range", f"on the {core.chip.name} this call takes {names}, not {dtype.name}")
+
+
+def note_empty(core: Core) -> None:
+    if core.chip.has_registers:
+        # assumptions.UNSUPPORTED_ARGUMENTS
+        core.run.note("a call has a count of zero, which the 950 does not promise to skip")
+    else:
+        core.run.note("a call has a count of zero, which the documents call a no-op")

@@ -1,0 +1,135 @@
+"""`race`, in a vector scope: loads and stores of the same bytes that nothing keeps in order.
+
+The chip orders two of them only if a LocalMemBar stands between them or a register links them.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kernels_py.core.checks import race
+from kernels_py.core.faults import Fault, Related
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region
+from kernels_py.core.registers import Register, Scope, Transfer, Value
+
+if TYPE_CHECKING:
+    from kernels_py.core.aicore import Core
+
+_START = itemgetter(0)
+
+
+def at_exit(core: Core, scope: Scope) -> None:
+    """Judge the scope's accesses against one another and against the other pipes."""
+    loads = scope.whole_loads
+    for load in scope.loads:
+        start, end, step, register, buffer = load
+        if register.live >= end - start:
+            loads.append(load)
+        elif register.live:
+            loads.append((start, start + register.live, step, register, buffer))
+    read, _ = _merged(loads)
+    written, rewritten = _merged(scope.stores)
+    for transfers, regions, writes in ((loads, read, False), (scope.stores, written, True)):
+        buffers = {region.buffer for region in regions}
+        exposed = {each for each in buffers if race.is_exposed(core, V, each, writes)}
+        if exposed:
+            for start, end, step, _, buffer in transfers:
+                if buffer in exposed:
+                    race.judge_past(core, V, Region(buffer, start, end), writes, step)
+        for region in regions:
+            race.remember(core, V, region, writes)
+    if rewritten or _any_shared(read, written):
+        _judge_within(core, scope, loads)
+
+
+def _merged(transfers: list[Transfer]) -> tuple[list[Region], bool]:
+    """The stretches of bytes that the transfers touch, and whether they touch any twice."""
+    regions: list[Region] = []
+    twice = False
+    reach, current = -1, None
+    for start, end, _, _, buffer in sorted(transfers, key=_START):
+        if start < reach:
+            twice = True
+        if start > reach or buffer is not current:
+            if regions:
+                regions[-1].end = reach
+            regions.append(Region(buffer, start, end))
+            reach, current = end, buffer
+        elif end > reach:
+            reach = end
+    if regions:
+        regions[-1].end = reach
+    return regions, twice
+
+
+def _any_shared(read: list[Region], written: list[Region]) -> bool:
+    ends = [region.end for region in written]
+    for region in read:
+        following = bisect_right(ends, region.start)
+        if following < len(ends) and written[following].start < region.end:
+            return True
+    return False
+
+
+def _judge_within(core: Core, scope: Scope, loads: list[Transfer]) -> None:
+    accesses = [(load, False) for load in loads] + [(store, True) for store in scope.stores]
+    accesses.sort(key=lambda access: access[0][2])
+    for (earlier, first_stores), (later, second_stores) in _neighbours(accesses):
+        barriers = scope.barriers.get((first_stores, second_stores), [])
+        if bisect_right(barriers, earlier[2]) < bisect_right(barriers, later[2]):
+            continue
+        if earlier[2] != later[2] and not _linked(earlier[3], later[3]):
+            _report(core, earlier, first_stores, later, second_stores)
+
+
+def _neighbours(
+    accesses: list[tuple[Transfer, bool]],
+) -> Iterator[tuple[tuple[Transfer, bool], tuple[Transfer, bool]]]:
+    """Each access with the last store of each of its bytes, and a store with the last load too."""
+    edges = sorted({edge for transfer, _ in accesses for edge in transfer[:2]})
+    piece_at = {edge: piece for piece, edge in enumerate(edges)}
+    last = np.full((2, len(edges)), -1)
+    for index, access in enumerate(accesses):
+        (start, end, *_), stores = access
+        pieces = slice(piece_at[start], piece_at[end])
+        for other in set(last[0 if stores else 1 :, pieces].reshape(-1).tolist()) - {-1}:
+            yield accesses[other], access
+        last[int(stores), pieces] = index
+
+
+def _linked(earlier: Register, later: Register) -> bool:
+    """Whether `later` is, or was computed from, a value in the register that held `earlier`."""
+    pending: list[Value] = [later]
+    seen: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if value is earlier or (value.holder is not None and value.holder == earlier.holder):
+            return True
+        if id(value) not in seen:
+            seen.add(id(value))
+            pending += [parent for parent in value.parents if parent.step >= earlier.step]
+    return False
+
+
+def _report(
+    core: Core, earlier: Transfer, first_stores: bool, later: Transfer, second_stores: bool
+) -> None:
+    first, second = ("store" if stores else "load" for stores in (first_stores, second_stores))
+    start, _, step, _, buffer = later
+    fault = Fault(
+        "race",
+        f"this {second} may overtake an earlier {first} of the same bytes in its scope; "
+        f"LocalMemBar<VEC_{first.upper()}, VEC_{second.upper()}> between them would order them",
+        buffer=buffer.name,
+        offset=max(start, earlier[0]) - buffer.start,
+        pipe="V",
+        step=step,
+    )
+    if core.run.report(fault) and (call := core.run.call_at(earlier[2])):
+        fault.related.append(Related(f"the earlier {first}, on pipe V", call))

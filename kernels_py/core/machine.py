@@ -1,0 +1,118 @@
+"""Launching a kernel: its cores run in turn, each as far as the next SyncAll."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import FrameType
+
+import numpy as np
+
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import core_race, hang, state, sync
+from kernels_py.core.chips import Chip
+from kernels_py.core.faults import Fault, Site
+from kernels_py.core.memory import GlobalMemory, UnifiedBuffer
+from kernels_py.core.run import Run
+
+__all__ = ["Program", "Run", "launch", "running"]
+
+Program = Callable[[Core], Iterator[object] | None]
+"""Runs one core. If it returns an iterator, each item is a pause at a SyncAll."""
+
+_EMULATOR = tuple(str(Path(__file__).parent.with_name(part)) for part in ("core", "ascendc"))
+_ENDED = object()
+_spare_ubs: dict[int, list[UnifiedBuffer]] = {}
+
+
+class _Running:
+    """Kernels call the API without naming a core, so one launch runs at a time in a process."""
+
+    __slots__ = ("core", "run")
+    core: Core
+    run: Run
+
+
+running = _Running()
+
+
+def launch(
+    program: Program,
+    memory: GlobalMemory,
+    chip: Chip,
+    cores: int,
+    auto_sync: bool = True,
+    record: bool = False,
+    step_budget: int | None = None,
+    locate: Callable[[], Site] | None = None,
+) -> Run:
+    """Run `program` on each core. The same launch always gives the same result.
+
+    Without `record` it is fast and stops at the first fault; launch again with it for the story.
+    """
+    if step_budget is None:
+        step_budget = hang.default_budget(memory, cores)
+    running.run = run = Run(record, step_budget, locate or _python_site)
+    spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])
+    paused: list[tuple[Core, Iterator[object]]] = []
+
+    def advance(core: Core, rest: Iterator[object] | None) -> None:
+        running.core = core
+        core.paused_at = None
+        if rest is None:
+            rest = program(core)
+        if rest is not None and next(rest, _ENDED) is not _ENDED:
+            paused.append((core, rest))
+            return
+        sync.at_exit(core)
+        state.at_exit(core)
+        spare.append(core.ub)
+
+    try:
+        with np.errstate(all="ignore"):
+            for index in range(cores):
+                ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)
+                ub.hand_over()
+                advance(Core(index, cores, chip, auto_sync, memory, ub, run), None)
+            core_race.at_rendezvous(run, memory)
+            while paused:
+                hang.require_every_core([core for core, _ in paused], cores)
+                resumed = paused.copy()
+                paused.clear()
+                for core, rest in resumed:
+                    advance(core, rest)
+                core_race.at_rendezvous(run, memory)
+    except Fault as fault:
+        _stop(run, fault, spare)
+    except ZeroDivisionError as error:
+        _stop(run, _as_crash(error), spare)
+    return run
+
+
+def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
+    run.attribute(fault)
+    if fault.core is None:
+        fault.core = running.core.index
+    run.faults.append(fault.with_traceback(None))
+    run.stopped = True
+    if running.core.ub not in spare:
+        spare.append(running.core.ub)
+
+
+def _as_crash(error: ZeroDivisionError) -> Fault:
+    """A port's division by zero is the kernel's fault; the emulator's own is not."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    lines = [line for _, line in traceback.walk_tb(error.__traceback__)]
+    if frames[-1].f_globals["__name__"] == "kernels_py.core.integers":
+        del frames[-1], lines[-1]
+    code = frames[-1].f_code
+    if code.co_filename.startswith(_EMULATOR):
+        raise error
+    return Fault("crash", "division by zero", site=Site(code.co_filename, lines[-1], code.co_name))
+
+
+def _python_site() -> Site:
+    frame: FrameType = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_EMULATOR):
+        frame = frame.f_back
+    return Site(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)

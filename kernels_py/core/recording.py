@@ -1,0 +1,72 @@
+"""The calls of a recorded launch, for traces, for comparing back ends and for blame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kernels_py.core.dtypes import Array
+from kernels_py.core.faults import Site
+from kernels_py.core.pipes import PIPE_NAMES
+from kernels_py.core.regions import Region
+
+
+class Access(NamedTuple):
+    pipe: str
+    writes: bool
+    region: Region
+
+    @property
+    def buffer(self) -> str:
+        return self.region.buffer.name
+
+    @property
+    def offset(self) -> int:
+        return self.region.start - self.region.buffer.start
+
+    @property
+    def extent(self) -> int:
+        """Bytes from the first that it touches to the last."""
+        return self.region.end - self.region.start
+
+
+class Instruction(NamedTuple):
+    pipe: int
+    reads: tuple[Region, ...]
+    write: Region | None
+    defined: tuple[Array | None, ...]
+    """The validity of each read, as it was then."""
+    tainted_at: int | None = None
+    """For a register store, the step that put undefined lanes in the register."""
+
+
+@dataclass(slots=True)
+class Call:
+    """A call that the kernel made. A library call has all the instructions that it lowers to."""
+
+    step: int
+    core: int
+    name: str
+    arguments: tuple[object, ...]
+    """Free of real addresses, so equal for equal calls in two launches."""
+    site: Site
+    compared: bool
+    instructions: list[Instruction] = field(default_factory=list)
+
+    @property
+    def accesses(self) -> list[Access]:
+        return [
+            Access(PIPE_NAMES[instruction.pipe], region is instruction.write, region)
+            for instruction in self.instructions
+            for region in (*instruction.reads, instruction.write)
+            if region is not None
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(_show, self.arguments))})"
+
+
+def _show(argument: object) -> str:
+    if isinstance(argument, tuple):
+        return "{" + ", ".join(map(_show, argument)) + "}"
+    return str(argument)

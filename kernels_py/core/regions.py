@@ -1,0 +1,234 @@
+"""The bytes that one operand of an instruction touches, in the order that it takes them.
+
+Slices and strided views are about a hundred times faster than index arrays, so a region keeps
+the simplest form that describes it.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.memory import DEFINED, UNDEFINED, UNWRITTEN, Buffer
+
+Axis = tuple[int, int]
+"""A count, and a stride in bytes."""
+
+
+class Region:
+    """Contiguous bytes. The subclasses repeat a run of bytes between `start` and `end`."""
+
+    __slots__ = ("buffer", "end", "start")
+
+    def __init__(self, buffer: Buffer, start: int, end: int) -> None:
+        self.buffer = buffer
+        self.start = start
+        self.end = end
+
+    @property
+    def nbytes(self) -> int:
+        return self.end - self.start
+
+    def runs(self) -> tuple[Array, int]:
+        """Where each run starts, and the length that they all have."""
+        return np.array([self.start]), self.end - self.start
+
+    def addresses(self) -> Array:
+        starts, length = self.runs()
+        addresses: Array = (starts[:, None] + np.arange(length)).reshape(-1)
+        return addresses
+
+    def position_of(self, address: int) -> int | None:
+        """Which of the region's bytes, the last if several, is at `address`."""
+        if not self.start <= address < self.end:
+            return None
+        starts, length = self.runs()
+        holding = np.flatnonzero((starts <= address) & (address < starts + length))
+        return int(holding[-1] * length + address - starts[holding[-1]]) if len(holding) else None
+
+    def address_of(self, position: int) -> int:
+        starts, length = self.runs()
+        return int(starts[position // length]) + position % length
+
+    def first_shared(self, other: Region) -> int | None:
+        """The lowest address in both regions."""
+        if self.buffer.storage is not other.buffer.storage:
+            return None
+        if self.start >= other.end or other.start >= self.end:
+            return None
+        mine, my_length = self.runs()
+        theirs, their_length = other.runs()
+        mine, theirs = np.sort(mine), np.sort(theirs)
+        following = np.searchsorted(theirs + their_length, mine, side="right")
+        candidates = following < len(theirs)
+        mine, theirs = mine[candidates], theirs[following[candidates]]
+        shared = np.maximum(mine, theirs)[theirs < mine + my_length]
+        return int(shared.min()) if len(shared) else None
+
+    def covers_a_byte_twice(self) -> bool:
+        return False
+
+    def same_bytes_as(self, other: Region) -> bool:
+        return type(other) is Region and self.start == other.start and self.end == other.end
+
+    def read(self) -> Array:
+        """The bytes, flat. This may be a view of memory."""
+        return self.take(self.buffer.storage.data)
+
+    def defined(self) -> Array | None:
+        """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
+        storage = self.buffer.storage
+        valid = storage.valid
+        if valid is None:
+            return None
+        if valid.find(UNDEFINED, self.start, self.end) < 0 and not (
+            storage.has_unwritten and valid.find(UNWRITTEN, self.start, self.end) >= 0
+        ):
+            return None
+        defined: Array = self.take(storage.valid_array) & DEFINED
+        return None if defined.all() else defined
+
+    def write(self, data: Array, defined: Array | None = None) -> None:
+        """Store flat bytes, with their validity as `defined` gives it."""
+        storage = self.buffer.storage
+        self.put(storage.data, data)
+        if defined is not None:
+            if storage.valid is None:
+                storage.track_validity(DEFINED)
+            self.put(storage.valid_array, defined)
+        elif storage.valid is not None:
+            self._define(storage.valid_array)
+
+    def copy_from(self, source: Region) -> None:
+        self.write(source.read(), source.defined())
+
+    def take(self, array: Array) -> Array:
+        return array[self.start : self.end]
+
+    def put(self, array: Array, values: Array) -> None:
+        array[self.start : self.end] = values
+
+    def _define(self, validity: Array) -> None:
+        validity[self.start : self.end].fill(DEFINED)
+
+
+class Strided(Region):
+    __slots__ = ("counts", "length", "strides")
+
+    def __init__(self, buffer: Buffer, start: int, length: int, axes: list[Axis]) -> None:
+        self.buffer = buffer
+        self.start = start
+        self.length = length
+        self.counts, self.strides = zip(*axes, strict=True)
+        self.end = start + length + sum([(count - 1) * stride for count, stride in axes])
+
+    @property
+    def nbytes(self) -> int:
+        total = self.length
+        for count in self.counts:
+            total *= count
+        return total
+
+    def runs(self) -> tuple[Array, int]:
+        starts = np.array([self.start])
+        for count, stride in zip(self.counts, self.strides, strict=True):
+            starts = (starts[:, None] + np.arange(count) * stride).reshape(-1)
+        return starts, self.length
+
+    def covers_a_byte_twice(self) -> bool:
+        reach = self.length
+        for stride, count in sorted(zip(self.strides, self.counts, strict=True)):
+            if stride < reach:
+                return _runs_collide(self)
+            reach += (count - 1) * stride
+        return False
+
+    def same_bytes_as(self, other: Region) -> bool:
+        return isinstance(other, Strided) and self._layout() == other._layout()
+
+    def take(self, array: Array) -> Array:
+        return self._view(array).flatten().view(U8)
+
+    def put(self, array: Array, values: Array) -> None:
+        view = self._view(array)
+        view[...] = values.view(view.dtype).reshape(self.counts)
+
+    def _define(self, validity: Array) -> None:
+        self._view(validity)[...] = _defined_run(self.length)
+
+    def _view(self, array: Array) -> Array:
+        return np.ndarray(self.counts, _run_type(self.length), array, self.start, self.strides)
+
+    def _layout(self) -> object:
+        return self.start, self.length, self.counts, self.strides
+
+
+class Scattered(Region):
+    __slots__ = ("length", "starts")
+
+    def __init__(self, buffer: Buffer, starts: Array, length: int) -> None:
+        super().__init__(buffer, int(starts.min()), int(starts.max()) + length)
+        self.starts = starts
+        self.length = length
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.starts) * self.length
+
+    def runs(self) -> tuple[Array, int]:
+        return self.starts, self.length
+
+    def covers_a_byte_twice(self) -> bool:
+        return _runs_collide(self)
+
+    def same_bytes_as(self, other: Region) -> bool:
+        return (
+            isinstance(other, Scattered)
+            and self.length == other.length
+            and np.array_equal(self.starts, other.starts)
+        )
+
+    def take(self, array: Array) -> Array:
+        taken: Array = self._run_at_each_byte(array)[self.starts]
+        return taken.view(U8)
+
+    def put(self, array: Array, values: Array) -> None:
+        self._run_at_each_byte(array)[self.starts] = values.view(_run_type(self.length))
+
+    def _define(self, validity: Array) -> None:
+        self._run_at_each_byte(validity)[self.starts] = _defined_run(self.length)
+
+    def _run_at_each_byte(self, array: Array) -> Array:
+        return np.ndarray((len(array) - self.length + 1,), _run_type(self.length), array, 0, (1,))
+
+
+def strided(buffer: Buffer, start: int, length: int, *axes: Axis) -> Region:
+    """A run of `length` bytes repeated along `axes`, outermost first. No count may be zero."""
+    kept: list[Axis] = []
+    for axis in reversed(axes):
+        count, stride = axis
+        if count == 1:
+            continue
+        if not kept and stride == length:
+            length *= count
+        else:
+            kept.insert(0, axis)
+    return Strided(buffer, start, length, kept) if kept else Region(buffer, start, start + length)
+
+
+def _runs_collide(region: Region) -> bool:
+    starts, length = region.runs()
+    return bool((np.diff(np.sort(starts)) < length).any())
+
+
+@lru_cache(maxsize=1024)
+def _run_type(length: int) -> DType:
+    """A dtype that makes a whole run one item, which numpy copies fastest."""
+    return UNSIGNED_OF_SIZE[length] if length in UNSIGNED_OF_SIZE else np.dtype(f"V{length}")
+
+
+@lru_cache(maxsize=64)
+def _defined_run(length: int) -> Array:
+    return np.full(length, DEFINED, U8).view(_run_type(length))

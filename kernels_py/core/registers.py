@@ -1,0 +1,61 @@
+"""The values that a register chip's vector scope works on, and the scope's log of accesses."""
+
+from __future__ import annotations
+
+from kernels_py.core.memory import LocalBuffer
+
+Bytes = bytes | bytearray
+
+
+class Value:
+    """What a call put in a register of any kind. Its contents never change."""
+
+    __slots__ = ("holder", "label", "parents", "step")
+
+    step: int
+    parents: tuple[Value, ...]
+    holder: int | None
+    """Names the kernel's variable that holds it, if the kernel says. Uses of one are in order."""
+    label: str
+    """Its name in a recorded launch."""
+
+
+class Register(Value):
+    __slots__ = ("data", "live", "tainted_at", "valid")
+
+    def __init__(
+        self,
+        data: Bytes,
+        valid: Bytes | None,
+        step: int,
+        parents: tuple[Value, ...] = (),
+        tainted_at: int | None = None,
+    ) -> None:
+        self.data = data
+        self.valid = valid
+        """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
+        self.step = step
+        self.parents = parents
+        self.tainted_at = tainted_at
+        """The step at which its undefined lanes entered the registers."""
+        self.holder = None
+        self.live = 0
+        """How many leading bytes have been used. A load's over-read is no check's business."""
+
+
+Transfer = tuple[int, int, int, Register, LocalBuffer]
+"""Start, end and step of a load or store, with its register and buffer."""
+
+
+class Scope:
+    """No pipe can synchronise inside a scope, so its accesses are judged together at its end."""
+
+    __slots__ = ("barriers", "loads", "stores", "whole_loads")
+
+    def __init__(self) -> None:
+        self.stores: list[Transfer] = []
+        self.loads: list[Transfer] = []
+        """Loads that put each byte in the same place in the register; only live bytes count."""
+        self.whole_loads: list[Transfer] = []
+        self.barriers: dict[tuple[bool, bool], list[int]] = {}
+        """Steps of the LocalMemBars, by whether the earlier and the later access are stores."""

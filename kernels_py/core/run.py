@@ -1,0 +1,71 @@
+"""What one launch did: its faults, its notes and, if it was recorded, its calls."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from operator import attrgetter
+
+from kernels_py.core.faults import Fault, Note, Site
+from kernels_py.core.recording import Call
+
+
+class Run:
+    def __init__(self, recorded: bool, step_budget: int, locate: Callable[[], Site]) -> None:
+        self.recorded = recorded
+        self.step_budget = step_budget
+        self.locate = locate
+        self.faults: list[Fault] = []
+        self.stopped = False
+        """A fault ended the launch early, so its outputs mean nothing."""
+        self.calls: list[Call] = []
+        self.closeness: dict[str, float] = {}
+        """For each limit of the chip, the largest share of it that was used."""
+        self.step = 0
+        self.observe_after = 0 if recorded else step_budget
+        """Calls past this step take the slow path, which records them or ends a hang."""
+        self.in_call = False
+        self.values_labelled = 0
+        self._notes: dict[str, Note] = {}
+        self._reported: set[tuple[str, Site | None]] = set()
+
+    @property
+    def notes(self) -> list[Note]:
+        return list(self._notes.values())
+
+    def note(self, message: str) -> None:
+        if message not in self._notes:
+            self._notes[message] = Note(message, self.locate())
+
+    def has_noted(self, message: str) -> bool:
+        return message in self._notes
+
+    def approach(self, limit: str, share: float) -> None:
+        if share > self.closeness.get(limit, 0.0):
+            self.closeness[limit] = share
+
+    def report(self, fault: Fault) -> bool:
+        """Keep a fault that the kernel can run on from. False if its line has been reported.
+
+        A launch that is not recorded stops instead: it could not explain the fault anyway.
+        """
+        if not self.recorded:
+            raise fault
+        self.attribute(fault)
+        if (fault.check, fault.site) in self._reported:
+            return False
+        self._reported.add((fault.check, fault.site))
+        self.faults.append(fault)
+        return True
+
+    def attribute(self, fault: Fault) -> None:
+        """Name the call at the fault's step. A fault that brings its own site is between calls."""
+        if fault.site is not None:
+            return
+        if fault.step is None:
+            fault.step = self.step
+        fault.call = call = self.call_at(fault.step)
+        if call is not None:
+            fault.site, fault.core = call.site, call.core
+
+    def call_at(self, step: int) -> Call | None:
+        index = bisect_right(self.calls, step, key=attrgetter("step"))
+        return self.calls[index - 1] if index else None

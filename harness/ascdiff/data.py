@@ -43,25 +43,26 @@ _KINDS = 256
 _NARROWER = {F64: (F32, F16, BF16), F32: (F16, BF16), F16: (BF16,), BF16: (F16,)}
 
 
-def check_size(nbytes: int) -> None:
-    if nbytes > MAX_BYTES:
+def check_size(nbytes: int, limit: int) -> None:
+    if nbytes > limit:
         raise InvalidCase(
             f"the case needs at least {nbytes:,} bytes of tensors; "
-            f"the limit is {MAX_BYTES >> 30} GiB"
+            f"the limit is {limit / 2**30:g} GiB"
         )
 
 
 class Data:
     """Makes a case's tensors from its seed. Each call gives different values."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, limit: int = MAX_BYTES) -> None:
+        self._limit = limit
         self._key = _mix(seed + _GOLDEN)
         self._nbytes = 0
 
     def reserve(self, shape: int | Sequence[int], dtype: Any) -> None:
         """Counts a tensor, such as a large output, against the size limit without making it."""
         self._nbytes += math.prod(_shape(shape)) * _dtype(dtype).itemsize
-        check_size(self._nbytes)
+        check_size(self._nbytes, self._limit)
 
     def tensor(
         self,

@@ -16,7 +16,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
-from ascdiff.data import Data, check_size
+from ascdiff.data import MAX_BYTES, Data, check_size
 from ascdiff.errors import AscdiffError, InvalidCase, SpecError
 from ascdiff.findings import Case, Check, Finding
 from ascdiff.launch import Launch, Reach
@@ -68,18 +68,18 @@ class Job:
         )
 
 
-def prepare(kernel: Kernel, case: Case, drawn_as: Reach | None = None) -> Job:
+def prepare(kernel: Kernel, case: Case, drawn_as: Reach | None = None, limit: int = MAX_BYTES) -> Job:
     """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
     case, fields = validate(kernel, case)
     wanted = _schema(kernel).parameters
     arguments = {name: value for name, value in fields.items() if name in wanted}
     # References overflow and meet NaN on purpose.
     with blamed_on_spec(kernel.file), np.errstate(all="ignore"):
-        launch = kernel.function(Data(fields["seed"]), **arguments)
+        launch = kernel.function(Data(fields["seed"], limit), **arguments)
         if not isinstance(launch, Launch):
             raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
         layout = lay_out(launch)
-    check_size(layout.nbytes)
+    check_size(layout.nbytes, limit)
     reach = launch.reach or drawn_as or ("real" if kernel.wide is None else None)
     return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
 
@@ -99,6 +99,10 @@ def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
     except ValidationError as error:
         causes = [_cause(each, schema) for each in error.errors()]
         raise InvalidCase(f"{kernel.name}: {'; '.join(causes[:3])}") from None
+
+
+def case_fields(kernel: Kernel) -> tuple[str, ...]:
+    return _schema(kernel).names
 
 
 @contextmanager

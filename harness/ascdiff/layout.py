@@ -43,6 +43,10 @@ class Layout:
     def nbytes(self) -> int:
         return sum(buffer.nbytes for buffer in self.buffers)
 
+    @property
+    def outputs(self) -> list[Buffer]:
+        return [buffer for buffer in self.buffers if buffer.expected is not None]
+
     def arguments(self, addresses: Sequence[int]) -> list[int]:
         """Inputs, outputs and workspace; then the tiling, once `with_tiling` has added it."""
         return [0 if index is None else addresses[index] for index in self.parameters]
@@ -110,7 +114,7 @@ def lay_out(launch: Launch) -> Layout:
         for buffer, (_, tensor) in zip(buffers, members, strict=True):
             buffer.expected, buffer.compare = tensor, output.compare or launch.compare
 
-    if all(buffer.expected is None for buffer in layout.buffers):
+    if not layout.outputs:
         raise ValueError("`expect` has no output, so nothing would be compared")
     layout.parameters.append(len(layout.buffers))
     layout.buffers.append(Buffer("workspace", launch.workspace))

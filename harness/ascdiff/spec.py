@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -109,6 +109,9 @@ class Kernel:
     source_include: tuple[str, ...] = ()
     reference: str = ""
     """The KERNEL argument that loads it again."""
+
+    def loaded_by(self, reference: str) -> "Kernel":
+        return self if reference == self.reference else replace(self, reference=reference)
 
     def missing_originals(self, sources: Path | None) -> list[Original]:
         return [o for o in self.originals if sources is None or not (sources / o.path).is_file()]

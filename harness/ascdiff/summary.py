@@ -1,9 +1,12 @@
 """The outcome of a command: what `--json` prints, and what the report is made from."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
+from ascdiff.errors import Unavailable
 from ascdiff.findings import Finding, Note
 
 
@@ -38,12 +41,27 @@ class KernelSummary(Counts):
     seconds: float = 0.0
     tilings: int = 0
     """Tilings searched without a launch."""
+    corners: Counter[str] = Counter()
+    """The corners that this search reached, and how many cases were launched for each."""
     reach: Counter[str] = Counter()
     """Cases by who sends them: real, scaled or wide."""
     backends: dict[str, Tally] = {}
     compared: int = 0
     """Cases in which the port's calls were compared with the original's."""
     known: list[KnownDefect] = []
+
+    def add(self, other: "KernelSummary") -> None:
+        self.cases += other.cases
+        self.seconds += other.seconds
+        self.tilings += other.tilings
+        self.compared += other.compared
+        self.corners.update(other.corners)
+        self.reach.update(other.reach)
+        for name, tally in other.backends.items():
+            self.backends.setdefault(name, Tally()).add(tally)
+        self.known = self.known or [each.model_copy(update={"hits": 0}) for each in other.known]
+        for ours, theirs in zip(self.known, other.known, strict=True):
+            ours.hits += theirs.hits
 
 
 class FileCoverage(Counts):
@@ -88,3 +106,48 @@ class Summary(Counts):
             for name, tally in kernel.backends.items():
                 totals.setdefault(name, Tally()).add(tally)
         return totals
+
+    def add(self, other: "Summary") -> None:
+        """Takes in another worker's counts, notes and coverage."""
+        for name, kernel in other.kernels.items():
+            self.kernels.setdefault(name, KernelSummary()).add(kernel)
+        self.add_notes(other.notes)
+        running = self.backends
+        missing = other.unavailable | self.unavailable
+        self.unavailable = {name: why for name, why in missing.items() if name not in running}
+        files = {(file.kernel, file.file): file for file in self.coverage}
+        for file in other.coverage:
+            ours = files.setdefault((file.kernel, file.file), file.model_copy(deep=True))
+            ours.lines |= file.lines
+            ours.lines_hit |= file.lines_hit
+            ours.branches |= file.branches
+            ours.branches_hit |= file.branches_hit
+        self.coverage = list(files.values())
+
+    def add_notes(self, notes: Iterable[Note]) -> None:
+        """Lists each once, whatever figures it quotes, and at a C++ line rather than a port's."""
+        for note in notes:
+            topics = [_topic(listed) for listed in self.notes]
+            if _topic(note) not in topics:
+                self.notes.append(note)
+            elif str(self.notes[position := topics.index(_topic(note))].file).endswith(".py"):
+                self.notes[position] = note
+
+    def require_ran(self, named: Iterable[str]) -> None:
+        """Raises `Unavailable` if a back end that was asked for by name, or all, ran no case."""
+        tallies = self.backends
+        idle = [name for name in named if name not in tallies or not tallies[name].ran]
+        if not any(tally.ran for tally in tallies.values()):
+            idle = idle or list(tallies)
+        if idle:
+            name = idle[0]
+            reasons = tallies[name].reasons if name in tallies else [self.unavailable.get(name)]
+            cause = "; ".join(filter(None, reasons)) or "the time ran out first"
+            raise Unavailable(f"the {name} back end ran no case: {cause}")
+
+
+_FIGURES = re.compile(r"\d+")
+
+
+def _topic(note: Note) -> tuple[str, str]:
+    return note.kernel, _FIGURES.sub("", note.message)

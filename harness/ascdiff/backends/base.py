@@ -61,6 +61,8 @@ class Backend(ABC):
     """Made once in each process. Making one is cheap and cannot fail."""
 
     name: ClassVar[str]
+    compiles: ClassVar[bool] = True
+    """Whether it needs the kernel's C++."""
 
     def __init__(self, options: Options) -> None:
         self.options = options

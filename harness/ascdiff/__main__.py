@@ -1,0 +1,3 @@
+from ascdiff.cli import main
+
+main()

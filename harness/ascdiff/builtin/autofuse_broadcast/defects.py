@@ -1,0 +1,224 @@
+"""The known defects of `broadcast.h`, each with the condition that trips it."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+import ascdiff
+from ascdiff.builtin.autofuse_broadcast.tile import Tile
+from kernels_py.core.chips import BLOCK, MAX_REPEATS
+from kernels_py.core.integers import round_up
+from kernels_py.kernels.autofuse_broadcast.dispatch import (
+    Axes,
+    Growth,
+    grows_first_and_third,
+    growth,
+)
+from kernels_py.kernels.autofuse_broadcast.strided import rows_per_pass
+
+
+class Step(NamedTuple):
+    """One broadcast of up to three axes. A four-axis tile takes two."""
+
+    itemsize: int
+    before: Axes
+    after: Axes
+    stride: int
+    scratch: int
+
+    @property
+    def growth(self) -> Growth:
+        return growth(self.before, self.after)
+
+
+def _grows_second_and_fourth(tile: Tile) -> bool:
+    return (
+        len(tile.dst) == 4
+        and tile.src[1] == tile.src[3] == 1
+        and not grows_first_and_third(tile.src, tile.dst)
+    )
+
+
+def _halfway_bytes(tile: Tile) -> int:
+    return prod(tile.dst) // tile.dst[1] * tile.dtype.itemsize
+
+
+def _steps(tile: Tile) -> list[Step]:
+    itemsize, scratch = tile.dtype.itemsize, tile.scratch
+    if len(tile.dst) < 4:
+        return [Step(itemsize, Axes(*tile.src), Axes(*tile.dst), tile.stride, scratch)]
+    m, n, k, z = tile.dst
+    if _grows_second_and_fourth(tile):
+        spare = scratch - _halfway_bytes(tile)
+        return [
+            Step(itemsize, Axes(m * k, 1), Axes(m * k, z), tile.stride, spare),
+            Step(itemsize, Axes(tile.src[0], 1, k * z), Axes(m, n, k * z), 1, spare),
+        ]
+    if grows_first_and_third(tile.src, tile.dst):
+        return [
+            Step(itemsize, Axes(n, 1, z), Axes(n, k, z), 1, scratch),
+            Step(itemsize, Axes(1, n * k * z), Axes(m - 1, n * k * z), 1, scratch),
+        ]
+    return []
+
+
+def _restarts_source(step: Step) -> bool:
+    return (
+        step.growth is Growth.MIDDLE
+        and step.itemsize in (2, 4)
+        and step.after.z * step.itemsize <= BLOCK
+        and step.after.m > MAX_REPEATS
+    )
+
+
+def _has_strided_rows(step: Step) -> bool:
+    return step.growth is Growth.LAST and step.stride > 1 and step.after.m > 1
+
+
+def _library_scratch(src_count: int, dst: Sequence[int], axis: int, itemsize: int) -> int:
+    """The least scratch that AscendC's own Broadcast works in."""
+    if itemsize == 1:
+        as_float16 = 2 * (round_up(src_count, 16) + round_up(prod(dst), 16))
+        return as_float16 + _library_scratch(src_count, dst, axis, 2)
+    if src_count in (1, prod(dst)):
+        return 0
+    block = BLOCK // itemsize
+    padded_row = round_up(dst[1], block) if dst[1] % block else 0
+    return BLOCK * (block + padded_row) if axis else BLOCK
+
+
+def _outgrows_scratch(step: Step) -> bool:
+    m, k, z = step.after
+    if step.growth is Growth.MIDDLE and step.itemsize == 1:
+        return _library_scratch(z, (k, z), 0, 1) > step.scratch
+    if step.growth not in (Growth.LAST, Growth.SCALAR):
+        return False
+    if step.itemsize == 8:
+        return step.scratch < (16 * BLOCK if step.growth is Growth.SCALAR else BLOCK)
+    if step.itemsize > 1 and step.growth is Growth.LAST and step.stride > 1:
+        return rows_per_pass(step.scratch, k, step.itemsize) <= 0
+    return _library_scratch(step.before.m, (m, k), 1, step.itemsize) > step.scratch
+
+
+def _fails_scratch_assertion(tile: Tile) -> bool:
+    return _grows_second_and_fourth(tile) and (
+        tile.scratch <= _halfway_bytes(tile) + prod(tile.dst[:2]) * tile.dtype.itemsize
+    )
+
+
+def _short_of_scratch(tile: Tile, *growths: Growth) -> bool:
+    return any(step.growth in growths and _outgrows_scratch(step) for step in _steps(tile))
+
+
+def _generated_scratch(tile: Tile) -> bool:
+    """Whether the scratch is what the generator would see to."""
+    return tile.scratch >= tile.reserved_scratch and _whole_blocks(tile, tile.dst[-1])
+
+
+def _whole_blocks(tile: Tile, count: int) -> bool:
+    return count * tile.dtype.itemsize % BLOCK == 0
+
+
+def _misplaces_ragged_rows(step: Step) -> bool:
+    m, k, z = step.after
+    if step.growth is Growth.FIRST:
+        row_bytes = k * (z or 1) * step.itemsize
+        return bool(row_bytes % (BLOCK if m > 1 else 2))
+    if step.growth is Growth.MIDDLE:
+        return bool(z * step.itemsize % BLOCK)
+    return step.growth is Growth.LAST and step.itemsize == 8 and m > 1 and bool(k * 8 % BLOCK)
+
+
+def _is_ragged(tile: Tile) -> bool:
+    return any(map(_misplaces_ragged_rows, _steps(tile))) or (
+        _grows_second_and_fourth(tile) and bool(_halfway_bytes(tile) % BLOCK)
+    )
+
+
+def _is_unsupported(tile: Tile) -> bool:
+    steps = _steps(tile)
+    return not steps or any(step.growth is Growth.UNSUPPORTED for step in steps)
+
+
+def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[dict[str, Any]], bool]:
+    return lambda case: condition(Tile.of(*(case[field] for field in Tile._fields)))
+
+
+def _for_a_step(condition: Callable[[Step], bool]) -> Callable[[dict[str, Any]], bool]:
+    return _for_tile(lambda tile: any(map(condition, _steps(tile))))
+
+
+KNOWN = (
+    ascdiff.Known(
+        name="source-restarts-after-255-rows",
+        summary="(m, 1, one block) to (m, k, one block) repeats the first 255 source rows",
+        checks=["mismatch"],
+        when=_for_a_step(_restarts_source),
+    ),
+    *(
+        ascdiff.Known(
+            name=f"stride-ignored-{8 * itemsize}-bit",
+            summary=f"a padded {8 * itemsize}-bit source is read as if its values were adjacent",
+            checks=["mismatch"],
+            when=_for_a_step(condition),
+        )
+        for itemsize, condition in (
+            (1, lambda step: step.itemsize == 1 and _has_strided_rows(step)),
+            (8, lambda step: step.itemsize == 8 and _has_strided_rows(step)),
+        )
+    ),
+    ascdiff.Known(
+        name="middle-axis-overruns-scratch",
+        summary="an 8-bit plane is widened to float16 in a scratch that was not sized for it",
+        checks=["bounds"],
+        when=_for_tile(
+            lambda tile: _generated_scratch(tile) and _short_of_scratch(tile, Growth.MIDDLE)
+        ),
+    ),
+    ascdiff.Known(
+        name="four-axis-overruns-scratch",
+        summary="the 8-bit halfway result takes scratch that the first of two steps needs",
+        checks=["bounds", "crash"],
+        when=_for_tile(
+            lambda tile: _generated_scratch(tile) and _short_of_scratch(tile, Growth.LAST)
+        ),
+    ),
+    ascdiff.Known(
+        name="four-axis-assertion-too-strict",
+        summary="the four-axis scratch assertion rejects the generator's own size when n is 1",
+        checks=["crash"],
+        when=_for_tile(lambda tile: _generated_scratch(tile) and _fails_scratch_assertion(tile)),
+    ),
+    ascdiff.Known(
+        name="scalar-read-races-load",
+        summary="64-bit (1, 1) to (m, k) reads its source with no V_S flag first",
+        checks=["race"],
+        calls=["GetValue"],
+        when=_for_a_step(lambda step: step.itemsize == 8 and step.growth is Growth.SCALAR),
+        reachable=False,
+    ),
+    ascdiff.Known(
+        name="small-scratch-unchecked",
+        summary="too small a scratch is overrun or divided by; only debug builds assert",
+        checks=["bounds", "crash"],
+        when=_for_tile(
+            lambda tile: not _generated_scratch(tile)
+            and (_fails_scratch_assertion(tile) or _short_of_scratch(tile, *Growth))
+        ),
+        reachable=False,
+    ),
+    ascdiff.Known(
+        name="ragged-rows",
+        summary="rows that are not whole blocks are placed as if they were",
+        checks=["mismatch", "uninitialised", "alignment", "bounds", "overlap", "range", "crash"],
+        when=_for_tile(_is_ragged),
+        reachable=False,
+    ),
+    ascdiff.Known(
+        name="unsupported-shapes",
+        summary="other pairs of shapes end in an assertion that release builds leave out",
+        checks=["crash"],
+        when=_for_tile(_is_unsupported),
+        reachable=False,
+    ),
+)

@@ -1,0 +1,64 @@
+"""The `ascdiff` command. Commands import what they need when they run, so `--help` is quick."""
+
+import functools
+import traceback
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from ascdiff.cli import build, doctor, fuzz, listing, new, probe, replay, run
+from ascdiff.cli.output import fail
+from ascdiff.errors import AscdiffError, Status
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ascdiff {version('ascdiff')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Differential fuzzing for AscendC kernels: numpy against an emulated AI Core and an NPU."""
+
+
+def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def guarded(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except (typer.Exit, typer.BadParameter, BrokenPipeError):
+            raise
+        except AscdiffError as error:
+            fail(str(error), error.status)
+        except Exception:
+            cause = traceback.format_exc().rstrip()
+            fail(f"a fault in ascdiff itself, not in the kernel:\n{cause}", Status.INTERNAL)
+
+    return guarded
+
+
+for _name, _command in {
+    "list": listing.listing,
+    "doctor": doctor.doctor,
+    "run": run.run,
+    "fuzz": fuzz.fuzz,
+    "replay": replay.replay,
+    "new": new.new,
+    "build": build.build,
+    "probe": probe.probe,
+}.items():
+    app.command(_name)(_with_exit_status(_command))
+
+
+def main() -> None:
+    app(prog_name="ascdiff")

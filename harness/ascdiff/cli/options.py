@@ -1,0 +1,86 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ascdiff.backends import CLASSES
+from ascdiff.cli.output import reserve_stdout
+from ascdiff.errors import BadInput
+
+if TYPE_CHECKING:
+    from ascdiff.backends.base import Options
+
+KERNEL_HELP = "A built-in name, path/to/spec.py, or path/to/spec.py::name."
+
+
+def _json_wanted(context: typer.Context, wanted: bool) -> bool:
+    if wanted:
+        context.with_resource(reserve_stdout())
+    return wanted
+
+
+KernelsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[KERNEL]...", help=f"{KERNEL_HELP} By default, every built-in."),
+]
+BackendOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--backend",
+        metavar="|".join(CLASSES),
+        help="Repeatable. By default, all that are available except sim. numpy always runs.",
+    ),
+]
+SourcesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--sources",
+        envvar="ASCDIFF_SOURCES",
+        metavar="DIR",
+        help="The folder that holds the vendor's checkouts, side by side.",
+    ),
+]
+JsonOption = Annotated[
+    bool,
+    typer.Option("--json", callback=_json_wanted, help="Print one JSON object and nothing else."),
+]
+NoKnownOption = Annotated[bool, typer.Option("--no-known", help="Treat known defects as new.")]
+ForceLaunchOption = Annotated[
+    bool,
+    typer.Option(
+        "--force-launch",
+        help="Launch on a card even what hangs, crashes or leaves its buffers on the emulator.",
+    ),
+]
+RecordingsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--recordings",
+        metavar="DIR",
+        help="With a card, record what it returns. Without one, check against the recordings.",
+    ),
+]
+
+
+def backend_options(
+    backends: list[str] | None = None,
+    sources: Path | None = None,
+    force_launch: bool = False,
+    recordings: Path | None = None,
+    coverage: bool = False,
+) -> "Options":
+    from ascdiff.backends.base import Options
+
+    names = tuple(dict.fromkeys(name.strip().lower() for name in backends or ()))
+    for name in names:
+        if name not in CLASSES:
+            raise BadInput(f"unknown back end {name!r}; choose from {', '.join(CLASSES)}")
+    return Options(
+        backends=names,
+        sources=sources and sources.expanduser().resolve(),
+        force_launch=force_launch,
+        recordings=recordings and recordings.expanduser().resolve(),
+        coverage=coverage,
+    )

@@ -1,0 +1,108 @@
+"""`ascdiff run`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ascdiff.cli.options import (
+    KERNEL_HELP,
+    BackendOption,
+    ForceLaunchOption,
+    JsonOption,
+    NoKnownOption,
+    RecordingsOption,
+    SourcesOption,
+    backend_options,
+)
+from ascdiff.cli.output import console, print_json
+from ascdiff.errors import BadInput, Status
+
+if TYPE_CHECKING:
+    from ascdiff.findings import Step
+    from ascdiff.runner import Outcome
+    from ascdiff.summary import Summary
+
+_REACH = {
+    "real": "a case that real callers send",
+    "scaled": "a real caller's case on a scaled-down UB",
+    "wide": "a wide case: accepted, but not sent by real callers",
+    None: "the spec does not say whether real callers send this case",
+}
+
+
+def run(
+    kernel: Annotated[str, typer.Argument(metavar="KERNEL", help=KERNEL_HELP)],
+    case: Annotated[str, typer.Option(metavar="JSON", help="The case, as a JSON object.")],
+    trace: Annotated[bool, typer.Option("--trace", help="Print every call.")] = False,
+    no_known: NoKnownOption = False,
+    backends: BackendOption = None,
+    sources: SourcesOption = None,
+    force_launch: ForceLaunchOption = False,
+    recordings: RecordingsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run one case."""
+    from ascdiff.backends.explain import step_of
+    from ascdiff.job import prepare
+    from ascdiff.loading import load_kernel
+    from ascdiff.runner import Runner
+
+    options = backend_options(backends, sources, force_launch, recordings)
+    job = prepare(load_kernel(kernel), _parse(case))
+    with Runner(options, [job.kernel], honour_known=not no_known) as runner:
+        outcome = runner.run(job, record=trace)
+    summary = runner.summary
+    summary.findings = outcome.findings
+    if not outcome.findings:
+        runner.require_ran()
+    traces = {
+        name: [step_of(call) for call in result.calls]
+        for name, result in outcome.results.items()
+        if trace and result.calls is not None
+    }
+    if as_json:
+        print_json(summary)
+        print_json({"reach": job.reach} | ({"trace": traces} if trace else {}))
+    else:
+        for name, steps in traces.items():
+            _print_trace(name, steps)
+        _print_outcome(outcome, summary, f"{job.kernel.name} on {job.chip.name}: {_REACH[job.reach]}")
+    if outcome.findings:
+        raise typer.Exit(Status.FINDING)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        case = json.loads(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"--case is not valid JSON: {error}") from None
+    if not isinstance(case, dict):
+        raise BadInput('--case must be a JSON object, such as {"n": 1}')
+    return case
+
+
+def _print_trace(backend: str, steps: list["Step"]) -> None:
+    places = [f"{Path(step.file).name}:{step.line}" if step.file else "" for step in steps]
+    width = max(map(len, places), default=0)
+    print(f"calls on {backend}:")
+    for step, place in zip(steps, places, strict=True):
+        print(f"{step.step:6}  core {step.core:<2} {step.pipe or '':4}  {place:{width}}  {step.text}")
+    print()
+
+
+def _print_outcome(outcome: "Outcome", summary: "Summary", heading: str) -> None:
+    from ascdiff.cli.tables import remarks
+    from ascdiff.defects import across_backends
+    from ascdiff.report.terminal import render
+
+    for finding in across_backends(outcome.findings):
+        console.print(render(finding), "")
+    console.print(heading, soft_wrap=True)
+    for name in outcome.results:
+        checks = dict.fromkeys(f.check for f in outcome.findings if f.backend == name)
+        verdict = ", ".join(checks) or "agrees with numpy"
+        console.print(f"{name}: {verdict}", style="red" if checks else "green")
+    for line in remarks(summary):
+        console.print(line, soft_wrap=True)

@@ -1,0 +1,95 @@
+"""A summary as the terminal shows it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich import box
+from rich.console import RenderableType, group
+from rich.table import Table
+from rich.text import Text
+
+from ascdiff.summary import FileCoverage, KernelSummary, Summary
+
+
+def plain_table(*headings: str, numeric_from: int | None = None) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for position, heading in enumerate(headings):
+        numeric = numeric_from is not None and position >= numeric_from
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    return table
+
+
+@group()
+def summary_table(summary: Summary) -> Iterator[RenderableType]:
+    backends = list(summary.backends)
+    table = plain_table("kernel", "cases", "scaled", "wide", *backends, "new", "known", numeric_from=1)
+    for name, kernel in summary.kernels.items():
+        own = [finding for finding in summary.findings if finding.kernel == name]
+        new = sum(not finding.known for finding in own)
+        counts = [kernel.cases, kernel.reach["scaled"], kernel.reach["wide"]]
+        counts += [kernel.backends[b].ran if b in kernel.backends else 0 for b in backends]
+        table.add_row(
+            name,
+            *(f"{count:,}" for count in counts),
+            Text(str(new), "bold red" if new else ""),
+            str(len(own) - new),
+        )
+    yield table
+    yield ""
+    for name, kernel in summary.kernels.items():
+        yield from _kernel_lines(name, kernel)
+    yield from map(_coverage_line, summary.coverage)
+    yield from remarks(summary)
+
+
+def remarks(summary: Summary) -> Iterator[Text]:
+    """Notes, what did not run and why, and problems."""
+    for note in summary.notes:
+        place = f"{note.file}:{note.line}: " if note.file else ""
+        yield _line("note", f"{note.kernel}: {place}{note.message}", "cyan")
+    skipped = defaultdict(list)
+    for name, kernel in summary.kernels.items():
+        for backend, tally in kernel.backends.items():
+            for reason, count in tally.reasons.items():
+                some = f" ({count:,} of {kernel.cases:,})" if tally.ran else ""
+                skipped[backend, reason].append(name + some)
+    for (backend, reason), names in skipped.items():
+        yield _line("skipped", f"{backend}, for {', '.join(names)}: {reason}", "dim")
+    for backend, reason in summary.unavailable.items():
+        yield _line("did not run", f"{backend}: {reason}", "dim")
+    for problem in summary.problems:
+        yield _line("problem", problem, "bold red")
+
+
+def _kernel_lines(name: str, kernel: KernelSummary) -> Iterator[Text]:
+    for defect in kernel.known:
+        hits = f"in {defect.hits:,} of the cases" if defect.hits else "not hit"
+        yield _line("known", f"{name}/{defect.name} ({hits}): {defect.summary}", "yellow")
+    if kernel.compared:
+        yield _line("compared", f"{name}: port and original, in {kernel.compared:,} cases", "dim")
+    if kernel.tilings:
+        corners = ", ".join(
+            corner if launched else f"{corner} (too large to launch)"
+            for corner, launched in sorted(kernel.corners.items())
+        )
+        text = f"{name}: {kernel.tilings:,} tilings, reaching {corners or 'no corner'}"
+        yield _line("searched", text, "dim")
+
+
+def _coverage_line(file: FileCoverage) -> Text:
+    text = f"{file.kernel}: {file.file}: {len(file.lines_hit)} of {len(file.lines)} lines"
+    text += f", {len(file.branches_hit)} of {len(file.branches)} branches"
+    runs = [
+        list(lines)
+        for hit, lines in groupby(sorted(file.lines), file.lines_hit.__contains__)
+        if not hit
+    ]
+    if runs:
+        spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        text += f"; never reached: {', '.join(spans)}"
+    return _line("coverage", text, "cyan")
+
+
+def _line(label: str, text: str, style: str) -> Text:
+    return Text.assemble((f"{label}: ", style), text)

@@ -1,0 +1,1 @@
+"""The hardware half: compile with CANN, launch through ACL, and judge what came back."""

@@ -1,0 +1,28 @@
+// Assertions, which a device build leaves out, are findings here. Logging prints nothing.
+#pragma once
+
+#include "forward.h"
+
+namespace ascdiff {
+inline void check(bool holds, const char* condition, Site at = {})
+{
+    if (!holds) ask<bool>(at, "ascdiff::crash", "assertion failed: {}", condition);
+}
+}  // namespace ascdiff
+
+// The linker sends this to the runtime, since standard output belongs to the harness.
+extern "C" int printf(const char* format, ...);
+
+namespace AscendC {
+using ::printf;
+template <typename... Arguments> void PRINTF(const Arguments&...) {}
+template <typename... Arguments> void DumpTensor(const Arguments&...) {}
+inline void Trap(ascdiff::Site at = {}) { ascdiff::ask<bool>(at, "ascdiff::crash", "Trap() was reached"); }
+}  // namespace AscendC
+
+#define ASSERT(condition) ascdiff::check(bool(condition), #condition)
+#define ASCENDC_ASSERT(condition, ...) ascdiff::check(bool(condition), #condition)
+#define ASCENDC_DEBUG_ASSERT ASCENDC_ASSERT
+#define ascendc_assert ASCENDC_ASSERT
+#define assert ASCENDC_ASSERT
+#define KERNEL_LOG(...)

@@ -1,0 +1,93 @@
+// Element types, with the two 16-bit floats in software: not every host compiler has them.
+#pragma once
+
+#include "forward.h"
+
+namespace ascdiff {
+
+ASCDIFF_UNCHECKED constexpr uint16_t round_to_16_bits(double number, int fraction_bits)
+{
+    const uint64_t wide = __builtin_bit_cast(uint64_t, number);
+    const uint16_t sign = wide >> 48 & 0x8000;
+    const uint16_t infinity = 0x7fff >> fraction_bits << fraction_bits;
+    const uint64_t fraction = wide & ((1ULL << 52) - 1);
+    int dropped = 52 - fraction_bits;
+    if (number != number) return sign | infinity | 1 << (fraction_bits - 1) | fraction >> dropped;
+
+    int exponent = int(wide >> 52 & 0x7ff) - 1023 + (infinity >> (fraction_bits + 1));
+    if (exponent < 1) {
+        dropped += 1 - exponent;
+        exponent = 1;
+    }
+    if (dropped > 53) return sign;
+    const uint64_t significand = fraction | 1ULL << 52;
+    const uint64_t just_under_half = (1ULL << (dropped - 1)) - 1;
+    const uint64_t rounded = (significand + just_under_half + (significand >> dropped & 1)) >> dropped;
+    // The leading bit of the significand, and any carry, add to the exponent.
+    const uint64_t magnitude = (uint64_t(exponent - 1) << fraction_bits) + rounded;
+    return sign | (magnitude < infinity ? magnitude : infinity);
+}
+
+ASCDIFF_UNCHECKED constexpr float widen_half(uint32_t bits)
+{
+    const uint32_t sign = (bits & 0x8000) << 16, shifted = (bits & 0x7fff) << 13;
+    if ((bits & 0x7c00) == 0x7c00) return __builtin_bit_cast(float, sign | shifted | 0x7f800000);
+    return __builtin_bit_cast(float, sign | shifted) * 0x1p112f;
+}
+
+template <int FractionBits> struct Float16 {
+    Float16() = default;
+    constexpr Float16(double number) : bits(round_to_16_bits(number, FractionBits)) {}
+    constexpr operator float() const
+    {
+        return FractionBits == 7 ? __builtin_bit_cast(float, uint32_t(bits) << 16) : widen_half(bits);
+    }
+    constexpr Float16 operator-() const { Float16 negated = *this; negated.bits ^= 0x8000; return negated; }
+    void Forward() const { emit(kFloat, FractionBits == 7 ? "bfloat16" : "float16", bits); }
+
+    uint16_t bits;
+};
+
+#define ASCDIFF_ARITHMETIC(op)                                                                       \
+    template <int N> constexpr Float16<N> operator op(Float16<N> a, Float16<N> b)                    \
+    { return float(a) op float(b); }                                                                 \
+    template <int N, typename T> constexpr Float16<N>& operator op##=(Float16<N>& a, const T& b)     \
+    { return a = a op b; }
+ASCDIFF_ARITHMETIC(+) ASCDIFF_ARITHMETIC(-) ASCDIFF_ARITHMETIC(*) ASCDIFF_ARITHMETIC(/)
+#undef ASCDIFF_ARITHMETIC
+
+}  // namespace ascdiff
+
+using half = ascdiff::Float16<10>;
+using bfloat16_t = ascdiff::Float16<7>;
+using float32_t = float;
+
+namespace AscendC {
+// Two to a byte in a tensor.
+struct int4b_t { int8_t storage; };
+}  // namespace AscendC
+
+#define ASCDIFF_DTYPE(Type, name) template <> inline constexpr const char* ascdiff::kDTypeName<Type> = name;
+ASCDIFF_DTYPE(bool, "bool")
+ASCDIFF_DTYPE(int8_t, "int8") ASCDIFF_DTYPE(uint8_t, "uint8")
+ASCDIFF_DTYPE(int16_t, "int16") ASCDIFF_DTYPE(uint16_t, "uint16")
+ASCDIFF_DTYPE(int32_t, "int32") ASCDIFF_DTYPE(uint32_t, "uint32")
+ASCDIFF_DTYPE(long, "int64") ASCDIFF_DTYPE(unsigned long, "uint64")
+ASCDIFF_DTYPE(long long, "int64") ASCDIFF_DTYPE(unsigned long long, "uint64")
+ASCDIFF_DTYPE(half, "float16") ASCDIFF_DTYPE(bfloat16_t, "bfloat16")
+ASCDIFF_DTYPE(float, "float32") ASCDIFF_DTYPE(double, "float64")
+ASCDIFF_DTYPE(AscendC::int4b_t, "int4")
+
+// Shared headers test for these types far more often than kernels use them. A call that is given
+// one ends the run as not emulated.
+#define ASCDIFF_OPAQUE(Name, Storage) struct Name { Storage storage; }; ASCDIFF_DTYPE(Name, #Name)
+ASCDIFF_OPAQUE(fp8_e5m2_t, uint8_t) ASCDIFF_OPAQUE(fp8_e4m3fn_t, uint8_t)
+ASCDIFF_OPAQUE(fp8_e8m0_t, uint8_t) ASCDIFF_OPAQUE(hifloat8_t, uint8_t)
+ASCDIFF_OPAQUE(fp4x2_e2m1_t, uint8_t) ASCDIFF_OPAQUE(fp4x2_e1m2_t, uint8_t)
+ASCDIFF_OPAQUE(int4x2_t, uint8_t) ASCDIFF_OPAQUE(complex32, uint32_t) ASCDIFF_OPAQUE(complex64, uint64_t)
+#undef ASCDIFF_OPAQUE
+#undef ASCDIFF_DTYPE
+
+namespace AscendC {
+using ::complex32, ::complex64, ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t;
+}  // namespace AscendC

@@ -1,0 +1,28 @@
+// The device compiler's keywords, which mean nothing to a host compiler.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define __global__
+#define __aicore__
+#define __vector__
+#define __host_aicore__
+#define __gm__
+#define __ubuf__
+#define __local_mem__
+#define __simd_vf__
+#define __simd_callee__
+#define __no_simd_vf_fusion__
+#define __sync_alias__
+#define __sync_noalias__
+#define __BLOCK_LOCAL__
+#define __forceinline__ inline
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __schedmode__(mode)
+
+#define GM_ADDR uint8_t*
+#define likely(condition) (!!(condition))
+#define unlikely(condition) (!!(condition))

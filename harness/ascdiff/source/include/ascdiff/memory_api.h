@@ -1,0 +1,2 @@
+// The families of memory-based vector calls.
+#pragma once

@@ -1,0 +1,128 @@
+// TPipe, and the queues and buffers that it hands out.
+#pragma once
+
+#include "sync.h"
+
+namespace AscendC {
+
+template <TPosition source, TPosition target, int32_t depth, auto mask = 0> class TQueBind {
+public:
+    template <typename T> LocalTensor<T> AllocTensor(ascdiff::Site at = {})
+    {
+        return ascdiff::ask<LocalTensor<T>>(at, "AllocTensor", queue_, ascdiff::dtype<T>);
+    }
+    template <typename T> bool EnQue(const LocalTensor<T>& tensor, ascdiff::Site at = {})
+    {
+        ascdiff::call(at, "EnQue", queue_, tensor);
+        return true;
+    }
+    template <typename T> LocalTensor<T> DeQue(ascdiff::Site at = {})
+    {
+        return ascdiff::ask<LocalTensor<T>>(at, "DeQue", queue_, ascdiff::dtype<T>);
+    }
+    template <typename T> void FreeTensor(const LocalTensor<T>& tensor, ascdiff::Site at = {})
+    {
+        ascdiff::call(at, "FreeTensor", queue_, tensor);
+    }
+    bool HasTensorInQue(ascdiff::Site at = {}) { return ascdiff::ask<bool>(at, "HasTensorInQue", queue_); }
+
+    template <typename T> void AllocTensor(LocalTensor<T>& tensor, ascdiff::Site at = {}) { tensor = AllocTensor<T>(at); }
+    template <typename T> void DeQue(LocalTensor<T>& tensor, ascdiff::Site at = {}) { tensor = DeQue<T>(at); }
+
+private:
+    friend class TPipe;
+    int64_t queue_ = -1;
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                             position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
+
+template <TPosition position = TPosition::LCM> class TBuf {
+public:
+    template <typename T> LocalTensor<T> Get() const { return bytes_.template ReinterpretCast<T>(); }
+    template <typename T> LocalTensor<T> Get(uint32_t count) const { return GetWithOffset<T>(count, 0); }
+    template <typename T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset) const
+    {
+        LocalTensor<T> tensor = bytes_[byteOffset].template ReinterpretCast<T>();
+        tensor.SetSize(count);
+        return tensor;
+    }
+
+    // A buffer has a queue's members too, with no flags behind them.
+    template <typename T> LocalTensor<T> AllocTensor() const { return Get<T>(); }
+    template <typename T> LocalTensor<T> DeQue() const { return Get<T>(); }
+    template <typename T> void EnQue(const LocalTensor<T>&) const {}
+    template <typename T> void FreeTensor(const LocalTensor<T>&) const {}
+
+private:
+    friend class TPipe;
+    LocalTensor<uint8_t> bytes_;
+};
+
+class TPipe;
+
+}  // namespace AscendC
+
+namespace ascdiff {
+inline AscendC::TPipe* latest_pipe = nullptr;
+}
+
+inline AscendC::TPipe* GetTPipePtr() { return ascdiff::latest_pipe; }
+
+namespace AscendC {
+
+using ::GetTPipePtr;
+
+class TPipe {
+public:
+    TPipe(ascdiff::Site at = {}) : made_(at) { Init(at); }
+    ~TPipe() { if (live_) Destroy(made_); }
+
+    void Init(ascdiff::Site at = {})
+    {
+        if (!live_) ascdiff::call(at, "TPipe");
+        live_ = true;
+        ascdiff::latest_pipe = this;
+    }
+    void Destroy(ascdiff::Site at = {})
+    {
+        ascdiff::call(at, "DestroyPipe");
+        live_ = false;
+    }
+    void Reset(ascdiff::Site at = {}) { ascdiff::call(at, "ResetPipe"); }
+
+    template <TPosition source, TPosition target, int32_t depth, auto mask>
+    bool InitBuffer(TQueBind<source, target, depth, mask>& queue, ascdiff::Int count, ascdiff::Int nbytes,
+                    ascdiff::Site at = {})
+    {
+        queue.queue_ = ascdiff::ask<int64_t>(at, "InitQueue", source, target, depth, count, nbytes);
+        return true;
+    }
+    template <TPosition position>
+    bool InitBuffer(TBuf<position>& buffer, ascdiff::Int nbytes, ascdiff::Site at = {})
+    {
+        buffer.bytes_ = ascdiff::ask<LocalTensor<uint8_t>>(at, "InitBuffer", nbytes);
+        return true;
+    }
+
+    TEventID FetchEventID(HardEvent event, ascdiff::Site at = {})
+    {
+        return ascdiff::ask<TEventID>(at, "FetchEventID", event);
+    }
+    template <HardEvent event> TEventID FetchEventID(ascdiff::Site at = {}) { return FetchEventID(event, at); }
+    template <HardEvent event> TEventID AllocEventID(ascdiff::Site at = {})
+    {
+        return ascdiff::ask<TEventID>(at, "AllocEventID", event);
+    }
+    template <HardEvent event> void ReleaseEventID(ascdiff::Int id, ascdiff::Site at = {})
+    {
+        ascdiff::call(at, "ReleaseEventID", event, id);
+    }
+
+private:
+    ascdiff::Site made_;
+    bool live_ = false;
+};
+
+}  // namespace AscendC

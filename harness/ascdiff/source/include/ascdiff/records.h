@@ -1,0 +1,44 @@
+// What the runtime offers to a kernel's library: records of calls, which Python decodes and runs.
+#pragma once
+
+#include <stdint.h>
+
+namespace ascdiff {
+
+// A record is a run of tokens. The number of a lower-case token travels with each record. All else
+// is the record's signature, which Python reads once and turns into a decoder.
+enum Token : char {
+    kFile = 'F',       // text: the file; number: the line
+    kFunction = 'U',   // text: the calling function
+    kFrame = 'A',      // number: a code address, where the compiler gave no file and line
+    kName = 'N',       // text: the call
+    kNone = 'O',
+    kText = 'T',       // text
+    kEnumerator = 'E', // text: the enumeration as declared; number: the value
+    kDType = 'D',      // text: numpy's name
+    kTuple = 'P',      // number: how many arguments follow
+    kStruct = 'S',     // text: its name; number: how many fields follow
+    kReply = 'R',      // text: a dtype, or "LocalTensor"
+    kSigned = 'i',
+    kUnsigned = 'u',   // too large for kSigned
+    kBool = 'b',
+    kFloat = 'f',      // text: the dtype; number: the bits
+    kValue = 'v',      // number: the slot of a value that Python keeps
+    kResult = 'r',     // number: the slot that receives a result
+};
+
+struct Place {
+    int64_t index, count;
+    uint64_t ub, workspace;
+};
+
+void begin_record(const char* file, int line, const char* function, const char* name);
+void emit(Token token, const char* text, int64_t number);
+void end_record();
+// Ends the record and waits until Python has run it.
+const void* await_reply();
+// Lets the other cores run.
+void pause_core();
+const Place& place();
+
+}  // namespace ascdiff

@@ -1,0 +1,2 @@
+// The families of register calls.
+#pragma once

@@ -1,0 +1,37 @@
+// Flags and barriers.
+#pragma once
+
+#include "tensors.h"
+
+enum ASCDIFF_ENUMERATORS(pipe_t, PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10)
+enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+inline void pipe_barrier(pipe_t pipe, ascdiff::Site at = {}) { ascdiff::call(at, "PipeBarrier", pipe); }
+
+namespace AscendC {
+
+using TEventID = int8_t;
+ASCDIFF_ENUM(HardEvent, MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, MTE2_V, V_MTE2, MTE3_V, V_MTE3, M_V, V_M, V_V,
+             MTE3_MTE1, MTE1_MTE3, MTE1_V, MTE2_M, M_MTE2, V_MTE1, M_FIX, FIX_M, MTE3_MTE2, MTE2_MTE3, S_V,
+             V_S, S_MTE2, MTE2_S, S_MTE3, MTE3_S, MTE2_FIX, FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX,
+             FIX_MTE1, FIX_FIX, MAX)
+
+template <HardEvent event> void SetFlag(ascdiff::Int id, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "SetFlag", event, id);
+}
+
+template <HardEvent event> void WaitFlag(ascdiff::Int id, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "WaitFlag", event, id);
+}
+
+template <pipe_t pipe> void PipeBarrier(ascdiff::Site at = {}) { pipe_barrier(pipe, at); }
+
+template <bool isAIVOnly = true> void SyncAll(ascdiff::Site at = {})
+{
+    ascdiff::call(at, "SyncAll");
+    ascdiff::pause_core();
+}
+
+}  // namespace AscendC

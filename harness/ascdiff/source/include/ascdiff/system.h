@@ -1,0 +1,31 @@
+// What a kernel can ask about the core that it runs on. Every core is a vector core.
+#pragma once
+
+#include "forward.h"
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+
+inline int64_t GetBlockIdx() { return ascdiff::place().index; }
+inline int64_t GetBlockNum() { return ascdiff::place().count; }
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+
+// The entry's workspace already lies past the system's part, and the device ignores the argument.
+inline uint8_t* GetUserWorkspace(uint8_t*) { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace); }
+inline void SetSysWorkspace(uint8_t*) {}
+inline void SetSysWorkspaceForce(uint8_t*) {}
+
+inline void InitSocState(ascdiff::Site at = {}) { ascdiff::call(at, "InitSocState"); }
+
+}  // namespace AscendC
+
+constexpr int32_t g_coreType = AscendC::AIV;
+// Each follows a bare `if`.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)

@@ -1,0 +1,141 @@
+// Tensors are views: making one is arithmetic on addresses, and no call.
+#pragma once
+
+#include "elements.h"
+
+namespace ascdiff {
+template <typename T> inline constexpr uint64_t kBits = 8 * sizeof(T);
+template <> inline constexpr uint64_t kBits<AscendC::int4b_t> = 4;
+
+template <typename T> ASCDIFF_UNCHECKED constexpr uint64_t bytes_of(uint64_t count)
+{
+    return kBits<T> == 4 ? count / 2 : count * sizeof(T);
+}
+}  // namespace ascdiff
+
+namespace AscendC {
+
+ASCDIFF_ENUM(TPosition, GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = 11, SPM,
+             SHM = 12, TSCM, C2PIPE2GM, C2PIPE2LOCAL, MAX)
+using QuePosition = TPosition;
+enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT };
+enum class CacheRwMode { READ = 1, WRITE, RW };
+
+template <typename T> class LocalTensor {
+public:
+    using PrimType = T;
+
+    LocalTensor() = default;
+    LocalTensor(TPosition, ascdiff::Int address, ascdiff::Int count, ascdiff::Site at = {})
+        : LocalTensor(ascdiff::ask<LocalTensor>(at, "PlaceTensor", address, ascdiff::bytes_of<T>(count.value)))
+    {}
+
+    // The device keeps address and length in 32 bits, so an offset that wrapped still steps back.
+    ASCDIFF_UNCHECKED LocalTensor operator[](uint32_t offset) const
+    {
+        LocalTensor view = *this;
+        view.address_ = int32_t(address_ + ascdiff::bytes_of<T>(offset));
+        view.nbytes_ = int32_t(nbytes_ - ascdiff::bytes_of<T>(offset));
+        return view;
+    }
+    template <typename U> LocalTensor<U> ReinterpretCast() const
+    {
+        LocalTensor<U> view;
+        view.address_ = address_;
+        view.nbytes_ = nbytes_;
+        view.origin_ = origin_;
+        return view;
+    }
+    uint32_t GetSize() const { return uint32_t(nbytes_) * 8ULL / ascdiff::kBits<T>; }
+    uint32_t GetLength() const { return nbytes_; }
+    void SetSize(uint32_t count) { nbytes_ = int32_t(ascdiff::bytes_of<T>(count)); }
+    void SetBufferLen(uint32_t nbytes) { nbytes_ = int32_t(nbytes); }
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return ascdiff::place().ub + (*this)[offset].address_; }
+
+    T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
+    {
+        return ascdiff::ask<T>(at, "GetValue", *this, index);
+    }
+    template <typename U> void SetValue(ascdiff::Int index, U value, ascdiff::Site at = {}) const
+    {
+        ascdiff::call(at, "SetValue", *this, index, T(value));
+    }
+    T& operator()(uint32_t index) const { return *reinterpret_cast<T*>(GetPhyAddr(index)); }
+
+    ASCDIFF_FIELDS("LocalTensor", address_, nbytes_, ascdiff::dtype<T>, origin_)
+
+    // In the order of Python's reply. A tensor that was never given memory belongs to no allocation.
+    int64_t address_ = -1, nbytes_ = 0, origin_ = -1;
+};
+
+template <typename T> class GlobalTensor {
+public:
+    using PrimType = T;
+
+    void SetGlobalBuffer(T* buffer, uint64_t count = 0)
+    {
+        address_ = origin_ = uint64_t(buffer);
+        count_ = count;
+    }
+    ASCDIFF_UNCHECKED GlobalTensor operator[](uint64_t offset) const
+    {
+        GlobalTensor view = *this;
+        view.address_ += ascdiff::bytes_of<T>(offset);
+        view.count_ -= offset;
+        return view;
+    }
+    template <typename U> GlobalTensor<U> ReinterpretCast() const
+    {
+        GlobalTensor<U> view;
+        view.address_ = address_;
+        view.origin_ = origin_;
+        view.count_ = count_ * ascdiff::kBits<T> / ascdiff::kBits<U>;
+        return view;
+    }
+    uint64_t GetSize() const { return count_; }
+    const T* GetPhyAddr() const { return GetPhyAddr(0); }
+    T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>((*this)[offset].address_); }
+    template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode) {}
+
+    T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
+    {
+        return ascdiff::ask<T>(at, "GetValue", *this, index);
+    }
+    void SetValue(ascdiff::Int index, T value, ascdiff::Site at = {}) const
+    {
+        ascdiff::call(at, "SetValue", *this, index, value);
+    }
+    T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+
+    ASCDIFF_FIELDS("GlobalTensor", address_, ascdiff::dtype<T>, origin_)
+
+    uint64_t address_ = 0, origin_ = 0, count_ = 0;
+};
+
+template <Hardware hardware = Hardware::UB> class LocalMemAllocator {
+    static_assert(hardware == Hardware::UB, "only the Unified Buffer is emulated");
+
+public:
+    uint32_t GetCurAddr() const { return next_; }
+    template <typename T> LocalTensor<T> Alloc(ascdiff::Int count, ascdiff::Site at = {})
+    {
+        LocalTensor<T> tensor(TPosition::VECCALC, next_, count, at);
+        next_ += ascdiff::bytes_of<T>(count.value);
+        return tensor;
+    }
+    template <typename T, uint32_t count> LocalTensor<T> Alloc(ascdiff::Site at = {}) { return Alloc<T>(count, at); }
+    template <TPosition, typename T> LocalTensor<T> Alloc(ascdiff::Int count, ascdiff::Site at = {})
+    {
+        return Alloc<T>(count, at);
+    }
+    template <TPosition, typename T, uint32_t count> LocalTensor<T> Alloc(ascdiff::Site at = {})
+    {
+        return Alloc<T>(count, at);
+    }
+
+private:
+    uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

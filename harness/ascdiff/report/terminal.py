@@ -12,7 +12,9 @@ from ascdiff.report.excerpt import clipped, excerpt
 from ascdiff.report.facts import actor, facts
 from ascdiff.report.paths import location
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 _FRAME = "bold blue"
 
 
@@ -26,9 +28,7 @@ def render(finding: Finding, sources: Path | None = None) -> Text:
     lines += _snippet(finding, margin, style)
     for other in finding.related:
         lines.append(_heading(other.step, "note", "bold cyan", other.label))
-        lines += _snippet(other.step, margin, "bold cyan") or [
-            safe_text(f"{margin}   {clipped(other.step.text)}")
-        ]
+        lines += _snippet(other.step, margin, "bold cyan")
     for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
         lines.append(
             safe_text((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}")
@@ -50,7 +50,9 @@ def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
     remark = ", ".join(filter(None, [place.function and f"in {place.function}", actor(place)]))
     shown = excerpt(place)
     if not shown:
-        return [safe_text((f"{margin} | ", _FRAME), (remark, style))] if remark else []
+        call = clipped(place.text) if isinstance(place, Step) else ""
+        parts = [part for part in [(call, ""), (remark, style)] if part[0]]
+        return [safe_text((f"{margin} | ", _FRAME), part) for part in parts]
     number, code = shown[0].number, shown[0].text.strip()
     name = (place.call or "").rpartition("::")[2]
     match = re.search(rf"\b{re.escape(name)}\b", code) if name else None
@@ -63,6 +65,11 @@ def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
 
 
 def safe_text(*parts: str | tuple[str, str]) -> Text:
-    """Sources and messages are users' text, which must not steer the terminal."""
+    """Parts, each with or without a style, made `printable`."""
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
-    return Text.assemble(*((_CONTROLS.sub("\ufffd", text), style) for text, style in styled))
+    return Text.assemble(*((printable(text), style) for text, style in styled))
+
+
+def printable(text: str) -> str:
+    """Sources and messages are users' text, which must not steer a terminal or break an XML file."""
+    return _UNPRINTABLE.sub("\ufffd", text)

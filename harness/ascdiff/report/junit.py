@@ -1,0 +1,59 @@
+"""junit.xml, for CI servers: a suite for each kernel, in which only a new finding fails."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ascdiff.atomic import write_atomically
+from ascdiff.findings import Finding
+from ascdiff.report.paths import location
+from ascdiff.report.terminal import plain, printable
+from ascdiff.summary import KernelSummary, Summary
+
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def write_junit(summary: Summary, path: Path, sources: Path | None = None) -> None:
+    root = Element("testsuites", name="ascdiff", time=f"{summary.seconds:.3f}")
+    for name, kernel in summary.kernels.items():
+        findings = [finding for finding in summary.findings if finding.kernel == name]
+        root.append(_kernel_suite(name, kernel, findings, sources))
+    if summary.problems:
+        suite = SubElement(root, "testsuite", name="ascdiff")
+        for number, problem in enumerate(summary.problems, 1):
+            _add(_add_case(suite, f"problem {number}"), "error", problem)
+    for group in (root, *root):
+        group.set("tests", str(len(group.findall(".//testcase"))))
+        for attribute, tag in _COUNTED.items():
+            group.set(attribute, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    write_atomically(path, f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n')
+
+
+def _kernel_suite(
+    name: str, kernel: KernelSummary, findings: list[Finding], sources: Path | None
+) -> Element:
+    suite = Element("testsuite", name=printable(name), time=f"{kernel.seconds:.3f}")
+    new = [finding for finding in findings if not finding.known]
+    failing = {seen.backend for finding in new for seen in (finding, *finding.also)}
+    for backend, tally in kernel.backends.items():
+        if backend in failing:
+            continue
+        case = _add_case(suite, backend)
+        if tally.ran:
+            SubElement(case, "system-out").text = f"{tally.ran:,} cases, nothing new"
+        else:
+            _add(case, "skipped", "; ".join(tally.reasons) or "no case ran")
+    for finding in findings:
+        title = finding.defect or f"{finding.check} {location(finding)}".rstrip()
+        case = _add_case(suite, f"{finding.backend}: {title}")
+        tag, prefix = ("skipped", "known: ") if finding.known else ("failure", "")
+        _add(case, tag, prefix + finding.message).text = plain(finding, sources)
+    return suite
+
+
+def _add_case(suite: Element, name: str) -> Element:
+    return SubElement(suite, "testcase", classname=suite.attrib["name"], name=printable(name))
+
+
+def _add(case: Element, tag: str, message: str) -> Element:
+    return SubElement(case, tag, message=printable(message))

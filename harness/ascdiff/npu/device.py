@@ -1,4 +1,4 @@
-"""One card or simulator, reached through a worker process that is replaced after any failure."""
+"""The harness's end of one worker process, and what its failures mean."""
 
 import os
 import re
@@ -15,8 +15,8 @@ from ascdiff.errors import Unavailable
 from ascdiff.findings import Check
 from ascdiff.npu import acl
 from ascdiff.npu.messages import Claim, Identity, Request
+from ascdiff.npu.toolkit import VISIBLE
 
-VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 START_SECONDS = 300
 """Opening a card takes seconds, and the simulator half a minute."""
 COMPLAINT = re.compile(r"^.*(\[ERROR\]|failure).*$", re.MULTILINE)
@@ -81,8 +81,9 @@ class Worker:
                 stdout=output,
                 stderr=output,
                 pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C is for the harness, which then ends the worker.
             )
-        self.log = log.open(errors="replace")
+        self.log = log.open(encoding="utf-8", errors="replace")
         try:
             self.identity = self._open(claim)
         except BaseException:
@@ -91,10 +92,10 @@ class Worker:
 
     def _open(self, claim: Claim) -> Identity:
         self.cards: int = self._receive(START_SECONDS)
+        if not self.cards:
+            raise Unavailable("no usable card (see `npu-smi info`): ACL sees none")
         if claim.device >= self.cards:
-            raise Unavailable(
-                f"no card for worker {claim.device + 1}: each needs its own, and ACL sees {self.cards}"
-            )
+            raise Unavailable(f"each card takes one worker, and ACL sees {self.cards}")
         self.pipe.send(claim)
         identity: Identity = self._receive(START_SECONDS)
         return identity
@@ -107,7 +108,7 @@ class Worker:
         except ConnectionError:
             raise self._death() from None
         # ACL's own limit comes first; this one is for a launch or a copy that never returns.
-        image: bytes = self._receive(2 * self.seconds)
+        image: bytes = self._receive(3 * self.seconds)
         if image == request.image and (complaint := COMPLAINT.search(self.log.read())):
             raise Unavailable(f"the launch failed: {complaint[0].strip()}")
         return image

@@ -1,6 +1,5 @@
 """A launch's buffers as one block of device memory, with a guard band on each side of each."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +12,6 @@ from kernels_py.core.integers import round_up
 GUARD_BYTES = 2 * ALIGNMENT
 # No byte is 0 or 255, the likeliest strays. The odd period makes a copied band differ too.
 FILLER = np.arange(1, 252, dtype=U8)
-
-
-@dataclass(frozen=True)
-class Stray:
-    """The first byte of a guard band that was overwritten, counted from the nearest buffer."""
-
-    buffer: Buffer
-    offset: int
 
 
 class Image:
@@ -64,7 +55,8 @@ class Image:
         buffers = enumerate(self.layout.buffers)
         return [self.part(memory, i) for i, buffer in buffers if buffer.expected is not None]
 
-    def stray(self, after: Array) -> Stray | None:
+    def stray(self, after: Array) -> tuple[Buffer, int] | None:
+        """The first byte of a guard band that was overwritten, counted from the nearest buffer."""
         changed = after != self.before
         for index in range(len(self.offsets)):
             self.part(changed, index)[:] = False
@@ -75,4 +67,4 @@ class Image:
             zip(self.offsets, self.layout.buffers, strict=True),
             key=lambda placed: max(placed[0] - at, at - placed[0] - placed[1].nbytes),
         )
-        return Stray(buffer, at - offset)
+        return buffer, at - offset

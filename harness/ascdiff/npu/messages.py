@@ -16,8 +16,7 @@ class Claim(NamedTuple):
 class Identity(NamedTuple):
     soc: str
     cores: int
-    holds_device_node: bool
-    """Whether the runtime really opened the Ascend driver, as no model of it does."""
+    """Vector cores, or 0 if the runtime does not say."""
 
 
 class Request(NamedTuple):

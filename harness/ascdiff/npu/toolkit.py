@@ -12,6 +12,7 @@ from ascdiff.errors import Unavailable
 from kernels_py.core.chips import Chip
 
 VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")
+VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 USUAL_HOMES = [
     f"{prefix}/Ascend/{layout}"
     for prefix in ("/usr/local", "~")
@@ -54,7 +55,7 @@ class Toolkit:
     def at(cls, home: Path) -> "Toolkit":
         native = native_folder(home)
         record = first_present(native / "ascend_toolkit_install.info")
-        stated = re.search(r"^version=(\d+\.\d+\S*)", record.read_text(), re.MULTILINE)
+        stated = re.search(r"^version=(\d+\.\d+\S*)", record.read_text(errors="replace"), re.MULTILINE)
         if stated is None:
             raise Unavailable(f"CANN is incomplete: {record} states no version")
         return cls(home, stated[1], first_present(native / "ccec_compiler/bin/bisheng"))
@@ -69,7 +70,8 @@ class Toolkit:
         # The first beta of 9.0 had the 950 under an architecture number that was then dropped.
         early_950 = chip.has_registers and re.fullmatch(r"9\.0\.0.beta\.?1", self.version)
         if release < since or early_950:
-            return f"the {chip.name} needs CANN {since[0]}.{since[1]}.0 or later, not {self.version}"
+            needed = f"{since[0]}.{since[1]}.0"
+            return f"the {chip.name} needs CANN {needed} or later, not {self.version}"
         return None
 
     @property
@@ -91,15 +93,20 @@ class Toolkit:
         entries = (entry.partition("=") for entry in os.fsdecode(shell.stdout).split("\0"))
         return {name: value for name, _, value in entries if name}
 
-    def simulator_environment(self, chip: Chip) -> dict[str, str]:
-        """The same, with the model of a chip in front of the real runtime."""
+    def simulator(self, chip: Chip) -> Path:
+        """The library that models a chip."""
         target, models = TARGETS[chip.name], self.home / "tools/simulator"
         names = (target.simulated_soc, target.architecture.replace("-", "_"))
-        model = first_present(*(models / name / "lib/libruntime_camodel.so" for name in names))
-        # devlib comes last, for its empty stand-in for the driver.
-        path = [model.parent, self.environment["LD_LIBRARY_PATH"], native_folder(self.home) / "devlib"]
-        return self.environment | {
-            "LD_LIBRARY_PATH": ":".join(map(str, path)),
+        return first_present(*(models / name / "lib/libruntime_camodel.so" for name in names))
+
+    def simulator_environment(self, chip: Chip) -> dict[str, str]:
+        """The environment, with the model of a chip in front of the real runtime."""
+        model = self.simulator(chip)
+        # devlib comes last, for its empty version of the driver.
+        devlib = native_folder(self.home) / "devlib"
+        path = [model.parent, self.environment.get("LD_LIBRARY_PATH"), devlib]
+        return {name: value for name, value in self.environment.items() if name != VISIBLE} | {
+            "LD_LIBRARY_PATH": ":".join(map(str, filter(None, path))),
             "LD_PRELOAD": model.name,
             "CAMODEL_LOG_PATH": ".",
         }

@@ -1,4 +1,4 @@
-"""The process that holds a device. After any failure it reports and dies, since ACL cannot recover.
+"""The process that holds a device. After any failure it reports and dies: ACL cannot recover.
 
 Usage: python -m ascdiff.npu.worker ACL_LIBRARY SOCKET_FD
 """
@@ -9,6 +9,7 @@ import functools
 import os
 import struct
 import sys
+import traceback
 from collections.abc import Callable
 from ctypes import byref, c_int64, c_uint32, c_void_p
 from multiprocessing.connection import Connection
@@ -32,15 +33,11 @@ class Runtime:
 
     def identify(self) -> Identity:
         cores = c_int64()
-        self.acl.call(
-            "aclGetDeviceCapability", self.claim.device, acl.VECTOR_CORE_COUNT, byref(cores)
-        )
-        open_files = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
-        return Identity(
-            self.acl.text("aclrtGetSocName"),
-            cores.value,
-            any(name.startswith("/dev/davinci") for name in open_files),
-        )
+        with contextlib.suppress(acl.AclError):
+            self.acl.call(
+                "aclGetDeviceCapability", self.claim.device, acl.VECTOR_CORE_COUNT, byref(cores)
+            )
+        return Identity(self.acl.text("aclrtGetSocName"), cores.value)
 
     def launch(self, request: Request) -> bytes:
         size, block = len(request.image), c_void_p()
@@ -54,7 +51,8 @@ class Runtime:
         launcher(request.library)(request.cores, self.stream, (c_void_p * len(addresses))(*addresses))
         # The launch returns nothing. It prints its complaint, which the parent reads from the log.
         ctypes.CDLL(None).fflush(None)
-        self.acl.call("aclrtSynchronizeStreamWithTimeout", self.stream, self.claim.seconds * 1000)
+        # The device's own limit comes first, since only that one also stops the kernel.
+        self.acl.call("aclrtSynchronizeStreamWithTimeout", self.stream, self.claim.seconds * 1500)
 
         self.acl.call("aclrtMemcpy", image, size, base, size, acl.DEVICE_TO_HOST)
         self.acl.call("aclrtFree", block)
@@ -98,6 +96,8 @@ def main() -> None:
         serve(Path(sys.argv[1]), parent)
     except (acl.AclError, OSError, AttributeError) as error:  # The last two are the loader's.
         parent.send(error)
+    except Exception:
+        traceback.print_exc()
     finally:
         # Destructors wait for a hung kernel, and the simulator's can crash. Exit frees the device.
         os._exit(0)

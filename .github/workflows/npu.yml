@@ -1,0 +1,26 @@
+name: Test on a card
+
+# No pull_request trigger: a self-hosted runner must never run a fork's code.
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: npu
+
+jobs:
+  card:
+    # Without a runner the job would wait for a day, so it starts only once one has been named.
+    if: vars.ASCDIFF_NPU_RUNNER != '' && !github.event.repository.fork
+    runs-on: [self-hosted, "${{ vars.ASCDIFF_NPU_RUNNER }}"]
+    timeout-minutes: 120
+    env:
+      ASCDIFF_SOURCES: ${{ vars.ASCDIFF_SOURCES }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: bash ci/npu.sh

@@ -1,0 +1,197 @@
+"""The original C++, compiled by CANN and run on a card or on CANN's simulator."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+
+from ascdiff.backends.base import Availability, Backend, Options, Result, Skip
+from ascdiff.errors import Unavailable
+from ascdiff.findings import Note
+from ascdiff.job import Job
+from ascdiff.npu import recordings
+from ascdiff.npu.build import build, build_obstacle
+from ascdiff.npu.card import Card
+from ascdiff.npu.observation import Observation, observe
+from ascdiff.npu.toolkit import Toolkit, find_toolkit
+from ascdiff.npu.unit import packed_tiling, unit_of
+from ascdiff.npu.verdict import Verdict, divergence, judge, with_verdict
+from ascdiff.runner import make_backend
+from ascdiff.spec import Kernel, Platform
+from kernels_py.core.chips import CHIPS, Chip
+
+FORCE = "--force-launch launches it anyway"
+EMULATED = ("source", "emulator")
+"""The source comes first, since a port may mirror another version of it."""
+DANGERS = {
+    "hang": "hangs",
+    "crash": "crashes",
+    "bounds": "leaves its buffers",
+    "sync": "misuses a flag or a queue",
+}
+
+
+def danger_in(emulated: Result) -> str | None:
+    """What the case does on the emulator that could harm others who use the card."""
+    for finding in emulated.findings:
+        if finding.check in DANGERS:
+            return DANGERS[finding.check]
+    return "does not run to its end" if emulated.outputs is None else None
+
+
+class DeviceBackend(Backend):
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._resources = ExitStack()
+
+    @cached_property
+    def toolkit(self) -> Toolkit:
+        return find_toolkit()
+
+    @abstractmethod
+    def card_for(self, chip: Chip) -> Card:
+        """Raises `Skip` if there is none for that chip."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """Raises `Unavailable`, saying what is missing."""
+
+    def availability(self) -> Availability:
+        try:
+            return Availability(True, self.describe())
+        except Unavailable as error:
+            return Availability(False, str(error))
+
+    def obstacle(self, kernel: Kernel) -> str | None:
+        return build_obstacle(kernel, self.options.sources)
+
+    def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
+        card = self.card_for(job.chip)
+        emulated = self._screen(job, earlier)
+        unit = unit_of(job, self.options.sources)
+        if unit.synchronises_cores and job.launch.cores > card.cores:
+            raise Skip(f"SyncAll never returns on more cores than the {card.kind}'s {card.cores}")
+        library = build(self.toolkit, unit)
+        layout = job.layout.with_tiling(packed_tiling(job, self.options.sources))
+        seen = observe(card, job, layout, library, suspect=bool(emulated and emulated.findings))
+        if seen.untouched and emulated and not emulated.findings and seen.is_wrong(job):
+            raise Unavailable(
+                f"the launch of {job.kernel.name} failed silently: it changed nothing in the "
+                f"{card.kind}'s memory, though it is right on the emulator"
+            )
+        self.keep(job, card, seen)
+        return self._conclude(job, card.kind, seen, emulated, earlier)
+
+    def keep(self, job: Job, card: Card, seen: Observation) -> None:
+        """Records what came back, if that is wanted."""
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _screen(self, job: Job, earlier: Sequence[Result]) -> Result | None:
+        """The case on the emulator. Raises `Skip` unless that shows it to be safe to launch."""
+        results = {result.backend: result for result in earlier}
+        if "source" not in results and not self.options.force_launch and self._source:
+            results["source"] = self._source.run(job, (), False)
+        emulated = next((results[name] for name in EMULATED if name in results), None)
+        if not self.options.force_launch:
+            if emulated is None:
+                raise Skip(f"without g++ the emulator cannot tell if the case is safe; {FORCE}")
+            if danger := danger_in(emulated):
+                raise Skip(f"the case {danger} on the emulator; {FORCE}")
+        return emulated
+
+    @cached_property
+    def _source(self) -> Backend | None:
+        options = self.options.model_copy(update={"coverage": False})
+        backend = self._resources.enter_context(closing(make_backend("source", options)))
+        return backend if backend.availability().usable else None
+
+    def _conclude(
+        self, job: Job, device: str, seen: Observation, emulated: Result | None, earlier: Sequence[Result]
+    ) -> Result:
+        result = Result(self.name, seen.findings(job, self.name), seen.outputs)
+        verdict = judge(job, emulated, seen)
+        if verdict is None:
+            return result
+        words = verdict.words(device)
+        if emulated and verdict in (Verdict.EMULATOR_WRONG, Verdict.BOTH_WRONG):
+            result.findings.append(divergence(job, self.name, device, emulated))
+        result.findings = with_verdict(result.findings, words)
+        if emulated is None:
+            return result
+        checks = {finding.check for finding in emulated.findings}
+        for other in earlier:
+            if other.backend in EMULATED and checks == {each.check for each in other.findings}:
+                other.findings = with_verdict(other.findings, words)
+        if verdict is Verdict.LATENT_HAZARD and not any(each is emulated for each in earlier):
+            message = f"the emulator reports {', '.join(sorted(checks))} (--backend source). {words}"
+            result.notes.append(Note(kernel=job.kernel.name, message=message))
+        return result
+
+
+class NpuBackend(DeviceBackend):
+    name = "npu"
+
+    @cached_property
+    def card(self) -> Card:
+        return self._resources.enter_context(closing(Card.at_seat(self.toolkit, self.options.seat)))
+
+    def describe(self) -> str:
+        return str(self.card)
+
+    def obstacle(self, kernel: Kernel) -> str | None:
+        if self.card.chip not in kernel.chips:
+            return self._other_chip(kernel.chips[0])
+        return super().obstacle(kernel)
+
+    def platform(self) -> Platform:
+        return Platform(self.card.chip, (self.card.cores,))
+
+    def card_for(self, chip: Chip) -> Card:
+        if chip != self.card.chip:
+            raise Skip(self._other_chip(chip))
+        return self.card
+
+    def keep(self, job: Job, card: Card, seen: Observation) -> None:
+        if self.options.recordings:
+            recordings.save(self.options.recordings, job, self.options.sources, card, seen)
+
+    def _other_chip(self, chip: Chip) -> str:
+        return f"it is for the {chip.name}, and the card is an {self.card.soc}"
+
+
+class SimBackend(DeviceBackend):
+    name = "sim"
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._models: dict[Chip, Card] = {}
+
+    def describe(self) -> str:
+        # Starting a model takes half a minute, so that waits for the first case.
+        modelled = [chip.name for chip in CHIPS.values() if not self._lacks(chip)]
+        if not modelled:
+            raise Unavailable("; ".join(filter(None, map(self._lacks, CHIPS.values()))))
+        return f"CANN's simulator of the {' and the '.join(modelled)}; {self.toolkit}"
+
+    def obstacle(self, kernel: Kernel) -> str | None:
+        reasons = [self._lacks(chip) for chip in kernel.chips]
+        return reasons[0] if all(reasons) else super().obstacle(kernel)
+
+    def card_for(self, chip: Chip) -> Card:
+        if chip not in self._models:
+            if reason := self._lacks(chip):
+                raise Skip(reason)
+            model = Card.simulating(self.toolkit, chip)
+            self._models[chip] = self._resources.enter_context(closing(model))
+        return self._models[chip]
+
+    def _lacks(self, chip: Chip) -> str | None:
+        if reason := self.toolkit.obstacle(chip):
+            return reason
+        try:
+            self.toolkit.simulator(chip)
+        except Unavailable as error:
+            return str(error)
+        return None

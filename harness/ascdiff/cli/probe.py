@@ -1,0 +1,119 @@
+"""`ascdiff probe`."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ascdiff.cli.build import ChipOption, chips_named
+from ascdiff.cli.options import JsonOption
+from ascdiff.cli.output import console, print_json
+from ascdiff.errors import BadInput, Status, Unavailable
+
+if TYPE_CHECKING:
+    from ascdiff.npu.card import Card
+    from ascdiff.npu.probes.catalogue import Probe
+    from kernels_py.core.chips import Chip
+
+_STYLES = {"agrees": "green", "differs": "red", "observed": "yellow"}
+_RISKY = "it can fault or hang the device; --risky runs it"
+
+
+def probe(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PROBE]...", help="Such as P9, P9.2 or pad-filler. By default all."),
+    ] = None,
+    risky: Annotated[
+        bool, typer.Option("--risky", help="Also those that can fault or hang the device.")
+    ] = False,
+    list_only: Annotated[
+        bool, typer.Option("--list", help="Only print the probes. It needs no card.")
+    ] = False,
+    backend: Annotated[
+        str, typer.Option(metavar="npu|sim", help="What to ask: a card, or CANN's simulator.")
+    ] = "npu",
+    chip: ChipOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Ask a card what the documents leave open, beside what the emulator assumes."""
+    from ascdiff.npu.probes.ask import select
+
+    chosen, chips = select(names or ()), chips_named(chip)
+    if list_only:
+        rows = [_row(each) for each in chosen if {c.name for c in chips} & set(each.chips)]
+        for row in rows:
+            remark = ", ".join([*row["chips"], *["risky"] * row["risky"]])
+            console.print(f"{row['probe']:6} {row['topic']}: {row['question']} ({remark})")
+        if as_json:
+            print_json({"probes": rows})
+        return
+    with closing(_open(backend.strip().lower(), chips)) as card:
+        console.print(str(card), soft_wrap=True)
+        rows = _ask(card, chosen, risky)
+    asked = [row["result"] for row in rows if "result" in row]
+    if not asked:
+        raise Unavailable(f"no probe ran: {'; '.join(dict.fromkeys(r['skipped'] for r in rows))}")
+    counts = [f"{asked.count(result)} {result}" for result in _STYLES]
+    console.print(f"\n{', '.join(counts)}, {len(rows) - len(asked)} skipped")
+    if as_json:
+        print_json({"device": str(card), "probes": rows})
+    if "differs" in asked:
+        raise typer.Exit(Status.FINDING)
+
+
+def _open(backend: str, chips: list["Chip"]) -> "Card":
+    from ascdiff.npu.card import Card
+    from ascdiff.npu.toolkit import find_toolkit
+
+    if backend == "sim":
+        return Card.simulating(find_toolkit(), chips[0])
+    if backend != "npu":
+        raise BadInput(f"probes ask npu or sim, not {backend!r}")
+    card = Card.at_seat(find_toolkit(), 0)
+    if card.chip not in chips:
+        card.close()
+        raise Unavailable(f"the card is an {card.soc}, not a {chips[0].name}")
+    return card
+
+
+def _row(each: "Probe") -> dict[str, Any]:
+    return {
+        "probe": each.name,
+        "topic": each.assumption.name,
+        "assumption": each.assumption.statement,
+        "question": each.question,
+        "chips": each.chips,
+        "risky": each.risky,
+    }
+
+
+def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any]]:
+    from ascdiff.backends.base import Options
+    from ascdiff.npu.probes.ask import agreement, ask_device, ask_emulator
+    from ascdiff.runner import make_backend
+
+    rows = []
+    printed = None
+    with closing(make_backend("source", Options())) as source:
+        if not (found := source.availability()).usable:
+            raise Unavailable(f"the emulator cannot run the probes: {found.detail}")
+        for each in chosen:
+            rows.append(row := _row(each))
+            if card.chip.name not in each.chips:
+                row["skipped"] = f"it is for the {each.chips[0]}"
+                continue
+            if printed != (printed := each.assumption):
+                console.print(f"\n{printed.id} {printed.name}: {printed.statement}", style="bold")
+            console.print(f"  {each.name} {each.question}")
+            if each.risky and not risky:
+                row["skipped"] = _RISKY
+                console.print(f"    skipped: {_RISKY}")
+                continue
+            emulated, measured = ask_emulator(each, card.chip, source), ask_device(each, card)
+            result = agreement(emulated, measured)
+            row |= {"emulator": str(emulated), "measured": str(measured), "result": result}
+            console.print(f"    {'emulator':9} {emulated}", soft_wrap=True)
+            console.print(f"    {card.kind:9} {measured}", soft_wrap=True)
+            console.print(f"    {result}", style=_STYLES[result])
+    return rows

@@ -1,0 +1,1 @@
+"""Small kernels that put the emulator's assumptions to a card."""

@@ -1,0 +1,121 @@
+"""Every probe. Its number is its assumption's and one more digit, and is its `case` in the C++."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from kernels_py.core.assumptions import ASSUMPTIONS, Assumption
+from kernels_py.core.dtypes import Array
+
+BOTH = ("910b", "950")
+
+
+def counting(dtype: str = "int32", count: int = 256) -> Array:
+    return np.arange(1, count + 1).astype(dtype)
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    number: int
+    question: str
+    shown: int
+    """How many elements of the target are printed and compared."""
+    file: str
+    chips: tuple[str, ...]
+    dtype: str = "int32"
+    inputs: Array = field(default_factory=counting)
+    auto_sync: bool = False
+    risky: bool = False
+    """Whether it may raise a device exception or hang."""
+
+    @property
+    def assumption(self) -> Assumption:
+        return ASSUMPTIONS[f"P{self.number // 10}"]
+
+    @property
+    def name(self) -> str:
+        return f"{self.assumption.id}.{self.number % 10}"
+
+
+def _edges(dtype: str, infinity: int, quiet: int, *more: int) -> Array:
+    """The bits of zero, subnormals, the largest number, infinity and NaNs, with both signs."""
+    bits = np.array([0, 1, 2 * quiet - 1, infinity - 1, infinity, infinity + 1, *more], dtype)
+    return np.concatenate([bits, bits | np.array(1 << 8 * bits.itemsize - 1, dtype)])
+
+
+# The last two are a NaN with a payload, and a number that is subnormal only as a half.
+_FLOATS = _edges("uint32", 0x7F800000, 0x400000, 0x7FD54000, 0x35800000)
+_HALVES = _edges("uint16", 0x7C00, 0x200, 0x7EAA, 0x3C00)
+_BFLOATS = _edges("uint16", 0x7F80, 0x40, 0x7FD5, 0x3F80)
+_HUGE = np.array([1e30, -1e30], "float32")
+_WIDE = counting("int64") * (1 << 32) + 7
+_BYTES = counting("uint8", 128)
+
+_addressing = partial(Probe, file="addressing.cpp", chips=("910b",))
+_ordering = partial(Probe, file="ordering.cpp", chips=("910b",))
+_values = partial(Probe, file="values.cpp", chips=BOTH)
+_registers = partial(Probe, file="registers.cpp", chips=("950",))
+
+# fmt: off
+PROBES = (
+    _addressing(11, "Two counter-mode repeats of 11 elements", 32),
+    _addressing(12, "The end of a counter-mode Copy of 70,003 elements", 32, dtype="uint16",
+                inputs=counting("uint16")),
+    _addressing(21, "Two repeats of a block with a repeat stride of 4097", 16, risky=True),
+    _addressing(22, "A DataCopy of 4097 bursts", 16, inputs=counting(count=8 * 4097), risky=True),
+    _addressing(31, "Eight blocks with a destination block stride of 0", 16),
+    _addressing(32, "Two repeats with a destination repeat stride of 0", 16),
+    _addressing(41, "GatherMask of the even lanes among 5, twice", 16),
+    _addressing(42, "GetValue of GatherMask's last element, with no flag", 1),
+    _addressing(51, "A 32-bit Duplicate with two low mask bits and every high one", 128),
+    _addressing(52, "A Duplicate under the mask that the kernel starts with", 256, dtype="uint16"),
+    _values(61, "float to half at the edges", 16, dtype="float16", inputs=_FLOATS),
+    _values(62, "float to bfloat16 at the edges", 16, dtype="bfloat16", inputs=_FLOATS),
+    _values(63, "half to float at the edges", 16, dtype="float32", inputs=_HALVES),
+    _values(64, "bfloat16 to float at the edges", 16, dtype="float32", inputs=_BFLOATS),
+    _values(65, "float to half under FLOOR, CEIL, TRUNC and ODD", 64, dtype="float16",
+            inputs=_FLOATS),
+    _values(71, "1e30 and -1e30 as halves", 2, dtype="float16", inputs=_HUGE),
+    _addressing(81, "A local DataCopy onto its own source, one block later", 136),
+    _addressing(82, "A local DataCopy from 4 bytes into a block", 8, risky=True),
+    _addressing(83, "A local DataCopy from past the Unified Buffer", 8, risky=True),
+    _values(91, "The filler after two bursts of three words", 16),
+    _values(92, "The filler after two bursts of three 64-bit elements", 8, dtype="int64",
+            inputs=_WIDE),
+    _values(93, "The filler with isPad and a value of 77, but no padding", 16),
+    _values(94, "The filler after SetPadValue(77), without isPad", 16),
+    _ordering(101, "A vector read of a fill with 7, with no barrier", 64),
+    _ordering(102, "A vector read, then a fill of its source with 7", 64),
+    _ordering(103, "A vector write, then a fill of its target with 7", 64),
+    _ordering(104, "Two fills of alternate lanes of one block", 8),
+    _ordering(111, "Auto-sync between a fill with 0 and a read through another view", 64,
+              auto_sync=True),
+    _ordering(112, "Auto-sync of a block that a loop hands on", 64, auto_sync=True),
+    _ordering(113, "A flag set again while its waiting pipe is busy", 16, risky=True),
+    Probe(121, "Two blocks loaded through an address register that counts down", 16,
+          "address_register.cpp", ("950",)),
+    _registers(131, "A load that passes the end of the Unified Buffer", 8, risky=True),
+    _registers(132, "A store whose disabled lanes pass that end", 8, risky=True),
+    _registers(133, "An aligned load from 4 bytes into a block", 8, risky=True),
+    _registers(141, "Two unaligned loads, no lanes apart", 16),
+    _registers(142, "Two unaligned loads, 13 lanes apart", 16),
+    _registers(143, "Two unaligned loads, a register and 13 lanes apart", 16),
+    _registers(144, "An unaligned load of the Unified Buffer's last 256 bytes", 16, risky=True),
+    _registers(151, "Unaligned stores of 3 lanes and then of none, through one carry", 16),
+    _registers(152, "Unaligned stores of two rows that share a block, with no barrier", 16),
+    _registers(153, "An unaligned store of a register and 3 lanes more", 72, risky=True),
+    _registers(161, "Scatter from a base 4 bytes into a block", 8),
+    _registers(162, "Scatter of bytes under a mask of four 16-bit lanes", 16, dtype="uint8",
+               inputs=_BYTES),
+    _registers(171, "-4 to 3, divided by -3", 8),
+    _registers(172, "-4 to 3, divided by 0", 8, risky=True),
+    _registers(173, "A store of bytes under a mask of four 32-bit lanes", 32, dtype="uint8",
+               inputs=_BYTES),
+    _values(181, "float to bfloat16 with CAST_NONE", 16, dtype="bfloat16",
+            inputs=counting("float32"), chips=("910b",)),
+    _values(182, "A Duplicate of no elements", 64, chips=("950",), risky=True),
+    _ordering(191, "A vector read of a load that only the scalar pipe has waited for", 64),
+    _ordering(201, "A WaitFlag that comes before its SetFlag", 8, risky=True),
+)
+# fmt: on

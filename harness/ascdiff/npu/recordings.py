@@ -1,0 +1,141 @@
+"""What a card returned, kept in files so that machines without one can check the emulator.
+
+A recording must open in every later release, so a new field takes a new `FORMAT`.
+"""
+
+import base64
+import hashlib
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ascdiff.atomic import write_atomically
+from ascdiff.errors import BadInput
+from ascdiff.findings import Case, Check
+from ascdiff.job import Job
+from ascdiff.npu.card import Card
+from ascdiff.npu.observation import Observation, Trouble
+from ascdiff.npu.unit import unit_of
+from ascdiff.spec import source_hash
+from kernels_py.core.dtypes import U8, Array
+
+FORMAT = 1
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
+
+
+class RecordedTrouble(_Strict):
+    check: Check
+    message: str
+    buffer: str | None
+    offset: int | None
+
+
+class Recording(_Strict):
+    format: Literal[1]
+    kernel: str
+    case: Case
+    soc: str
+    cann: str
+    source: str
+    """A hash of the entry, all that it includes from outside CANN, and the build's settings."""
+    originals: dict[str, str]
+    """The hash of each original, by which a port can be checked where they are not at hand."""
+    launch: str
+    """A hash of the inputs, the tiling and the core count."""
+    repeatable: bool
+    trouble: RecordedTrouble | None
+    outputs: list[str] | None
+    """Each output's bytes, deflated and in base 64."""
+
+    def observation(self, job: Job) -> Observation:
+        trouble = self.trouble and Trouble(**self.trouble.model_dump())
+        if self.outputs is None:
+            return Observation(None, trouble, repeatable=self.repeatable)
+        sizes = [buffer.nbytes for buffer in job.layout.outputs]
+        outputs = [_unpacked(*each) for each in zip(self.outputs, sizes, strict=True)]
+        return Observation(outputs, trouble, repeatable=self.repeatable)
+
+
+def launch_hash(job: Job) -> str:
+    launch = job.launch
+    sizes = [buffer.nbytes for buffer in job.layout.buffers]
+    facts = [job.digest, sizes, launch.cores, launch.tiling_key, launch.tiling]
+    text = json.dumps(facts, sort_keys=True, default=_plain)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _plain(value: bytes | Array) -> object:
+    return value.hex() if isinstance(value, bytes) else np.asarray(value).tolist()
+
+
+def save(folder: Path, job: Job, sources: Path | None, card: Card, seen: Observation) -> None:
+    recording = Recording(
+        format=1,
+        kernel=job.kernel.name,
+        case=job.case,
+        soc=card.soc,
+        cann=card.toolkit.version,
+        source=unit_of(job, sources).source_hash,
+        originals={o.path: source_hash(sources / o.path) for o in job.kernel.originals if sources},
+        launch=launch_hash(job),
+        repeatable=seen.repeatable,
+        trouble=seen.trouble and RecordedTrouble(**asdict(seen.trouble)),
+        outputs=_packed(seen.outputs),
+    )
+    # What was asked names the file, so another card, release or source never replaces it.
+    asked = recording.model_dump_json(exclude={"repeatable", "trouble", "outputs"})
+    title = re.sub(r"[^\w-]+", "-", f"{recording.kernel}-{recording.soc}")[:60]
+    path = folder / f"{title}-{hashlib.sha256(asked.encode()).hexdigest()[:12]}.json"
+    try:
+        write_atomically(path, recording.model_dump_json(indent=2) + "\n")
+    except OSError as error:
+        raise BadInput(f"cannot record in {folder}: {error.strerror}") from None
+
+
+def load(path: Path) -> Recording:
+    try:
+        fields = json.loads(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: this is truncated or is not JSON ({error})") from None
+    version = fields.get("format") if isinstance(fields, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise BadInput(
+            f"{path}: this recording has format {version}, and this ascdiff reads up to format "
+            f"{FORMAT}; upgrade ascdiff"
+        )
+    try:
+        return Recording.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"])) or "the file"
+        raise BadInput(f"{path}: this is not a recording ({field}: {first['msg']})") from None
+
+
+def _packed(outputs: Sequence[Array] | None) -> list[str] | None:
+    if outputs is None:
+        return None
+    return [base64.b64encode(zlib.compress(each.tobytes())).decode() for each in outputs]
+
+
+def _unpacked(text: str, nbytes: int) -> Array:
+    """Raises `ValueError` for a damaged output, without inflating more than the case can hold."""
+    inflater = zlib.decompressobj()
+    try:
+        content = inflater.decompress(base64.b64decode(text), nbytes + 1)
+    except zlib.error as error:
+        raise ValueError(error) from None
+    if len(content) != nbytes or not inflater.eof:
+        raise ValueError(f"an output does not have the case's {nbytes:,} bytes")
+    return np.frombuffer(content, U8)

@@ -71,5 +71,5 @@ def safe_text(*parts: str | tuple[str, str]) -> Text:
 
 
 def printable(text: str) -> str:
-    """Sources and messages are users' text, which must not steer a terminal or break an XML file."""
+    """Sources and messages are users' text, which must not steer a terminal or break XML."""
     return _UNPRINTABLE.sub("\ufffd", text)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ascdiff.errors import BadInput
 from ascdiff.scaffold.outline import Outline, outline
+from ascdiff.scaffold.tensors import Tensor
 
 _TAKEN = {"ascdiff", "cores", "data", "n", "st"}
 
@@ -25,18 +26,18 @@ def write_spec(source: Path, spec: Path, entry: str | None = None) -> None:
 
 def draft(kernel: Outline, source: str) -> str:
     """Everything from the user's files goes in as a checked identifier or a string literal."""
-    inputs, outputs = kernel.tensors[: kernel.outputs_from], kernel.tensors[kernel.outputs_from :]
     taken = set(_TAKEN)
-    function = _variable(kernel.entry, taken)
-    variables = {name: _variable(name, taken) for name in kernel.tensors}
+    variables = {tensor: _variable(tensor.name, taken) for tensor in kernel.tensors}
+    function = _variable(kernel.entry, {"ascdiff", "st"})
 
-    def tensors(names: list[str]) -> str:
-        return _dict({name: variables[name] for name in names})
+    def tensors(outputs: bool) -> str:
+        return _dict({t.name: name for t, name in variables.items() if t.is_output is outputs})
 
-    arguments = [f"inputs={tensors(inputs)},", f"expect={tensors(outputs)},", _tiling(kernel)]
+    arguments = [f"inputs={tensors(False)},", f"expect={tensors(True)},", _tiling(kernel)]
     if kernel.dtype_macros:
-        dtypes = dict.fromkeys(kernel.dtype_macros, '"float32"')
-        arguments.append(f"defines={_dict(dtypes)},")
+        dtypes = {f"DTYPE_{tensor.name.upper()}": tensor.dtype for tensor in kernel.tensors}
+        macros = {name: _literal(dtypes.get(name, Tensor.dtype)) for name in kernel.dtype_macros}
+        arguments.append(f"defines={_dict(macros)},")
     if kernel.tiling_keys:
         arguments.append(f"tiling_key={kernel.tiling_keys[0]},  # One of {kernel.tiling_keys}.")
     lines = [
@@ -53,8 +54,7 @@ def draft(kernel: Outline, source: str) -> str:
         ")",
         f"def {function}(data, n, cores):",
         "    # Check the shapes, the dtypes, and which tensors are inputs and which are outputs.",
-        *(f'    {variables[name]} = data.tensor(n, "float32")' for name in inputs),
-        *(f"    {variables[name]} = ...  # What the kernel must store." for name in outputs),
+        *(f"    {name} = {_value(tensor)}" for tensor, name in variables.items()),
         '    raise NotImplementedError("fill in each `...`, then delete this line")',
         "    return ascdiff.Launch(",
         *(f"        {line}" for argument in arguments for line in argument.split("\n")),
@@ -62,6 +62,15 @@ def draft(kernel: Outline, source: str) -> str:
         "    )",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _value(tensor: Tensor) -> str:
+    if tensor.is_output:
+        kind = "a list of arrays" if tensor.is_list else "an array"
+        return f"...  # What the kernel must store: {kind} of {tensor.dtype}."
+    value = f'data.tensor(n, "{tensor.dtype}")'
+    value = f"[{value}]" if tensor.is_list else value
+    return f"{value}  # Or None." if tensor.is_optional else value
 
 
 def _tiling(kernel: Outline) -> str:

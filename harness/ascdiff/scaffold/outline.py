@@ -1,21 +1,20 @@
 """What a glance at a kernel's source shows. The compiler has the last word, once the spec runs."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ascdiff.errors import BadInput
+from ascdiff.scaffold.reading import with_headers
+from ascdiff.scaffold.tensors import Tensor, tensors_of
 
-MAX_BYTES = 4 << 20
-
-_COMMENTS_AND_LITERALS = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL
-)
-_LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
-_ENTRY = re.compile(r"\b__global__\b[^;{}]{0,200}?\b(\w+)\s*\(([^(){};]{0,4000})\)\s*\{", re.ASCII)
+_ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|__attribute__\s*\(\(\s*\w+\s*\)\)")
+_DEFINITION = r"\b(\w+)\s*\(([^(){};]{0,4000})\)\s*\{"
+_FUNCTION = re.compile(rf"\bvoid\s+{_DEFINITION}", re.ASCII)
+_ENTRY = re.compile(rf"\b__global__\b[^;{{}}]{{0,200}}?{_DEFINITION}", re.ASCII)
 _PARAMETER = re.compile(r"(?:const\s+)?(?:GM_ADDR\b|__gm__\b[\w\s]+\*)\s*(\w*)", re.ASCII)
 _TILING_TYPE = re.compile(r"\b(?:REGISTER_TILING_DEFAULT|\w+_WITH_STRUCT)\s*\(\s*(?:\w+::)*(\w+)")
+_BODY = r"((?:[^{}]|\{[^{}]*\})*+)"
 _FIELD = re.compile(r"\s*(?:[\w:]+\s+)*?(\w+)\s*(\[[^\]]*\])?\s*(?:=.*)?", re.DOTALL | re.ASCII)
 _REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|__VEC_SCOPE__\b|__simd_vf__\b)")
 
@@ -23,10 +22,8 @@ _REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|__VEC_SCOPE__\b|__simd_vf__\b
 @dataclass(frozen=True)
 class Outline:
     entry: str
-    tensors: list[str]
+    tensors: list[Tensor]
     """The parameters before the workspace and the tiling."""
-    outputs_from: int
-    """A guess at where the outputs begin."""
     tiling: dict[str, bool] | None
     """Each field of the tiling struct and whether it is an array; None if it was not found."""
     dtype_macros: list[str]
@@ -35,23 +32,13 @@ class Outline:
 
 
 def outline(source: Path, entry: str | None = None) -> Outline:
-    own, *headers = map(_code, _with_headers(source))
-    entries = {match[1]: match[2] for match in _ENTRY.finditer(own)}
-    if not entries:
-        raise BadInput(f"{source}: no `__global__` function is defined here")
-    if entry is None and len(entries) == 1:
-        [entry] = entries
-    if entry not in entries:
-        raise BadInput(f"{source}: choose an entry with --entry: {', '.join(entries)}")
-
-    tensors = _parameters(f"{source}: {entry}", entries[entry])[:-2]
-    outputs = [i for i, name in enumerate(tensors) if re.match(r"(?i)out|dst|result", name)]
+    own, *headers = (_ATTRIBUTE.sub(" ", code) for code in with_headers(source))
+    entry, declarations = _entry(source, own, entry)
     everything = "\n".join([own, *headers])
     keys = re.findall(r"\bTILING_KEY_IS\s*\(\s*(\d{1,20})[uUlL]*\s*\)", own, re.ASCII)
     return Outline(
         entry,
-        tensors,
-        min(outputs, default=len(tensors) - 1),
+        tensors_of(source, _parameters(f"{source}: {entry}", declarations)[:-2]),
         _tiling_fields(everything),
         sorted(set(re.findall(r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b", everything))),
         sorted(set(map(int, keys))),
@@ -59,30 +46,20 @@ def outline(source: Path, entry: str | None = None) -> Outline:
     )
 
 
-def _with_headers(source: Path) -> Iterator[str]:
-    """The text of a source, then of the headers beside it that it includes."""
-    queue, seen = [source], {source.resolve()}
-    for path in queue:
-        try:
-            # Only ASCII matters here, so a comment may be in any encoding that a compiler takes.
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                text = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise BadInput(f"{path}: {error.strerror}") from None
-        if len(text) > MAX_BYTES:
-            raise BadInput(f"{path}: a source has at most {MAX_BYTES:,} bytes, and this has more")
-        if "\0" in text:
-            raise BadInput(f"{path}: this is UTF-16 or binary, and a compiler needs UTF-8")
-        yield text
-        for name in _LOCAL_INCLUDE.findall(text):
-            header = path.parent / name
-            if header.is_file() and header.resolve() not in seen:
-                seen.add(header.resolve())
-                queue.append(header)
-
-
-def _code(text: str) -> str:
-    return _COMMENTS_AND_LITERALS.sub(" ", text)
+def _entry(source: Path, code: str, wanted: str | None) -> tuple[str, str]:
+    """The entry's name, and the declarations of its parameters."""
+    entries = dict(_ENTRY.findall(code))
+    # The vendor's operators name the file after the entry. Some mark helpers `__global__` too, and
+    # some hide the word in a macro.
+    name = wanted or (
+        next(iter(entries)) if len(entries) == 1 else source.stem.removesuffix("_apt")
+    )
+    functions = dict(_FUNCTION.findall(code)) | entries
+    if name in functions:
+        return name, functions[name]
+    if entries:
+        raise BadInput(f"{source}: choose an entry with --entry: {', '.join(entries)}")
+    raise BadInput(f"{source}: no `__global__` function is defined here")
 
 
 def _parameters(where: str, declarations: str) -> list[str]:
@@ -101,10 +78,10 @@ def _parameters(where: str, declarations: str) -> list[str]:
 
 def _tiling_fields(code: str) -> dict[str, bool] | None:
     named = _TILING_TYPE.search(code)
-    struct = named and re.search(rf"\b(?:struct|class)\s+{named[1]}\s*\{{([^{{}}]*)\}}", code)
+    struct = named and re.search(rf"\b(?:struct|class)\s+{named[1]}\s*\{{{_BODY}\}}", code)
     if not struct:
         return None
-    body = re.sub(r"\b(?:public|private)\s*:", "", struct[1])
+    body = re.sub(r"\b(?:public|private)\s*:|\{[^{}]*\}", "", struct[1])
     declarations = [each for each in body.split(";") if not re.search(r"\bstatic\b", each)]
     fields = [_FIELD.fullmatch(part) for each in declarations for part in each.split(",")]
     return {field[1]: bool(field[2]) for field in fields if field}

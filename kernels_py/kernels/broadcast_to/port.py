@@ -5,27 +5,29 @@ from typing import Any
 
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK
-from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, DType
+from kernels_py.core.dtypes import F32, I32, U8, U16, U32, U64, UNSIGNED_OF_SIZE, DType
 from kernels_py.core.integers import u32
 from kernels_py.kernels.broadcast_to import registers
 from kernels_py.kernels.broadcast_to.buffer import IN_UB_SHORT_ROWS
 from kernels_py.kernels.broadcast_to.share import share_of
 from kernels_py.kernels.variant import Variant
 
+ELEMENT_TYPES = (U8, U16, U32, I32, F32, U64)
 
-def moved_as(dtype: DType) -> DType:
-    """The type that upstream instantiates the kernel with for these elements."""
-    return dtype if dtype.itemsize == 4 else UNSIGNED_OF_SIZE[dtype.itemsize]
+
+def element_type(dtype: DType) -> int:
+    """Which of `ELEMENT_TYPES` upstream instantiates the kernel with for these elements."""
+    return ELEMENT_TYPES.index(dtype if dtype.itemsize == 4 else UNSIGNED_OF_SIZE[dtype.itemsize])
 
 
 def broadcast_to(
     x: int, y: int, workspace: int, tiling: Mapping[str, Any], variant: Variant
 ) -> None:
-    dtype = variant.dtype("DTYPE_X")
+    dtype = ELEMENT_TYPES[tiling["elementType"]]
     source, target = ac.GlobalTensor.at(x, dtype), ac.GlobalTensor.at(y, dtype)
     in_stride, out_stride = tiling["uInOffset"], tiling["uOutOffset"]
     ac.TPipe()
-    tiles = _Tiles(dtype, tiling, variant.tiling_key)
+    tiles = _Tiles(dtype, tiling)
     share = share_of(ac.GetBlockIdx(), tiling)
 
     for in_origin, out_origin in share.origins:
@@ -46,13 +48,13 @@ def broadcast_to(
 class _Tiles:
     """The two queues that tiles pass through. Lengths are along the axis that is cut."""
 
-    def __init__(self, dtype: DType, tiling: Mapping[str, Any], key: int) -> None:
+    def __init__(self, dtype: DType, tiling: Mapping[str, Any]) -> None:
         count, nbytes = tiling["bufferCnt"], tiling["tensorSize"] * dtype.itemsize
         self.inbound = ac.InitQueue("GM", "VECIN", 1, count, nbytes)
         self.outbound = ac.InitQueue("VECOUT", "GM", 1, count, nbytes)
         self.dtype = dtype
         self.tiling = tiling
-        self.no_padding = ac.DataCopyPadExtParams(False, 0, 0, dtype.type(0) if dtype in FLOATS else 0)
+        self.no_padding = ac.DataCopyPadExtParams(False, 0, 0, dtype.type(0) if dtype == F32 else 0)
 
         rank = tiling["uAxisCnt"]
         self.absent_axes = [1] * (len(registers.Tile._fields) - rank)
@@ -60,7 +62,7 @@ class _Tiles:
         self.columns = tiling["xSize"][rank - 1]
         self.pads_output = self.columns * dtype.itemsize % BLOCK != 0
         self.pads_input = self.pads_output and not tiling["isLastDimB"]
-        if key == IN_UB_SHORT_ROWS:
+        if tiling["tilingKey"] == IN_UB_SHORT_ROWS:
             self.routine = registers.repeat_short_rows
         else:
             self.routine = registers.fill_rows if tiling["isLastDimB"] else registers.repeat_rows
@@ -88,5 +90,7 @@ class _Tiles:
             ac.DataCopyPad(target[offset], expanded, bursts)
 
     def _bursts(self, elements: int, row_by_row: bool) -> ac.DataCopyExtParams:
-        count, length = (u32(elements) // self.columns, self.columns) if row_by_row else (1, elements)
+        count, length = (
+            (u32(elements) // self.columns, self.columns) if row_by_row else (1, elements)
+        )
         return ac.DataCopyExtParams(count, length * self.dtype.itemsize, 0, 0, 0)

@@ -1,4 +1,7 @@
-"""The two routines of concat_base.h. Each places a dense tile in the columns of a wider one."""
+"""concat_base.h: two routines that place a dense tile in a wider one, and two accessors."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from kernels_py import ascendc as ac
 from kernels_py.ascendc import reg
@@ -56,3 +59,15 @@ def scatter(
                 reg.Scatter(dtype, write, value, indices, mask)
                 read += step * size
                 write += step * size
+
+
+def row_stride(tiling: Mapping[str, Any], index: int, cols: int) -> int:
+    return int(tiling["strideList"][index]) if tiling["isNonContiguous"] else cols
+
+
+def joined_size(tiling: Mapping[str, Any], index: int, inputs: ac.GlobalTensor) -> int:
+    """An input's size along the axis that is joined."""
+    if tiling["isNonContiguous"]:
+        return int(tiling["concatDimList"][index])
+    shape = [ac.ListDimension(inputs, index, axis) for axis in range(ac.ListRank(inputs))]
+    return int(shape[tiling["dim"]])

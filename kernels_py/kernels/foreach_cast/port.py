@@ -6,7 +6,7 @@ from typing import Any
 from kernels_py import ascendc as ac
 from kernels_py.core.dtypes import F32
 from kernels_py.core.integers import u16, u32
-from kernels_py.kernels.foreach_cast.tiling import KEYS
+from kernels_py.kernels.foreach_cast.tiling import KEYS, stretches
 from kernels_py.kernels.variant import Variant
 
 DTYPES_OF_KEY = {key: pair for pair, key in KEYS.items()}
@@ -23,13 +23,7 @@ def foreach_cast(
     inbound = ac.InitQueue("GM", "VECIN", 1, 1, buffer_bytes)
     outbound = ac.InitQueue("VECOUT", "GM", 1, 1, buffer_bytes)
 
-    first, last = tiling["tensorStartList"][core], tiling["tensorEndList"][core]
-    for index in range(first, last + 1):
-        start = tiling["tensorStartOffsetList"][core] if index == first else 0
-        if index == last:
-            stop = tiling["tensorEndOffsetList"][core] + 1
-        else:
-            stop = tiling["tensorDataCountList"][index]
+    for index, start, stop in stretches(tiling, core):
         source = ac.GlobalTensor.at(_listed(x, index) + start * dtype.itemsize, dtype)
         target = ac.GlobalTensor.at(_listed(y, index) + start * out_dtype.itemsize, out_dtype)
         _convert(target, source, stop - start, buffer_bytes // F32.itemsize, inbound, outbound)

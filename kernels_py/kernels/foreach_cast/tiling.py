@@ -1,6 +1,6 @@
 """The host's share: cut a list of tensors, laid end to end, into one stretch for each core."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kernels_py.core.chips import BLOCK
@@ -70,3 +70,14 @@ def tile(sizes: Sequence[int], itemsize: int, cores: int, ub_bytes: int) -> dict
         "tensorStartOffsetList": first_offset[:MAX_CORES].tolist(),
         "tensorEndOffsetList": last_offset[:MAX_CORES].tolist(),
     }
+
+
+def stretches(tiling: Mapping[str, Any], core: int) -> Iterator[tuple[int, int, int]]:
+    """Each tensor that a core works on, with the element at which it starts and where it stops."""
+    first, last = tiling["tensorStartList"][core], tiling["tensorEndList"][core]
+    for index in range(first, last + 1):
+        start = tiling["tensorStartOffsetList"][core] if index == first else 0
+        if index == last:
+            yield index, start, tiling["tensorEndOffsetList"][core] + 1
+        else:
+            yield index, start, tiling["tensorDataCountList"][index]

@@ -1,0 +1,71 @@
+"""Inputs of every width at which the choice of routine, or its last step, changes."""
+
+from ascdiff.builtin.concat.join import ELEMENTS
+from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.findings import Case
+from kernels_py.core.chips import ASCEND_950, BLOCK
+from kernels_py.core.dtypes import F16, F32, U8
+from kernels_py.core.integers import round_down, round_up
+from kernels_py.kernels.concat import tiling
+
+_DTYPES = (F32, F16, U8, U8, U8, *ELEMENTS)
+_DRAWN_INPUTS = 4
+_BYTES_EACH = 10
+_SCATTER_HALVES = (1, 1, 2, 3, 4, 5, 6, 7, 8)
+"""Where a width starts from, in halves of a scatter. Those above eight go to Copy."""
+
+
+def _sent(dice: Dice) -> Case:
+    dtype, copy_only = dice.pick(_DTYPES), dice.chance(0.25)
+    is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.04)
+    room, block = tiling.buffer_bytes(dtype) // dtype.itemsize, BLOCK // dtype.itemsize
+    half = tiling.narrowest_scattered(dtype)
+    rows, padding = dice.size(1, 1200, modesty=2), dice.size(0, 64)
+    count = max(dice.size(1, tiling.MAX_STRIDED_INPUTS + 1, modesty=2), 1 + is_strided)
+    count = min(count, tiling.MAX_STRIDED_INPUTS)
+
+    least = 1 if copy_only or rows == 1 else half
+    most = round_down(room // count, block)
+    drawn = [
+        (_width(dice, half, least, most), dice.size(0, 2**17, modesty=3))
+        for _ in range(min(count, _DRAWN_INPUTS))
+    ]
+    inputs = [drawn[index % len(drawn)] for index in range(count)]
+    cols = [width for width, _ in inputs]
+    pitch = round_up(sum(cols), block) if copy_only or is_padded else sum(cols)
+    if is_padded:
+        pitch = min(pitch + padding * block, room)
+    rows = room // pitch if is_full else min(rows, 2 * room // pitch + 1)
+
+    case: Case = {"dtype": dtype.name, "rows": rows, "cols": cols}
+    if is_strided:
+        case["strides"] = [width + min(gap, 2**20 // (rows * count)) for width, gap in inputs]
+    if copy_only:
+        case["copy_only"] = True
+    if is_padded:
+        case["pitch"] = pitch
+    return case
+
+
+def _width(dice: Dice, half: int, least: int, most: int) -> int:
+    start, is_long = dice.pick(_SCATTER_HALVES), dice.chance(0.15)
+    if least == 1:
+        start = start * start // 8
+    width = start * half + dice.size(0, most if is_long else half, modesty=0.5)
+    return min(max(dice.near(width, half, 0.35), least), most)
+
+
+def _accepted(dice: Dice) -> Case:
+    """Inputs too narrow for upstream to scatter row by row, in tiles of any height that fits."""
+    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.02)
+    count, half = dice.pick((1, 1, 2, 2, 3)), tiling.narrowest_scattered(dtype)
+    widths = [dice.size(1, 2 if is_tall else 2 * half) for _ in range(3)]
+    cols = widths[: 1 if is_tall else count]
+    fitting = (ASCEND_950.ub_bytes - 2 * BLOCK) // ((sum(cols) + max(cols)) * dtype.itemsize)
+    rows = dice.size(1, fitting, modesty=0.1) if is_tall else dice.size(1, min(fitting, 300), 2)
+    case: Case = {"dtype": dtype.name, "rows": rows, "cols": cols, "tile_rows": rows}
+    return case | {"copy_only": True, "pitch": sum(cols)} if copy_only else case
+
+
+SENT = rolled(_sent, 14 + _BYTES_EACH * _DRAWN_INPUTS)
+ACCEPTED = rolled(_accepted, 16)

@@ -1,0 +1,113 @@
+"""Lists of tensors, on real and scaled-down UBs, and the corners of their tiling."""
+
+from collections.abc import Sequence
+
+from hypothesis import strategies as st
+
+import ascdiff
+from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.foreach_cast.defects import INDEXED_CHUNKS
+from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
+from ascdiff.findings import Case
+from ascdiff.tiling_search import Space
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import DType
+from kernels_py.kernels.foreach_cast import tiling
+from kernels_py.kernels.foreach_cast.tiling import MAX_CORES, MAX_TENSORS
+
+PAIRS = list(tiling.KEYS)
+_REAL_UB = None
+_SCALED_CHUNKS = [CHUNK_UNIT * blocks for blocks in (1, 1, 1, 2, 3, 4, 5, 16, 17, 256)]
+_RAGGED_CHUNKS = [4, 8, 12, 20, 24, 100, 1000]
+_DRAWN_SIZES = 5
+_MOST_CHUNKS = 600
+_CALLS_PER_CHUNK = 17
+
+
+def sent(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
+    return _lists(platform, [*[_REAL_UB] * 6, *_SCALED_CHUNKS])
+
+
+def accepted(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
+    return _lists(platform, _RAGGED_CHUNKS)
+
+
+def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.SearchStrategy[Case]:
+    def build(dice: Dice) -> Case:
+        pair, scaled_chunk = dice.pick(PAIRS), dice.pick(chunks)
+        chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
+        cores = dice.cores(platform)
+        length = dice.size(1, MAX_TENSORS + 8, modesty=3)
+        fills_blocks = dice.chance(0.15)
+        # A real chunk is so long that a few for each core are all that a fast case can have.
+        most = chunk * (_MOST_CHUNKS if scaled_chunk else 3 * cores) // min(length, 16)
+        most = min(most, 2**21 // length)
+        drawn = [_size(dice, chunk, most) for _ in range(min(length, _DRAWN_SIZES))]
+        sizes = [drawn[index % len(drawn)] for index in range(min(length, MAX_TENSORS))]
+        if fills_blocks:
+            sizes[0] += -sum(sizes) % (BLOCK // pair[0].itemsize)
+        return _case(pair, sizes, cores, scaled_chunk)
+
+    return rolled(build, 12 + 7 * _DRAWN_SIZES)
+
+
+def _size(dice: Dice, chunk: int, most: int) -> int:
+    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, min(chunk, most)))
+    size = dice.near(dice.size(1, most), unit, 0.25)
+    return 0 if is_empty else size
+
+
+def _case(pair: tuple[DType, DType], sizes: list[int], cores: int, chunk: int | None) -> Case:
+    case = {"dtype": pair[0].name, "out_dtype": pair[1].name, "sizes": sizes, "cores": cores}
+    return case if chunk is _REAL_UB else case | {"ub_bytes": tiling.ub_for_chunk(chunk)}
+
+
+def _space(platform: ascdiff.Platform) -> Space:
+    return {
+        "pair": PAIRS,
+        "chunk": (_REAL_UB, CHUNK_UNIT),
+        "cores": (1, *platform.core_counts),
+        "first": range(2**26),
+        "middle": range(2**20),
+        "last": range(2**26),
+        "length": range(1, MAX_TENSORS + 1),
+    }
+
+
+def _searched_case(
+    pair: tuple[DType, DType],
+    chunk: int | None,
+    cores: int,
+    first: int,
+    middle: int,
+    last: int,
+    length: int,
+) -> Case:
+    return _case(pair, [first, *[middle] * (length - 2), last][:length], cores, chunk)
+
+
+def _corners(case: Case) -> dict[str, float]:
+    work = Workload.of_case(case)
+    total, stretches = sum(work.sizes), list(work.stretches())
+    chunks = max(stretches) / work.chunk
+    return {
+        "nothing to convert": 1 / (1 + total),
+        "the list of tensors is full": len(work.sizes) / MAX_TENSORS,
+        "the lists of cores are full": work.cores_used / MAX_CORES,
+        "the last core's share is whole blocks": total > 0 and work.is_whole_blocks,
+        "a core's stretch of a tensor is empty": 0 in stretches,
+        "a core's stretch is negative": min(stretches) < 0,
+        "a core's stretch has no tail": any(n and n % work.chunk == 0 for n in stretches),
+        "a real UB is filled twice": work.reach == "real" and chunks / 2,
+        "a chunk's number passes 8 bits": chunks / (2**8 + 1),
+        "a chunk's number passes 16 bits": chunks / (INDEXED_CHUNKS + 1),
+    }
+
+
+def _cost(case: Case) -> float:
+    work = Workload.of_case(case)
+    chunks = sum(work.sizes) / work.chunk + len(work.sizes) + work.cores_used
+    return _CALLS_PER_CHUNK * chunks + sum(work.sizes) / 256
+
+
+TILINGS = ascdiff.TilingSearch(space=_space, case=_searched_case, corners=_corners, cost=_cost)

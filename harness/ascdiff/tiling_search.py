@@ -1,0 +1,219 @@
+"""Searching host tilings alone for rare corners, and picking the few cases worth a launch.
+
+A tiling takes microseconds and a launch milliseconds, so this climbs over plain integers, outside
+Hypothesis. For each corner it keeps the cases that came nearest, among all those tried and among
+those at each other corner, and varies them. One corner is so a stepping stone to the next.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from ascdiff.errors import InvalidCase
+
+if TYPE_CHECKING:
+    from ascdiff.findings import Case
+    from ascdiff.spec import Platform
+
+Space: TypeAlias = Mapping[str, Sequence[Any]]
+_Point: TypeAlias = tuple[int, ...]
+"""An index into each of the space's sequences."""
+_Goal: TypeAlias = frozenset[str]
+"""One corner, or two at once."""
+
+TILINGS_PER_CASE = 12
+CALLS_PER_CASE = 100
+"""What the search may spend, in tilings and in launched calls, for each ordinary case."""
+_LAUNCH_OVERHEAD = 200
+_PAIR_HANDICAP = 30
+"""A pair of corners goes before a new single one only if it is this many times cheaper."""
+_FEW_CHOICES = 16
+_BITS_PER_BAND = 4
+_PATIENCE = 200_000
+"""Tilings with nothing new to launch, after which the search starts afresh."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TilingSearch:
+    """A search of a kernel's host tiling for thresholds and degenerate fields."""
+
+    space: Space | Callable[[Platform], Space]
+    """The values that each parameter can take, simplest first. A `range` may be huge."""
+    corners: Callable[[Case], Mapping[str, float]]
+    """Computes a case's tiling, and says how near it is to each named corner, such as a zero or a
+    full buffer: 1 or more is there. Raises `InvalidCase` for a case that the kernel never gets."""
+    case: Callable[..., Case] = dict
+    """Makes a case from the parameters, given by name. By default they are its fields."""
+    cost: Callable[[Case], float] = lambda _: 0.0
+    """Roughly how many API calls a launch makes, so that slow ones wait their turn."""
+
+
+class _Elite(NamedTuple):
+    nearness: float
+    bits: float
+    point: _Point
+
+
+class CornerSearch:
+    """One search in progress. The same seed and the same calls give the same cases."""
+
+    def __init__(self, search: TilingSearch, platform: Platform, seed: int) -> None:
+        space = search.space(platform) if callable(search.space) else search.space
+        if not space or not all(space.values()):
+            raise ValueError("a tiling search needs parameters, each with at least one value")
+        self.tilings = 0
+        """How many have been computed."""
+        self._search = search
+        self._chip = platform.chip.name
+        self._space = dict(space)
+        self._lengths = [len(values) for values in space.values()]
+        self._random = random.Random(seed)
+        self._allowed_tilings = 0
+        self._allowed_calls = 0.0
+        self._start_afresh()
+
+    def advance(self, cases: int) -> Iterator[tuple[Case, list[str]]]:
+        """Does the work that `cases` ordinary ones have earned. Yields cases, with their corners.
+
+        Each is the smallest that the search could make, so it needs no shrinking.
+        """
+        self._allowed_tilings += cases * TILINGS_PER_CASE
+        self._allowed_calls += cases * CALLS_PER_CASE
+        while self.tilings < self._allowed_tilings:
+            self._try(self._next_point())
+        while self._waiting:
+            goal = min(self._waiting, key=self._urgency)
+            if not self._waiting[goal].is_least:
+                self._waiting[goal] = self._priced(self._least(goal), is_least=True)
+                continue
+            point, _, _, calls = self._waiting[goal]
+            if calls > self._allowed_calls:
+                return
+            self._allowed_calls -= calls
+            self._last_launch = self.tilings
+            corners = self._reached(point)
+            for each in _goals(corners):
+                self._launched.add(each)
+                self._waiting.pop(each, None)
+            yield self._case(point), corners
+        if self.tilings - self._last_launch > _PATIENCE:
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._nearest: dict[str, dict[tuple[str, int], _Elite]] = {}
+        """By corner missed; then by a corner reached meanwhile, if any, and by the case's size."""
+        self._smallest: dict[str, _Elite] = {}
+        """By corner reached."""
+        self._waiting: dict[_Goal, _Candidate] = {}
+        self._launched: set[_Goal] = set()
+        self._last_launch = self.tilings
+
+    def _case(self, point: _Point) -> Case:
+        items = zip(self._space.items(), point, strict=True)
+        case = self._search.case(**{name: values[index] for (name, values), index in items})
+        return case | {"chip": self._chip}
+
+    def _figures(self, point: _Point) -> Mapping[str, float]:
+        self.tilings += 1
+        try:
+            return self._search.corners(self._case(point))
+        except InvalidCase:
+            return {}
+
+    def _reached(self, point: _Point) -> list[str]:
+        return [name for name, figure in self._figures(point).items() if figure >= 1]
+
+    def _try(self, point: _Point) -> None:
+        figures = self._figures(point)
+        reached = [name for name, figure in figures.items() if figure >= 1]
+        bits = _bits(point)
+        niches = [(name, int(bits // _BITS_PER_BAND)) for name in ("", *reached)]
+        for name, figure in figures.items():
+            if figure >= 1:
+                if name not in self._smallest or bits <= self._smallest[name].bits:
+                    self._smallest[name] = _Elite(figure, bits, point)
+                self._nearest.pop(name, None)
+            elif figure > 0 and name not in self._smallest:
+                elites = self._nearest.setdefault(name, {})
+                for niche in niches:
+                    # A tie replaces the old one, so that the search drifts across plateaus.
+                    if niche not in elites or figure >= elites[niche].nearness:
+                        elites[niche] = _Elite(figure, bits, point)
+        candidate = None
+        for goal in _goals(reached):
+            known = self._waiting.get(goal)
+            if goal not in self._launched and (known is None or bits < known.bits):
+                self._waiting[goal] = candidate = candidate or self._priced(point, is_least=False)
+
+    def _next_point(self) -> _Point:
+        chance = self._random.random()
+        if chance < 0.5 and self._nearest:
+            elites = list(self._random.choice(list(self._nearest.values())).values())
+            return self._varied(max(self._random.choices(elites, k=2)).point)
+        if chance < 0.7 and self._smallest:
+            return self._varied(self._random.choice(list(self._smallest.values())).point)
+        return tuple(map(self._any_index, self._lengths))
+
+    def _any_index(self, length: int) -> int:
+        """Even among a few choices, and even in its logarithm among many."""
+        if length <= _FEW_CHOICES:
+            return self._random.randrange(length)
+        return min(int((length + 1) ** self._random.random()), length) - 1
+
+    def _varied(self, point: _Point) -> _Point:
+        varied = list(point)
+        for _ in range(self._random.choice((1, 1, 2, 2, 3))):
+            axis = self._random.randrange(len(point))
+            length = self._lengths[axis]
+            if length <= _FEW_CHOICES or self._random.random() < 0.2:
+                varied[axis] = self._any_index(length)
+            else:
+                step = int((varied[axis] + 2) ** self._random.random())
+                moved = varied[axis] + self._random.choice((step, -step))
+                varied[axis] = min(max(moved, 0), length - 1)
+        return tuple(varied)
+
+    def _least(self, goal: _Goal) -> _Point:
+        """Lowers one parameter at a time, in steps that halve, while the goal is still met."""
+        point, before = self._waiting[goal].point, None
+        while point != before:
+            before = point
+            for axis in range(len(point)):
+                step = point[axis]
+                while step:
+                    lower = (*point[:axis], point[axis] - step, *point[axis + 1 :])
+                    if goal.issubset(self._reached(lower)):
+                        point = lower
+                    step = min(step // 2, point[axis])
+        return point
+
+    def _priced(self, point: _Point, is_least: bool) -> _Candidate:
+        calls = _LAUNCH_OVERHEAD + self._search.cost(self._case(point))
+        return _Candidate(point, _bits(point), is_least, calls)
+
+    def _urgency(self, goal: _Goal) -> float:
+        candidate = self._waiting[goal]
+        if len(goal) > 1:
+            return candidate.calls * _PAIR_HANDICAP
+        # Until it has been made small, there is no telling what a new corner costs.
+        return candidate.calls if candidate.is_least else 0
+
+
+class _Candidate(NamedTuple):
+    point: _Point
+    bits: float
+    is_least: bool
+    calls: float
+
+
+def _bits(point: _Point) -> float:
+    """How large a case is: the information in its indices."""
+    return math.log2(math.prod([index + 1 for index in point]))
+
+
+def _goals(corners: Sequence[str]) -> list[_Goal]:
+    return [frozenset((a, b)) for i, a in enumerate(corners) for b in corners[i:]]

@@ -51,6 +51,9 @@ class Core:
         """For each event, a bit for each id that is allocated."""
         self.queues: list[Queue] = []
         self.ub_used = 0
+        self.buffers_taken = 0
+        self.placed: dict[tuple[int, int], int] = {}
+        """The origin of each buffer whose start and end the kernel chose."""
         self.mask = FULL_MASK
         self.counter_mode_since: int | None = None
         """The step that turned counter mode on, or None in normal mode."""

@@ -41,7 +41,9 @@ def producer(run: Run, buffer: GlobalBuffer, offset: int) -> Producer | None:
     return Producer(store, store)
 
 
-def undefined_origin(run: Run, buffer: Buffer, address: int, core: int | None = None) -> Origin | None:
+def undefined_origin(
+    run: Run, buffer: Buffer, address: int, core: int | None = None
+) -> Origin | None:
     """Where the undefined byte at `address` came from. A local buffer needs its `core`."""
     steps = _backwards(run)
     reader: Call | None = None
@@ -50,9 +52,10 @@ def undefined_origin(run: Run, buffer: Buffer, address: int, core: int | None = 
         if (tainted_at := instruction.tainted_at) is not None:
             entered = run.call_at(tainted_at)
             assert entered is not None
+            if entered is reader or not entered.instructions:
+                cause = "uses a register that was never written, or has no defined result"
+                return Origin(entered, f"{entered.name} {cause}")
             reader = entered
-            if not reader.instructions:
-                return Origin(reader, f"{reader.name} uses a register that was never written")
             instruction = next(each for call, each in steps if call is reader)
         source = _undefined_source(instruction, position)
         if source is None:

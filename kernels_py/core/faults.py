@@ -46,6 +46,7 @@ class Fault(Exception):
         offset: int | None = None,
         pipe: str | None = None,
         step: int | None = None,
+        sized_at: int | None = None,
     ) -> None:
         super().__init__(check, message)
         self.check = check
@@ -55,6 +56,8 @@ class Fault(Exception):
         self.offset = offset
         self.pipe = pipe
         self.step = step
+        self.sized_at = sized_at
+        """The step that allocated the buffer, if its size is in question."""
         self.core: int | None = None
         self.call: Call | None = None
         self.related: list[Related] = []

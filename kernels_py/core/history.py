@@ -55,14 +55,11 @@ class History:
     def _stamp(self) -> None:
         for region, epoch in self._recent:
             if self._stamps is None:
-                self._stamps = np.zeros(region.buffer.end - region.buffer.start, np.int32)
+                self._stamps = np.zeros(len(region.buffer.storage.data), np.int32)
             self._stamps[_place(region)] = epoch
         self._recent.clear()
         self._stamped = self.epoch
 
 
 def _place(region: Region) -> slice | Array:
-    origin = region.buffer.start
-    if type(region) is Region:
-        return slice(region.start - origin, region.end - origin)
-    return region.addresses() - origin
+    return slice(region.start, region.end) if type(region) is Region else region.addresses()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mmap
-from bisect import bisect_right, insort
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -58,13 +58,15 @@ class Buffer:
 
 
 class LocalBuffer(Buffer):
-    __slots__ = ("histories",)
+    __slots__ = ("histories", "step")
 
-    def __init__(self, name: str, storage: Storage, start: int, end: int) -> None:
+    def __init__(self, name: str, storage: Storage, start: int, end: int, step: int | None) -> None:
         self.name = name
         self.storage = storage
         self.start = start
         self.end = end
+        self.step = step
+        """The call that allocated it."""
         self.histories: list[History] = []
 
 
@@ -143,32 +145,42 @@ class UnifiedBuffer:
         self.storage = Storage(np.frombuffer(self.bytes, U8))
         self.valid = self.storage.track_validity(UNDEFINED)
         self.base: int = self.storage.data.ctypes.data
-        self.buffers: dict[int, LocalBuffer] = {}
-        self._origins: list[int] = []
-        self._cleared = 0
+        self._nothing = LocalBuffer("the unallocated Unified Buffer", self.storage, 0, 0, None)
+        self.hand_over()
 
     def hand_over(self) -> None:
         """Give it to another core, which must not see what the last one left."""
-        self.forget_buffers()
-        self._cleared = 0
+        self.buffers: dict[int, LocalBuffer] = {}
+        """By origin: the number by which a tensor names the buffer that it is a view of."""
+        self._reach = 0
+        self._aliased: list[History] | None = None
+        self.forget_addresses()
 
-    def forget_buffers(self) -> None:
-        self.buffers = {}
-        self._origins = []
+    def forget_addresses(self) -> None:
+        self.starts: list[int] = []
+        self.by_start = [self._nothing]
+        """`by_start[bisect_right(starts, address)]` is the buffer that `nearest` gives."""
 
-    def allocate(self, name: str, start: int, end: int) -> int:
-        """Make a buffer, and return its origin: the key by which tensors refer to it."""
-        if end > self._cleared:
-            self.storage.valid_array[self._cleared : end] = UNDEFINED
-            self._cleared = end
-        # An empty buffer shares its address with the next one, so it takes an odd key.
-        origin = start if end > start else start - 1
-        if origin not in self.buffers:
-            insort(self._origins, origin)
-        self.buffers[origin] = LocalBuffer(name, self.storage, start, end)
+    def allocate(self, name: str, start: int, end: int, step: int) -> int:
+        """Make a buffer, and return its origin."""
+        buffer = LocalBuffer(name, self.storage, start, end, step)
+        if start < self._reach and self._aliased is None:
+            # Once buffers may share bytes, an access to one can race with an access to another.
+            self._aliased = [each for other in self.buffers.values() for each in other.histories]
+            for other in self.buffers.values():
+                other.histories = self._aliased
+        if self._aliased is not None:
+            buffer.histories = self._aliased
+        if end > self._reach:
+            self.storage.valid_array[self._reach : end].fill(UNDEFINED)
+            self._reach = end
+        place = bisect_right(self.starts, start)
+        self.starts.insert(place, start)
+        self.by_start.insert(place + 1, buffer)
+        origin = len(self.buffers)
+        self.buffers[origin] = buffer
         return origin
 
-    def nearest(self, address: int) -> LocalBuffer | None:
-        """The last buffer that starts at or before `address`."""
-        index = bisect_right(self._origins, address & ~1)
-        return self.buffers[self._origins[index - 1]] if index else None
+    def nearest(self, address: int) -> LocalBuffer:
+        """The last buffer that starts at or before `address`; an empty one if there is none."""
+        return self.by_start[bisect_right(self.starts, address)]

@@ -1,24 +1,21 @@
 """The state of a TQue: its buffers, and the signal that each carries between two pipes."""
 
 from collections import deque
-from typing import NamedTuple
 
 from kernels_py.core.pipes import Clock
 
+Signal = tuple[str, int, Clock | None]
+"""A hand-over that the receiving pipe has yet to wait for: an event and its id.
 
-class Signal(NamedTuple):
-    """A hand-over that the receiving pipe has yet to wait for."""
-
-    event: str
-    event_id: int
-    clock: Clock | None
-    """Set on a register chip, whose queues lock each buffer and leave the flags alone."""
+A register chip's queues lock each buffer and leave the flags alone, so there it is a clock.
+"""
 
 
 class Slot:
-    __slots__ = ("allocated", "nbytes", "released", "start")
+    __slots__ = ("allocated", "nbytes", "origin", "released", "start")
 
-    def __init__(self, start: int, nbytes: int) -> None:
+    def __init__(self, origin: int, start: int, nbytes: int) -> None:
+        self.origin = origin
         self.start = start
         self.nbytes = nbytes
         self.allocated = False
@@ -29,13 +26,13 @@ class Queue:
     __slots__ = ("depth", "filled_event", "freed_event", "name", "next_slot", "slots", "waiting")
 
     def __init__(
-        self, name: str, depth: int, filled_event: str, freed_event: str, slots: dict[int, Slot]
+        self, name: str, depth: int, filled_event: str, freed_event: str, slots: list[Slot]
     ) -> None:
         self.name = name
         self.depth = depth
         self.filled_event = filled_event
         self.freed_event = freed_event
         self.slots = slots
-        """By the origin of each one's buffer."""
+        """Their buffers have consecutive origins."""
         self.next_slot = 0
-        self.waiting: deque[tuple[int, Signal]] = deque()
+        self.waiting: deque[tuple[Slot, Signal]] = deque()

@@ -62,6 +62,10 @@ class Call:
             if region is not None
         ]
 
+    @property
+    def pipe(self) -> str | None:
+        return PIPE_NAMES[self.instructions[-1].pipe] if self.instructions else None
+
     def __str__(self) -> str:
         return f"{self.name}({', '.join(map(_show, self.arguments))})"
 

@@ -6,6 +6,7 @@ the simplest form that describes it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -104,6 +105,13 @@ class Region:
     def copy_from(self, source: Region) -> None:
         self.write(source.read(), source.defined())
 
+    def rearrange_from(self, source: Region, move: Callable[[Array], Array]) -> None:
+        """Store a flat, fresh array that `move` makes of bytes. Validity moves the same way."""
+        defined = source.defined()
+        self.write(
+            move(source.read()).view(U8), None if defined is None else move(defined).view(U8)
+        )
+
     def take(self, array: Array) -> Array:
         return array[self.start : self.end]
 
@@ -138,6 +146,8 @@ class Strided(Region):
         return starts, self.length
 
     def covers_a_byte_twice(self) -> bool:
+        if self.nbytes > self.end - self.start:
+            return True
         reach = self.length
         for stride, count in sorted(zip(self.strides, self.counts, strict=True)):
             if stride < reach:

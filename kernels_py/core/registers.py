@@ -50,12 +50,12 @@ Transfer = tuple[int, int, int, Register, LocalBuffer]
 class Scope:
     """No pipe can synchronise inside a scope, so its accesses are judged together at its end."""
 
-    __slots__ = ("barriers", "loads", "stores", "whole_loads")
+    __slots__ = ("barriers", "depth", "loads", "stores")
 
     def __init__(self) -> None:
+        self.depth = 1
         self.stores: list[Transfer] = []
         self.loads: list[Transfer] = []
-        """Loads that put each byte in the same place in the register; only live bytes count."""
-        self.whole_loads: list[Transfer] = []
+        """Of each, only as many leading bytes count as its register has live."""
         self.barriers: dict[tuple[bool, bool], list[int]] = {}
         """Steps of the LocalMemBars, by whether the earlier and the later access are stores."""

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 
-from kernels_py.core.faults import Fault, Note, Site
+from kernels_py.core.faults import Fault, Note, Related, Site
 from kernels_py.core.recording import Call
 
 
@@ -65,6 +65,8 @@ class Run:
         fault.call = call = self.call_at(fault.step)
         if call is not None:
             fault.site, fault.core = call.site, call.core
+        if fault.sized_at is not None and (allocation := self.call_at(fault.sized_at)):
+            fault.related.append(Related("the buffer gets its size here", allocation))
 
     def call_at(self, step: int) -> Call | None:
         index = bisect_right(self.calls, step, key=attrgetter("step"))

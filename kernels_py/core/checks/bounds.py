@@ -2,6 +2,7 @@
 
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault
+from kernels_py.core.memory import LocalBuffer
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
 
@@ -18,11 +19,16 @@ def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
         buffer=buffer.name,
         offset=first if first < 0 else max(first, size),
         pipe=PIPE_NAMES[pipe],
+        sized_at=buffer.step if isinstance(buffer, LocalBuffer) else None,
     )
 
 
 def no_buffer(memory: str) -> Fault:
     return Fault("bounds", f"the address is in no buffer of {memory}")
+
+
+def too_many_lanes(lanes: int) -> Fault:
+    return Fault("bounds", f"it works on {lanes} elements, far more than the Unified Buffer holds")
 
 
 def require_capacity(end: int, chip: Chip) -> None:

@@ -48,7 +48,9 @@ def watch(core: Core, pipe: int, region: Region, writes: bool, by_compiler: bool
         kind = _ATOMIC if pipe == MTE3 and core.atomic else _WRITE
     pipes = core.pipes
     known = None if by_compiler else pipes.known[pipe]
-    buffer.accesses.append((region, kind, core.index, pipe, pipes.epoch[pipe], known, core.run.step))
+    buffer.accesses.append(
+        (region, kind, core.index, pipe, pipes.epoch[pipe], known, core.run.step)
+    )
 
 
 def at_rendezvous(run: Run, memory: GlobalMemory) -> None:
@@ -125,7 +127,9 @@ def _judge(run: Run, earlier: _Access, later: _Access) -> None:
         return
     else:
         check = "race"
-        message = race.describe(later.pipe, later.kind != _READ, earlier.pipe, earlier.kind != _READ)
+        message = race.describe(
+            later.pipe, later.kind != _READ, earlier.pipe, earlier.kind != _READ
+        )
     buffer = later.region.buffer
     fault = Fault(check, message, buffer=buffer.name, pipe=PIPE_NAMES[later.pipe], step=later.step)
     if run.report(fault) and (call := run.call_at(earlier.step)):

@@ -26,7 +26,7 @@ _START = itemgetter(0)
 
 def at_exit(core: Core, scope: Scope) -> None:
     """Judge the scope's accesses against one another and against the other pipes."""
-    loads = scope.whole_loads
+    loads = []
     for load in scope.loads:
         start, end, step, register, buffer = load
         if register.live >= end - start:

@@ -23,5 +23,7 @@ def misuse(message: str) -> Fault:
 def at_exit(core: Core) -> None:
     for (event, event_id), pending in core.flags.items():
         if pending:
-            message = f"flag {event} {event_id} is still set at exit, and will upset the next kernel"
+            message = (
+                f"flag {event} {event_id} is still set at exit, and will upset the next kernel"
+            )
             core.run.report(Fault("sync", message, step=pending[-1][1]))

@@ -1,0 +1,63 @@
+"""The AscendC API on the emulated core, one module to a family, under the vendor's names.
+
+Importing the package registers every call. The names here are those that ports use.
+"""
+
+import importlib
+import pkgutil
+
+from kernels_py.ascendc.atomics import SetAtomicAdd, SetAtomicMax, SetAtomicMin, SetAtomicNone
+from kernels_py.ascendc.broadcast import Broadcast
+from kernels_py.ascendc.cast import Cast
+from kernels_py.ascendc.data_copy import DataCopy, DataCopyParams
+from kernels_py.ascendc.data_copy_pad import (
+    DataCopyExtParams,
+    DataCopyPad,
+    DataCopyPadExtParams,
+    SetPadValue,
+)
+from kernels_py.ascendc.gather_mask import GatherMask, GatherMaskParams
+from kernels_py.ascendc.logic import Or
+from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
+from kernels_py.ascendc.moves import Brcb, Copy, Duplicate, Transpose
+from kernels_py.ascendc.pipe import (
+    AllocTensor,
+    DeQue,
+    DestroyPipe,
+    EnQue,
+    FreeTensor,
+    HasTensorInQue,
+    InitBuffer,
+    InitQueue,
+    PlaceTensor,
+    ResetPipe,
+    TPipe,
+)
+from kernels_py.ascendc.scalar import GetValue, SetValue, read_pointer, write_pointer
+from kernels_py.ascendc.strides import (
+    BinaryRepeatParams,
+    BrcbRepeatParams,
+    CopyRepeatParams,
+    UnaryRepeatParams,
+)
+from kernels_py.ascendc.sync import (
+    AllocEventID,
+    FetchEventID,
+    PipeBarrier,
+    ReleaseEventID,
+    SetFlag,
+    SyncAll,
+    WaitFlag,
+)
+from kernels_py.ascendc.system import GetBlockIdx, GetBlockNum, InitSocState, check_assert
+from kernels_py.ascendc.tensor_list import (
+    ListDataPtr,
+    ListDimension,
+    ListRank,
+    ListSize,
+    tensor_list_table,
+)
+from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+
+for _family in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_family.name)

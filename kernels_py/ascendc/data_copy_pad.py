@@ -1,0 +1,148 @@
+"""DataCopyPad, whose bursts have any length. In the Unified Buffer each takes whole blocks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.data_copy import DataCopyParams, require_bursts, store
+from kernels_py.ascendc.registry import call, struct
+from kernels_py.ascendc.tensors import GlobalTensor, Tensor
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import alignment, ranges
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
+from kernels_py.core.faults import Fault
+from kernels_py.core.integers import round_up
+from kernels_py.core.memory import DEFINED, UNDEFINED
+from kernels_py.core.pipes import MTE2
+from kernels_py.core.regions import Region, strided
+
+_LONGEST_BURST = 2**21 - 1
+_WIDEST_GLOBAL_GAP_ON_950 = 2**40 - 1
+
+
+@struct
+class DataCopyExtParams(NamedTuple):
+    """The length is in bytes. Gaps are in bytes in global memory, and else in blocks."""
+
+    blockCount: int = 1
+    blockLen: int = 0
+    srcStride: int = 0
+    dstStride: int = 0
+    rsv: int = 0
+
+
+@struct
+class DataCopyPadExtParams(NamedTuple):
+    isPad: bool = False
+    leftPadding: int = 0
+    rightPadding: int = 0
+    paddingValue: Scalar = 0
+
+
+@call
+def SetPadValue(core: Core, dtype: DType, value: Scalar) -> None:
+    core.special["pad"] = as_element(value, dtype).tobytes()
+
+
+@call
+def DataCopyPad(
+    core: Core,
+    dst: Tensor,
+    src: Tensor,
+    params: DataCopyExtParams | DataCopyParams,
+    padding: DataCopyPadExtParams | None = None,
+    mode: str = "Normal",
+) -> None:
+    """In the 950's `Compact` mode the bursts lie back to back in the Unified Buffer."""
+    loads = type(src) is GlobalTensor
+    bursts, length = params[0], params[1]
+    global_gap, local_gap = _checked_gaps(core, params, loads, dst.dtype)
+    if mode != "Normal" and not core.chip.has_registers:
+        raise Fault("range", f"the {core.chip.name} has no PaddingMode::{mode}")
+    if not (bursts and length):
+        ranges.note_empty(core)
+        return
+    outer, inner = (src, dst) if loads else (dst, src)
+    in_global = strided(*outer.locate(core), length, (bursts, length + global_gap))
+    if mode != "Normal":
+        bursts, length, padding = (
+            1,
+            bursts * length,
+            padding and padding._replace(leftPadding=0, rightPadding=0),
+        )
+    if loads:
+        _load(core, inner, in_global, bursts, length, local_gap, padding or DataCopyPadExtParams())
+    else:
+        pitch = round_up(length, BLOCK) + local_gap * BLOCK
+        store(core, in_global, strided(*inner.locate(core), length, (bursts, pitch)))
+
+
+def _checked_gaps(
+    core: Core, params: DataCopyExtParams | DataCopyParams, loads: bool, dtype: DType
+) -> tuple[int, int]:
+    """The gap in global memory, and the one in the Unified Buffer."""
+    bursts, length, src_gap, dst_gap = params[:4]
+    narrow = type(params) is DataCopyParams
+    require_bursts(core, bursts)
+    ranges.require("blockLen", length, ranges.UINT16 if narrow else _LONGEST_BURST)
+    if length % dtype.itemsize:
+        raise alignment.ragged("blockLen", length, dtype.itemsize)
+    if src_gap or dst_gap:
+        for name, gap, is_global in (
+            ("srcStride", src_gap, loads),
+            ("dstStride", dst_gap, not loads),
+        ):
+            if narrow or not core.chip.has_registers:
+                widest = ranges.UINT16 if narrow else ranges.UINT32
+            elif not is_global:
+                widest = ranges.UINT16
+            elif loads and -length <= gap < 0:
+                continue
+            else:
+                widest = _WIDEST_GLOBAL_GAP_ON_950
+            ranges.require_stride(core, name, gap, widest, bursts)
+    return (src_gap, dst_gap) if loads else (dst_gap, src_gap)
+
+
+def _load(
+    core: Core,
+    dst: Tensor,
+    read: Region,
+    bursts: int,
+    length: int,
+    gap: int,
+    padding: DataCopyPadExtParams,
+) -> None:
+    size = dst.dtype.itemsize
+    left, right = padding.leftPadding * size, padding.rightPadding * size
+    if left or right:
+        ranges.require("leftPadding", padding.leftPadding, BLOCK // size)
+        ranges.require("rightPadding", padding.rightPadding, BLOCK // size)
+    if padding.isPad:
+        if size == 8 and not core.chip.has_registers:
+            ranges.require("a 64-bit paddingValue", int(padding.paddingValue != 0), 0)
+        core.special["pad"] = as_element(padding.paddingValue, dst.dtype).tobytes()
+    width = round_up(left + length + right, BLOCK)
+    write = strided(*dst.locate(core), width, (bursts, width + gap * BLOCK))
+    core.access(MTE2, (read,), write)
+    if width == length:
+        write.copy_from(read)
+        return
+
+    # assumptions.PAD_FILLER
+    uses_value = left or right or (padding.isPad and core.chip.has_registers)
+    value = core.special.get("pad") if uses_value else None
+    element = UNSIGNED_OF_SIZE[size]
+    data = read.read().view(element).reshape(bursts, -1)
+    rows = np.empty((bursts, width // size), element)
+    rows[...] = _pad_element(value, element) if isinstance(value, bytes) else data[:, :1]
+    rows[:, left // size : (left + length) // size] = data
+    defined = read.defined()
+    valid = np.full((bursts, width), UNDEFINED if value is None else DEFINED, U8)
+    valid[:, left : left + length] = DEFINED if defined is None else defined.reshape(bursts, -1)
+    write.write(rows.reshape(-1).view(U8), valid.reshape(-1))
+
+
+def _pad_element(register: bytes, element: DType) -> Array:
+    return np.frombuffer(register.ljust(8, b"\0"), element, 1)

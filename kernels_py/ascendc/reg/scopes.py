@@ -1,0 +1,51 @@
+"""The vector scope that register calls run in, and the barrier that orders accesses inside it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kernels_py.ascendc.registry import register_call
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import scope_race
+from kernels_py.core.faults import Fault
+from kernels_py.core.registers import Scope
+
+_IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False)}
+
+
+@register_call
+def EnterScope(core: Core) -> None:
+    if not core.chip.has_registers:
+        raise Fault("range", f"the {core.chip.name} has no vector registers")
+    if core.scope is None:
+        core.scope = Scope()
+    else:
+        core.scope.depth += 1
+
+
+@register_call
+def ExitScope(core: Core) -> None:
+    scope = core.scope or outside_scope()
+    scope.depth -= 1
+    if scope.depth == 0:
+        core.scope = None
+        scope_race.at_exit(core, scope)
+
+
+@contextmanager
+def scope() -> Iterator[None]:
+    """A port's `__VEC_SCOPE__`."""
+    EnterScope()
+    yield
+    ExitScope()
+
+
+@register_call
+def LocalMemBar(core: Core, earlier: str, later: str) -> None:
+    barriers = (core.scope or outside_scope()).barriers
+    for first in _IS_STORE.get(earlier, ()):
+        for second in _IS_STORE.get(later, ()):
+            barriers.setdefault((first, second), []).append(core.run.step)
+
+
+def outside_scope() -> Scope:
+    raise Fault("state", "a register call is made outside any vector scope")

@@ -1,0 +1,118 @@
+"""The table of emulated calls. Ports and compiled kernels reach each meaning through it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import hang
+from kernels_py.core.machine import running
+from kernels_py.core.recording import Call
+from kernels_py.core.registers import Value
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_Struct = TypeVar("_Struct", bound=type)
+
+CALLS: dict[str, Callable[..., Any]] = {}
+STRUCTS: dict[str, type] = {}
+
+
+def struct(fields: _Struct) -> _Struct:
+    """Register a NamedTuple as the parameter struct of the same name."""
+    STRUCTS[fields.__name__] = fields
+    return fields
+
+
+def register(
+    name: str, meaning: Callable[Concatenate[Core, _P], _R], compared: bool = True
+) -> Callable[_P, _R]:
+    """Make `meaning` a call of the API, which gets the running core as its first argument.
+
+    Arguments go by position, as in C++. A call that is not `compared` has no effect, so a port
+    need not make it as often as its original.
+    """
+
+    @wraps(meaning)
+    def issue(*arguments: Any) -> _R:
+        run = running.run
+        run.step = step = run.step + 1
+        if step > run.observe_after:
+            return _observe(name, meaning, arguments, compared)
+        return meaning(running.core, *arguments)  # type: ignore[call-arg]
+
+    assert name not in CALLS, f"{name} is defined twice"
+    CALLS[name] = issue
+    return issue  # type: ignore[return-value]
+
+
+def call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
+    return register(meaning.__name__, meaning)
+
+
+def query(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
+    return register(meaning.__name__, meaning, compared=False)
+
+
+def register_call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
+    """As `call`, in the register API's namespace."""
+    return register(f"Reg::{meaning.__name__}", meaning)
+
+
+def _observe(name: str, meaning: Callable[..., _R], arguments: Any, compared: bool) -> _R:
+    run, core = running.run, running.core
+    if run.step > run.step_budget:
+        raise hang.out_of_steps(run.step_budget)
+    if run.in_call:
+        return meaning(core, *arguments)
+    run.calls.append(
+        Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
+    )
+    run.in_call = True
+    try:
+        result = meaning(core, *arguments)
+    finally:
+        run.in_call = False
+    for value in result if isinstance(result, tuple) else (result,):
+        if isinstance(value, Value) and not hasattr(value, "label"):
+            run.values_labelled += 1
+            value.label = f"%{run.values_labelled}"
+    return result
+
+
+def _describe(core: Core, argument: Any) -> Any:
+    """The argument in terms that are the same in every launch, and for a port and its original."""
+    if isinstance(argument, tuple | list):
+        return tuple([_describe(core, each) for each in argument])
+    if isinstance(argument, LocalTensor):
+        buffer = core.ub.buffers.get(argument.origin)
+        place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
+        return f"{argument.dtype.name} @ {place}"
+    if isinstance(argument, GlobalTensor):
+        place = _global_place(core, argument.address, argument.origin) or "no buffer"
+        return f"{argument.dtype.name} @ {place}"
+    if isinstance(argument, Value):
+        return argument.label
+    if isinstance(argument, np.dtype):
+        return argument.name
+    if isinstance(argument, np.generic):
+        argument = argument.item()
+    if isinstance(argument, float):
+        return repr(argument)
+    if isinstance(argument, int) and argument > 0xFFFF:
+        if 0 <= argument - core.ub.base < core.ub.size:
+            return _place("the Unified Buffer", argument - core.ub.base)
+        return _global_place(core, argument, argument) or argument
+    return argument
+
+
+def _global_place(core: Core, address: int, origin: int) -> str | None:
+    buffer = core.memory.nearest(origin)
+    return _place(buffer.name, address - buffer.address) if buffer else None
+
+
+def _place(buffer: str, offset: int) -> str:
+    return f"{buffer} {'-' if offset < 0 else '+'} {abs(offset)}" if offset else buffer

@@ -1,0 +1,72 @@
+"""The scalar pipe's reads and writes: one element of a tensor, or bytes behind a raw pointer."""
+
+import numpy as np
+
+from kernels_py.ascendc.registry import call, query
+from kernels_py.ascendc.tensors import Tensor
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import ranges, undefined
+from kernels_py.core.dtypes import U8, Array, Scalar, as_element
+from kernels_py.core.faults import Fault
+from kernels_py.core.pipes import S
+from kernels_py.core.regions import Region
+
+
+@call
+def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
+    value: np.generic = _read(core, _element(core, tensor, index), core.auto_sync).view(
+        tensor.dtype
+    )[0]
+    return int(value) if tensor.dtype.kind in "iu" else value  # type: ignore[call-overload,no-any-return]
+
+
+@call
+def SetValue(core: Core, tensor: Tensor, index: int, value: Scalar) -> None:
+    write = _element(core, tensor, index)
+    core.access(S, (), write, by_compiler=core.auto_sync)
+    write.write(as_element(value, tensor.dtype).view(U8))
+
+
+@query
+def read_pointer(core: Core, address: int, nbytes: int) -> int:
+    """The unsigned integer at a real address. Auto-sync does not see through pointers."""
+    return int.from_bytes(
+        _read(core, _pointed_at(core, address, nbytes), False).tobytes(), "little"
+    )
+
+
+@query
+def write_pointer(core: Core, address: int, nbytes: int, value: int | None = None) -> None:
+    """Compiled code gives no `value`, since it makes the store itself."""
+    write = _pointed_at(core, address, nbytes)
+    core.access(S, (), write)
+    stored = write.read() if value is None else np.frombuffer(value.to_bytes(nbytes, "little"), U8)
+    write.write(stored)
+
+
+def _element(core: Core, tensor: Tensor, index: int) -> Region:
+    size = tensor.dtype.itemsize
+    buffer, start = tensor.locate(core, size)
+    if index > ranges.UINT32 and buffer.storage is core.ub.storage:
+        ranges.require("the index", index, ranges.UINT32)
+    start += index * size
+    return Region(buffer, start, start + size)
+
+
+def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
+    if 0 <= (offset := address - core.ub.base) < core.ub.size:
+        return Region(core.ub.nearest(offset), offset, offset + nbytes)
+    buffer = core.memory.nearest(address)
+    if buffer is None:
+        raise Fault("crash", "it follows a pointer that leads to no buffer")
+    return Region(buffer, address - buffer.address, address - buffer.address + nbytes)
+
+
+def _read(core: Core, read: Region, by_compiler: bool) -> Array:
+    core.access(S, (read,), None, by_compiler=by_compiler)
+    defined = read.defined()
+    if defined is None:
+        return read.read()
+    undefined.report_use(core, read, defined, "the scalar that it reads")
+    # Whatever lies there differs between launches, and what follows must not.
+    return np.zeros(read.nbytes, U8)

@@ -1,0 +1,83 @@
+"""Converting elements between types under each of the chip's rounding modes."""
+
+from collections.abc import Callable
+
+import ml_dtypes
+import numpy as np
+
+from kernels_py.core.dtypes import F32, F64, FLOATS, I64, Array, DType
+
+
+def _away_from_zero(values: Array) -> Array:
+    whole = np.trunc(values)
+    rounded: Array = np.where(np.abs(values - whole) >= 0.5, whole + np.sign(values), whole)
+    return rounded
+
+
+def _to_odd(values: Array) -> Array:
+    whole = np.trunc(values)
+    rounded: Array = np.where((whole != values) & (whole % 2 == 0), whole + np.sign(values), whole)
+    return rounded
+
+
+TO_WHOLE: dict[str, Callable[[Array], Array]] = {
+    "CAST_NONE": np.rint,
+    "CAST_RINT": np.rint,
+    "CAST_FLOOR": np.floor,
+    "CAST_CEIL": np.ceil,
+    "CAST_ROUND": _away_from_zero,
+    "CAST_TRUNC": np.trunc,
+    "CAST_ODD": _to_odd,
+}
+
+
+def convert(values: Array, target: DType, mode: str) -> Array:
+    """Floats overflow as IEEE 754 has it for the mode. Integers saturate, and take NaN as 0."""
+    source = values.dtype
+    if target not in FLOATS:
+        return _to_integer(values, target, mode)
+    if source == target:
+        # The chip departs from IEEE 754 here, and turns -0 into +0.
+        return TO_WHOLE[mode](np.where(values == 0, 0.0, values.astype(F64))).astype(target)
+    if source in FLOATS and (
+        target.itemsize > source.itemsize or (source == F32 and TO_WHOLE[mode] is np.rint)
+    ):
+        return values.astype(target)
+    return _to_float(_as_double(values), target, mode)
+
+
+def _to_integer(values: Array, target: DType, mode: str) -> Array:
+    limits = ml_dtypes.iinfo(target)
+    if values.dtype not in FLOATS:
+        own = ml_dtypes.iinfo(values.dtype)
+        wide = values if values.dtype.kind == "u" else values.astype(I64)
+        clipped: Array = wide.clip(max(limits.min, own.min), min(limits.max, own.max))
+        return clipped.astype(target)
+    whole = np.nan_to_num(TO_WHOLE[mode](values.astype(F64)))
+    # A double cannot hold the largest 64-bit integer, so the top is set after converting.
+    too_large = whole >= float(limits.max)
+    converted = np.where(too_large, 0, np.maximum(whole, float(limits.min))).astype(target)
+    converted[too_large] = limits.max
+    return converted
+
+
+def _as_double(values: Array) -> Array:
+    """Exact; or for a large 64-bit integer, rounded to odd, which a later rounding cannot tell."""
+    doubles = values.astype(F64)
+    if values.dtype.kind in "iu" and values.itemsize == 8:
+        low = values & 0x7FF
+        odd = (values - low) | ((low != 0).astype(values.dtype) << 11)
+        doubles = np.where(np.abs(doubles) >= 2.0**53, odd.astype(F64), doubles)
+    return doubles
+
+
+def _to_float(doubles: Array, target: DType, mode: str) -> Array:
+    # assumptions.CAST_EDGES, assumptions.OVERFLOW_GIVES_INFINITY
+    limits = ml_dtypes.finfo(target)
+    exponents = np.maximum(np.frexp(doubles)[1] - 1, limits.minexp)
+    quantum = np.ldexp(1.0, exponents - limits.nmant)
+    rounded = TO_WHOLE[mode](doubles / quantum) * quantum
+    largest = float(limits.max)
+    lowest = -largest if mode in ("CAST_TRUNC", "CAST_ODD", "CAST_CEIL") else -np.inf
+    highest = largest if mode in ("CAST_TRUNC", "CAST_ODD", "CAST_FLOOR") else np.inf
+    return np.where(np.isfinite(doubles), rounded.clip(lowest, highest), doubles).astype(target)

@@ -12,7 +12,7 @@ _MODULES = {
     "Original": "spec",
     "Output": "launch",
     "Platform": "spec",
-    "TilingSearch": "spec",
+    "TilingSearch": "tiling_search",
     "Tolerance": "launch",
     "Ulps": "launch",
     "kernel": "spec",
@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from ascdiff.spec import Known as Known
     from ascdiff.spec import Original as Original
     from ascdiff.spec import Platform as Platform
-    from ascdiff.spec import TilingSearch as TilingSearch
     from ascdiff.spec import kernel as kernel
     from ascdiff.strategies import sizes as sizes
+    from ascdiff.tiling_search import TilingSearch as TilingSearch
 else:
     __all__ = list(_MODULES)
 

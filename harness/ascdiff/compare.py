@@ -10,7 +10,7 @@ from ascdiff.findings import MARKS, RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WR
 from ascdiff.job import Job
 from ascdiff.launch import Comparison, Tolerance, Ulps
 from ascdiff.layout import Buffer, flat_bytes
-from kernels_py.core import validity as state
+from kernels_py.core import memory
 from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
 
 _CHUNK = 1 << 16
@@ -33,7 +33,9 @@ def output_findings(
     """
     found: dict[Check, Finding] = {}
     buffers = job.layout.outputs
-    for buffer, got, states in zip(buffers, outputs, validity or [None] * len(buffers), strict=True):
+    for buffer, got, states in zip(
+        buffers, outputs, validity or [None] * len(buffers), strict=True
+    ):
         marks = _marks(buffer, got, states)
         if marks is None:
             continue
@@ -116,7 +118,7 @@ def _marks(buffer: Buffer, got: Array, states: Any) -> Array | None:
         marks[wrong] = MARKS.index(WRONG)
     if states is not None:
         by_element = np.frombuffer(states, U8).reshape(expected.size, expected.itemsize)
-        for value, mark in ((state.UNDEFINED, UNDEFINED), (state.UNWRITTEN, UNWRITTEN)):
+        for value, mark in ((memory.UNDEFINED, UNDEFINED), (memory.UNWRITTEN, UNWRITTEN)):
             marks[(by_element == value).any(axis=1)] = MARKS.index(mark)
     if isinstance(expected, np.ma.MaskedArray):
         marks[np.ma.getmaskarray(expected).reshape(-1)] = MARKS.index(UNSPECIFIED)

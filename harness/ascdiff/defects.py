@@ -10,7 +10,16 @@ Signature: TypeAlias = tuple[str | int | None, ...]
 
 _FAMILIES: tuple[tuple[Check, ...], ...] = (
     ("crash", "hang"),
-    ("range", "alignment", "bounds", "overlap", "core-race", "uninitialised", "unwritten", "mismatch"),
+    (
+        "range",
+        "alignment",
+        "bounds",
+        "overlap",
+        "core-race",
+        "uninitialised",
+        "unwritten",
+        "mismatch",
+    ),
     ("race", "sync"),
     ("state",),
     ("divergence",),
@@ -29,14 +38,19 @@ def signature(finding: Finding) -> Signature:
     return finding.kernel, finding.backend, finding.check, finding.file, finding.line
 
 
-def size(finding: Finding) -> tuple[int, int, str]:
-    """Orders findings by how small their case is."""
+def size(finding: Finding) -> tuple[bool, int, int, str]:
+    """Orders findings by how small their case is. One that callers send beats any other."""
     text = json.dumps(finding.case, sort_keys=True)
-    return finding.input_bytes, len(text), text
+    return finding.reach == "wide", finding.input_bytes, len(text), text
+
+
+def merit(finding: Finding) -> tuple[object, ...]:
+    """Orders sightings of one defect: the smallest case first, and then the fullest account."""
+    return size(finding), -len(finding.also), _preference(finding)
 
 
 def across_backends(findings: list[Finding]) -> list[Finding]:
-    """One case's findings, with what several back ends saw, or one known defect explains, as one."""
+    """One case's findings, merging what several back ends saw or one known defect explains."""
     groups: dict[Hashable, list[Finding]] = {}
     turns: dict[Hashable, int] = {}
     for finding in findings:

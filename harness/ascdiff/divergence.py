@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from ascdiff.backends.base import Result
-from ascdiff.backends.explain import last_calls, located, step_of
+from ascdiff.backends.explain import blaming, step_of
 from ascdiff.findings import Finding, Related
 from ascdiff.job import Job
 
@@ -16,7 +16,8 @@ def first_difference(job: Job, port: Result, original: Result) -> Finding | None
         if (
             ours is not None
             and theirs is not None
-            and (ours.core, ours.name, ours.arguments) == (theirs.core, theirs.name, theirs.arguments)
+            and (ours.core, ours.name, ours.arguments)
+            == (theirs.core, theirs.name, theirs.arguments)
         ):
             continue
         message = (
@@ -24,13 +25,7 @@ def first_difference(job: Job, port: Result, original: Result) -> Finding | None
             f"{theirs or 'no more'}, and the port {ours or 'no more'}"
         )
         blamed, side = (ours, port) if theirs is None else (theirs, original)
-        both = ours is not None and theirs is not None
-        return job.finding(
-            side.backend,
-            "divergence",
-            message,
-            **located(blamed),
-            last_calls=last_calls(side.calls or (), blamed),
-            related=[Related(label="the port's call", step=step_of(ours))] if both else [],
-        )
+        related = [Related(label="the port's call", step=step_of(ours))] if ours and theirs else []
+        details = blaming(blamed, side.calls or ())
+        return job.finding(side.backend, "divergence", message, related=related, **details)
     return None

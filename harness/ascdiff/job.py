@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import json
-import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_confi
 from typing_extensions import TypedDict
 
 from ascdiff.data import MAX_BYTES, Data, check_size
-from ascdiff.errors import AscdiffError, InvalidCase, SpecError
+from ascdiff.errors import AscdiffError, InvalidCase, SpecError, is_ours, spec_error
 from ascdiff.findings import Case, Check, Finding
 from ascdiff.launch import Launch, Reach
 from ascdiff.layout import Layout, lay_out
@@ -68,7 +67,9 @@ class Job:
         )
 
 
-def prepare(kernel: Kernel, case: Case, drawn_as: Reach | None = None, limit: int = MAX_BYTES) -> Job:
+def prepare(
+    kernel: Kernel, case: Case, drawn_as: Reach | None = None, limit: int = MAX_BYTES
+) -> Job:
     """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
     case, fields = validate(kernel, case)
     wanted = _schema(kernel).parameters
@@ -110,17 +111,14 @@ def blamed_on_spec(file: Path) -> Iterator[None]:
     """Shows an exception from a spec's own code as the spec's, at its line."""
     try:
         yield
-    except (AscdiffError, UnsatisfiedAssumption):
+    except AscdiffError:
         raise
+    except UnsatisfiedAssumption:
+        raise InvalidCase(f"{file}: the case fails one of the spec's assumptions") from None
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename) == file]
-        where, code = (f"{file}:{own[-1].lineno}", own[-1].line) if own else (str(file), "")
-        cause = str(error)
-        if isinstance(error, SyntaxError):
-            where, code, cause = f"{error.filename}:{error.lineno}", error.text, error.msg
-        message = f"{where}: the spec raised {type(error).__name__}: {cause}"
-        raise SpecError(f"{message}\n    {code.strip()}" if code else message) from error
+        if is_ours(file):
+            raise
+        raise spec_error(error, file) from error
 
 
 @dataclass(frozen=True)

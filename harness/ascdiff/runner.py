@@ -29,6 +29,8 @@ class Outcome:
     """Why each other back end did not run the case."""
     findings: list[Finding] = field(default_factory=list)
     """From all back ends, with known defects marked."""
+    compared: bool = False
+    """Whether the port's calls were compared with the original's."""
 
 
 class Runner:
@@ -77,7 +79,9 @@ class Runner:
         self._obstacles[kernel.name] = obstacles
         self.summary.kernels[kernel.name] = KernelSummary(
             backends={
-                b.name: Tally(reasons=Counter({obstacles[b.name]: 0} if b.name in obstacles else {}))
+                b.name: Tally(
+                    reasons=Counter({obstacles[b.name]: 0} if b.name in obstacles else {})
+                )
                 for b in self.backends
             },
             known=[
@@ -103,29 +107,39 @@ class Runner:
     def can_run(self, kernel: Kernel) -> bool:
         return bool(self._able(kernel))
 
+    def obstacle(self, kernel: Kernel, backend: str) -> str | None:
+        """Why that back end runs none of the kernel's cases, if it does not."""
+        return (self.summary.unavailable | self._obstacles[kernel.name]).get(backend)
+
     def platforms(self, kernel: Kernel) -> list[Platform]:
         """What to draw cases for: the card, if one will run them, or else every part."""
         own = [platform for b in self._able(kernel) if (platform := b.platform())]
         return own[:1] or [Platform(chip, chip.core_counts) for chip in kernel.chips]
 
-    def run(self, job: Job, record: bool = False, count: bool = True) -> Outcome:
-        """`record` keeps each result's calls. Without `count`, the summary leaves the case out."""
+    def run(
+        self, job: Job, record: bool = False, count: bool = True, only: str | None = None
+    ) -> Outcome:
+        """`record` keeps each result's calls, and `only` names the one back end to use."""
         name = job.kernel.name
-        mirrored = name in self._mirrored
+        mirrored = name in self._mirrored and only is None
         outcome = Outcome(skipped=dict(self._obstacles[name]))
         results = outcome.results
         for backend in self._able(job.kernel):
+            if only not in (None, backend.name):
+                continue
             try:
                 results[backend.name] = backend.run(job, list(results.values()), record or mirrored)
             except Skip as skip:
                 outcome.skipped[backend.name] = str(skip)
         findings = [finding for result in results.values() for finding in result.findings]
-        compared = mirrored and "emulator" in results and "source" in results
-        if compared and (found := first_difference(job, results["emulator"], results["source"])):
+        outcome.compared = mirrored and "emulator" in results and "source" in results
+        if outcome.compared and (
+            found := first_difference(job, results["emulator"], results["source"])
+        ):
             findings.append(found)
         outcome.findings = [self._matched(job, finding) for finding in findings]
         if count:
-            self._count(job, outcome, compared)
+            self.count(job, outcome)
         return outcome
 
     def _matched(self, job: Job, finding: Finding) -> Finding:
@@ -136,10 +150,10 @@ class Runner:
                     return finding.model_copy(update=update)
         return finding
 
-    def _count(self, job: Job, outcome: Outcome, compared: bool) -> None:
+    def count(self, job: Job, outcome: Outcome) -> None:
         counts = self.summary.kernels[job.kernel.name]
         counts.cases += 1
-        counts.compared += compared
+        counts.compared += outcome.compared
         if job.reach:
             counts.reach[job.reach] += 1
         for name, result in outcome.results.items():

@@ -11,6 +11,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ascdiff.findings import CHECKS, Case, Finding
 from ascdiff.launch import Launch
+from ascdiff.tiling_search import TilingSearch
 from kernels_py.core.chips import CHIPS, Chip
 
 
@@ -71,18 +72,6 @@ def source_hash(path: Path) -> str:
     """SHA-256 of a file, whatever its line endings and with or without a byte-order mark."""
     text = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     return hashlib.sha256(text).hexdigest()
-
-
-@dataclass(frozen=True)
-class TilingSearch:
-    """A search of host tilings alone, which costs no launch until it finds a corner."""
-
-    cases: Cases
-    """Cases that real callers send, over large shapes and every real core count."""
-    corners: Callable[[Case], Mapping[str, float]]
-    """Gets the case as `Known.when` does, computes its tiling, and says how near it is to each
-    named corner (a zero, an overflow, a threshold). The search raises these figures, and launches
-    cases that have one at 1 or more. May raise `InvalidCase`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

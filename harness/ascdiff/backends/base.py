@@ -23,7 +23,7 @@ class Options(Record):
     force_launch: bool = False
     """Launch on a card even what hangs, crashes or leaves its buffers on the emulator."""
     recordings: Path | None = None
-    """A folder of what cards returned: added to with a card, checked against without one."""
+    """A folder in which to keep what a card returns."""
     seat: int = 0
     """This worker's number among those on its machine. Seat n takes the nth visible card."""
 

@@ -1,15 +1,14 @@
 """The `ascdiff` command. Commands import what they need when they run, so `--help` is quick."""
 
 import functools
-import traceback
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-from ascdiff.cli import build, doctor, fuzz, listing, new, probe, replay, run
+from ascdiff.cli import build, doctor, fuzz, listing, new, probe, recheck, replay, run
 from ascdiff.cli.output import fail
-from ascdiff.errors import AscdiffError, Status
+from ascdiff.errors import AscdiffError, Status, internal_fault
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -41,8 +40,7 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
         except AscdiffError as error:
             fail(str(error), error.status)
         except Exception:
-            cause = traceback.format_exc().rstrip()
-            fail(f"a fault in ascdiff itself, not in the kernel:\n{cause}", Status.INTERNAL)
+            fail(internal_fault(), Status.INTERNAL)
 
     return guarded
 
@@ -56,6 +54,7 @@ for _name, _command in {
     "new": new.new,
     "build": build.build,
     "probe": probe.probe,
+    "recheck": recheck.recheck,
 }.items():
     app.command(_name)(_with_exit_status(_command))
 

@@ -6,7 +6,8 @@ from ascdiff.cli.output import console, print_json
 
 def listing(kernels: KernelsArgument = None, as_json: JsonOption = False) -> None:
     """List kernels, their chips and their known defects."""
-    from ascdiff.cli.tables import plain_table
+    from rich.text import Text
+
     from ascdiff.job import case_fields
     from ascdiff.loading import load_kernels
 
@@ -18,9 +19,14 @@ def listing(kernels: KernelsArgument = None, as_json: JsonOption = False) -> Non
                 "description": kernel.description,
                 "chips": [chip.name for chip in kernel.chips],
                 "fields": case_fields(kernel),
-                "originals": [{"repository": o.repository, "path": o.path} for o in kernel.originals],
+                "originals": [
+                    {"repository": o.repository, "path": o.path} for o in kernel.originals
+                ],
                 "known": [
-                    {key: getattr(defect, key) for key in ("name", "summary", "checks", "reachable")}
+                    {
+                        key: getattr(defect, key)
+                        for key in ("name", "summary", "checks", "reachable")
+                    }
                     for defect in kernel.known
                 ],
             }
@@ -29,15 +35,12 @@ def listing(kernels: KernelsArgument = None, as_json: JsonOption = False) -> Non
         print_json({"kernels": described})
         return
 
-    table = plain_table("kernel", "chips", "what it does", "case")
-    defects = plain_table("kernel", "known defect", "what happens")
-    table.columns[0].no_wrap = defects.columns[0].no_wrap = True
     for kernel in loaded:
         chips = ", ".join(chip.name for chip in kernel.chips)
-        table.add_row(kernel.name, chips, kernel.description, ", ".join(case_fields(kernel)))
+        heading = Text.assemble((kernel.name, "bold"), f" ({chips})  {kernel.description}".rstrip())
+        console.print(heading, soft_wrap=True)
+        console.print(f"  case: {', '.join(case_fields(kernel))}", soft_wrap=True)
         for defect in kernel.known:
-            remark = "" if defect.reachable else " No real caller reaches it."
-            defects.add_row(kernel.name, defect.name, defect.summary + remark)
-    console.print(table)
-    if defects.rows:
-        console.print("", defects)
+            label = "  known: " if defect.reachable else "  known, --wide only: "
+            line = Text.assemble((label, "yellow"), f"{defect.name}: {defect.summary}")
+            console.print(line, soft_wrap=True)

@@ -59,7 +59,7 @@ RecordingsOption = Annotated[
     typer.Option(
         "--recordings",
         metavar="DIR",
-        help="With a card, record what it returns. Without one, check against the recordings.",
+        help="Keep what a card returns here, for `ascdiff recheck`.",
     ),
 ]
 

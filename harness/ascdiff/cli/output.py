@@ -5,15 +5,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import typer
 from rich.console import Console
 
 from ascdiff.errors import Status
-
-if TYPE_CHECKING:
-    from ascdiff.summary import Summary
 
 # Users' text is full of brackets and colons, so none of it is read as markup.
 console = Console(markup=False, emoji=False, highlight=False)
@@ -44,12 +41,6 @@ def print_json(document: Any) -> None:
     from pydantic_core import to_jsonable_python
 
     _pending_json[-1].update(to_jsonable_python(document))
-
-
-def print_summary(summary: "Summary") -> None:
-    from ascdiff.cli.tables import summary_table
-
-    console.print(summary_table(summary))
 
 
 def fail(message: str, status: Status) -> NoReturn:

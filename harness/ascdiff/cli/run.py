@@ -68,7 +68,8 @@ def run(
     else:
         for name, steps in traces.items():
             _print_trace(name, steps)
-        _print_outcome(outcome, summary, f"{job.kernel.name} on {job.chip.name}: {_REACH[job.reach]}")
+        heading = f"{job.kernel.name} on {job.chip.name}: {_REACH[job.reach]}"
+        _print_outcome(outcome, summary, heading, options.sources)
     if outcome.findings:
         raise typer.Exit(Status.FINDING)
 
@@ -88,17 +89,21 @@ def _print_trace(backend: str, steps: list["Step"]) -> None:
     width = max(map(len, places), default=0)
     print(f"calls on {backend}:")
     for step, place in zip(steps, places, strict=True):
-        print(f"{step.step:6}  core {step.core:<2} {step.pipe or '':4}  {place:{width}}  {step.text}")
+        print(
+            f"{step.step:6}  core {step.core:<2} {step.pipe or '':4}  {place:{width}}  {step.text}"
+        )
     print()
 
 
-def _print_outcome(outcome: "Outcome", summary: "Summary", heading: str) -> None:
+def _print_outcome(
+    outcome: "Outcome", summary: "Summary", heading: str, sources: Path | None
+) -> None:
     from ascdiff.cli.tables import remarks
     from ascdiff.defects import across_backends
     from ascdiff.report.terminal import render
 
     for finding in across_backends(outcome.findings):
-        console.print(render(finding), "")
+        console.print(render(finding, sources), end="\n\n", soft_wrap=True)
     console.print(heading, soft_wrap=True)
     for name in outcome.results:
         checks = dict.fromkeys(f.check for f in outcome.findings if f.backend == name)

@@ -23,7 +23,9 @@ def plain_table(*headings: str, numeric_from: int | None = None) -> Table:
 @group()
 def summary_table(summary: Summary) -> Iterator[RenderableType]:
     backends = list(summary.backends)
-    table = plain_table("kernel", "cases", "scaled", "wide", *backends, "new", "known", numeric_from=1)
+    table = plain_table(
+        "kernel", "cases", "scaled", "wide", *backends, "new", "known", numeric_from=1
+    )
     for name, kernel in summary.kernels.items():
         own = [finding for finding in summary.findings if finding.kernel == name]
         new = sum(not finding.known for finding in own)

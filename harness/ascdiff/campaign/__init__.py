@@ -1,0 +1,1 @@
+"""Campaigns: drawing cases, steering, shrinking, and keeping what is found."""

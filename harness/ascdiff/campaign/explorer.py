@@ -1,0 +1,148 @@
+"""One kernel's part of a campaign: which case to launch next."""
+
+import math
+from collections.abc import Hashable, Iterator
+from random import Random
+
+from hypothesis.database import ExampleDatabase
+
+from ascdiff.campaign.alarm import Alarm
+from ascdiff.campaign.corpus import Corpus
+from ascdiff.campaign.drawing import Drawer, Drawn
+from ascdiff.campaign.plan import Plan
+from ascdiff.campaign.shelf import Shelf
+from ascdiff.campaign.triage import Report, Triage
+from ascdiff.errors import InvalidCase, SpecError
+from ascdiff.job import Job, blamed_on_spec, prepare
+from ascdiff.runner import Outcome, Runner
+from ascdiff.spec import Kernel
+from ascdiff.tiling_search import CornerSearch
+
+_BATCH = 48
+_VARIED, _REUSED = 16, 12
+"""Of a batch, how many vary a case of the corpus, and how many at most come from the database."""
+_RECORD_EVERY = 8
+_LARGEST_RECORDED = 1 << 20
+"""Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
+_MOST_REFUSED = 500
+
+
+class Explorer:
+    def __init__(
+        self,
+        kernel: Kernel,
+        plan: Plan,
+        runner: Runner,
+        alarm: Alarm,
+        report: Report,
+        database: ExampleDatabase | None,
+    ) -> None:
+        self.name = kernel.name
+        self.counts = runner.summary.kernels[kernel.name]
+        self._kernel = kernel
+        self._runner = runner
+        self._alarm = alarm
+        self._random = random = Random(f"{plan.seed} {plan.stream} {kernel.name}")
+        self._corpus = Corpus()
+        self._refusal = "its strategy rejects them"
+
+        platforms = runner.platforms(kernel)
+        self._drawer = Drawer(kernel, platforms, plan.wide)
+        self._triage = Triage(kernel, self._drawer, runner, alarm, report)
+        key = f"{kernel.name} {[each.chip.name for each in platforms]} wide={plan.wide}"
+        self._stored = Shelf(database, f"{key} corpus", random if plan.reuse else None)
+        self._failures = Shelf(database, f"{key} failures", random if plan.reuse else None)
+        with blamed_on_spec(kernel.file):
+            self._searches = [
+                CornerSearch(kernel.tilings, platform, random.getrandbits(64))
+                for platform in platforms
+                if kernel.tilings is not None
+            ]
+
+    def launches(self) -> Iterator[None]:
+        """Launches one case at each step, for ever."""
+        while failed_before := self._failures.take(1):
+            with self._alarm.exposed():
+                again = self._drawer.draw(failed_before, self._random)
+            yield from (None for drawn in again if self._launch(drawn))
+        refused = 0
+        while refused < _MOST_REFUSED:
+            refused += _BATCH
+            for drawn, record in self._batch():
+                if self._launch(drawn, record):
+                    refused = 0
+                    yield
+            yield from self._corners()
+        raise SpecError(
+            f"{self._kernel.file}: {refused} cases in a row could not be run: {self._refusal}"
+        )
+
+    def save(self) -> None:
+        self._stored.keep(self._corpus.members())
+        self._failures.keep(self._triage.smallest())
+
+    def _batch(self) -> Iterator[tuple[Drawn, bool]]:
+        """Cases, and whether to record each."""
+        scripts = self._corpus.variations(_VARIED, self._random)
+        scripts += [()] * (_BATCH - len(scripts))
+        self._random.shuffle(scripts)
+        with self._alarm.exposed():
+            batch = self._drawer.draw(scripts, self._random, simplest=not self.counts.cases)
+        for position, drawn in enumerate(batch):
+            yield drawn, position % _RECORD_EVERY == 0
+        if stored := self._stored.take(_REUSED):
+            with self._alarm.exposed():
+                batch = self._drawer.draw(stored, self._random)
+            yield from ((drawn, True) for drawn in batch)
+
+    def _corners(self) -> Iterator[None]:
+        for search in self._searches:
+            with self._alarm.exposed(), blamed_on_spec(self._kernel.file):
+                reached = list(search.advance(_BATCH // len(self._searches)))
+            self.counts.tilings = sum(each.tilings for each in self._searches)
+            for case, corners in reached:
+                if len(self._kernel.chips) == 1:
+                    del case["chip"]
+                launched = self._launch(Drawn(case, "real"))
+                self.counts.corners.update(dict.fromkeys(corners, int(launched)))
+                if launched:
+                    yield
+
+    def _launch(self, drawn: Drawn, record: bool = False) -> bool:
+        """False if the spec refuses the case."""
+        with self._alarm.exposed():
+            try:
+                job = prepare(self._kernel, drawn.case, drawn.reach)
+            except InvalidCase as refusal:
+                self._refusal = str(refusal)
+                return False
+            record = record and job.layout.nbytes <= _LARGEST_RECORDED
+            outcome = self._runner.run(job, record, count=False)
+        self._runner.count(job, outcome)
+        if drawn.choices:
+            self._steer(drawn, job, outcome)
+        if findings := outcome.findings:
+            del job, outcome  # Shrinking needs the memory.
+            self._triage.observe(findings, drawn)
+            self._failures.keep(self._triage.smallest())
+        return True
+
+    def _steer(self, drawn: Drawn, job: Job, outcome: Outcome) -> None:
+        scores = dict(job.launch.scores)
+        features: list[Hashable] = [
+            (job.launch.tiling_key, *map(_variant, job.launch.defines.values()))
+        ]
+        for result in outcome.results.values():
+            features += result.reached
+            scores |= result.closeness
+            features += [(name, _band(share)) for name, share in result.closeness.items()]
+        self._corpus.add(drawn.choices, job.layout.nbytes, features, scores)
+
+
+def _variant(value: object) -> Hashable:
+    return value if isinstance(value, Hashable) else str(value)
+
+
+def _band(share: float) -> int:
+    """Bands halve in width towards the limit, which has one of its own."""
+    return int(-math.log2(1 - share)) if share < 1 else -1

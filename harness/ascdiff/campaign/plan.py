@@ -1,0 +1,48 @@
+"""What a campaign is asked to do, and what its processes say. Both cross machines as JSON."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from ascdiff.backends.base import Options
+from ascdiff.findings import Finding, Record
+from ascdiff.summary import Summary
+
+CHANNEL = "ascdiff"
+"""Where a worker finds its line to the controller, among pytest-xdist's inputs."""
+
+
+class Plan(Record):
+    options: Options = Options()
+    seed: int = 0
+    max_examples: int | None = None
+    """For each kernel. With neither this nor `seconds`, the campaign runs until it is stopped."""
+    seconds: float | None = None
+    wide: bool = False
+    honour_known: bool = True
+    database: Path | None = None
+    reuse: bool = True
+    """Whether to begin with what earlier runs left in the database."""
+    stream: int = 0
+    """Which of the seed's sequences of cases to draw. Each worker has its own."""
+    done: dict[str, int] = Field(default_factory=dict)
+    """Cases of each kernel that were run already, by a worker that this one replaces."""
+
+
+class Assignment(Record):
+    """One worker's share."""
+
+    plan: Plan
+    kernels: list[str]
+    seconds_left: float | None
+
+
+class Update(Record):
+    """One process's news."""
+
+    counts: Summary
+    """All that it has done so far, without findings."""
+    findings: list[Finding] = Field(default_factory=list)
+    """New since its last update, or with a smaller case."""
+    shrinking: str | None = None
+    """The kernel that it is shrinking a case of."""

@@ -1,0 +1,131 @@
+"""Keeping each of a kernel's defects once, and shrinking its case."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from ascdiff.campaign.alarm import Alarm
+from ascdiff.campaign.choices import Finished
+from ascdiff.campaign.corpus import Choices
+from ascdiff.campaign.drawing import Drawer, Drawn
+from ascdiff.defects import Signature, across_backends, merit, signature
+from ascdiff.errors import InvalidCase
+from ascdiff.findings import Finding
+from ascdiff.job import Job, blamed_on_spec, prepare
+from ascdiff.runner import Runner
+from ascdiff.spec import Kernel
+
+Report: TypeAlias = Callable[[Sequence[Finding], str | None], None]
+"""Gets what is new or smaller, and the kernel's name while it is shrinking."""
+
+_MOST_SHRINKS = 3
+"""Shrinking can stick, so it starts again when chance finds a smaller case. Not for ever."""
+_SPARE_BYTES = 1 << 16
+
+
+class _Effort(NamedTuple):
+    launches: int
+    share_of_time_left: float
+
+
+_FOR_NEW = _Effort(600, 1 / 3)
+_FOR_LISTED = _Effort(120, 1 / 16)
+
+
+class _Lead(NamedTuple):
+    finding: Finding
+    drawn: Drawn
+
+
+class Triage:
+    def __init__(
+        self,
+        kernel: Kernel,
+        drawer: Drawer,
+        runner: Runner,
+        alarm: Alarm,
+        report: Report,
+    ) -> None:
+        self._kernel = kernel
+        self._drawer = drawer
+        self._runner = runner
+        self._alarm = alarm
+        self._report = report
+        self._best: dict[Signature, _Lead] = {}
+        self._waiting: deque[Signature] = deque()
+        self._shrinks: Counter[Signature] = Counter()
+
+    def smallest(self) -> list[Choices]:
+        return [lead.drawn.choices for lead in self._best.values() if lead.drawn.choices]
+
+    def observe(self, findings: list[Finding], drawn: Drawn) -> None:
+        """Reports at once what is new in a case's findings, and then shrinks it."""
+        self._report(self._improvements(findings, drawn), None)
+        while self._waiting:
+            key = self._waiting[0]  # It stays there meanwhile, so that it is not queued again.
+            self._shrinks[key] += 1
+            self._shrink(key)
+            self._waiting.popleft()
+
+    def _improvements(self, findings: list[Finding], drawn: Drawn) -> list[Finding]:
+        better = []
+        for finding in across_backends(findings):
+            best = self._best.get(key := signature(finding))
+            if best is None or merit(finding) < merit(best.finding):
+                self._best[key] = _Lead(finding, drawn)
+                better.append(finding)
+                smaller = best is None or finding.input_bytes < best.finding.input_bytes
+                if smaller and key not in self._waiting and self._shrinks[key] < _MOST_SHRINKS:
+                    self._waiting.append(key)
+        return better
+
+    def _shrink(self, key: Signature) -> None:
+        start = self._best[key]
+        effort = _FOR_LISTED if start.finding.defect else _FOR_NEW
+        launches_left = effort.launches
+        give_up_at = time.monotonic() + self._alarm.seconds_left * effort.share_of_time_left
+
+        def still_fails(drawn: Drawn, only: str | None = _cheapest_witness(start.finding)) -> bool:
+            nonlocal launches_left
+            with self._alarm.exposed():
+                job = self._candidate(drawn, self._best[key].finding)
+                if job is None:
+                    return False
+                findings = self._runner.run(job, count=False, only=only).findings
+            launches_left -= 1
+            self._report(self._improvements(findings, drawn), self._kernel.name)
+            return key in map(signature, findings)
+
+        def within_effort(drawn: Drawn) -> bool:
+            if launches_left <= 0 or time.monotonic() > give_up_at:
+                raise Finished
+            return still_fails(drawn)
+
+        if start.drawn.choices:  # The tiling search makes its cases small by itself.
+            self._drawer.shrink(start.drawn, within_effort)
+        if len(self._runner.backends) > 1:
+            still_fails(self._best[key].drawn, only=None)
+
+    def _candidate(self, drawn: Drawn, best: Finding) -> Job | None:
+        """The case as a job, unless it cannot improve on `best` whatever a launch shows."""
+        try:
+            # A spec may make more data than it passes on.
+            job = prepare(
+                self._kernel, drawn.case, drawn.reach, 8 * best.input_bytes + _SPARE_BYTES
+            )
+        except InvalidCase:
+            return None
+        if (job.reach == "wide", job.layout.nbytes) > (best.reach == "wide", best.input_bytes):
+            return None
+        with blamed_on_spec(self._kernel.file):
+            listed = [defect for defect in self._kernel.known if defect.name == best.defect]
+            return job if all(defect.when(job.fields) for defect in listed) else None
+
+
+def _cheapest_witness(finding: Finding) -> str | None:
+    """The one back end that is enough to see it again. A card needs the others' results."""
+    if finding.check == "divergence" or finding.backend not in ("emulator", "source"):
+        return None
+    on_port = finding.defect and any(seen.backend == "emulator" for seen in finding.also)
+    return "emulator" if on_port else finding.backend

@@ -16,11 +16,14 @@ BRCB_REPEAT_LIMIT = {2: 254, 4: 255}
 KEEP_EVERY_ELEMENT = 7
 
 
-def rows_per_pass(scratch_bytes: int, width: int, itemsize: int) -> int:
-    """A row needs room for its value, its block and, if ragged, a padded copy of itself."""
+def row_elements(width: int, itemsize: int) -> int:
+    """A row needs scratch for its value, its block and, if ragged, a padded copy of itself."""
     block = BLOCK // itemsize
-    row_elements = 1 + block + (round_up(width, block) if width % block else 0)
-    return scratch_bytes // itemsize // (block * row_elements) * block
+    return 1 + block + (round_up(width, block) if width % block else 0)
+
+
+def rows_per_pass(scratch_bytes: int, width: int, itemsize: int) -> int:
+    return scratch_bytes // BLOCK // row_elements(width, itemsize) * (BLOCK // itemsize)
 
 
 def spread_strided(

@@ -1,12 +1,11 @@
 """The spec of `atvc-broadcast`."""
 
 import numpy as np
-from pydantic import NonNegativeInt, PositiveInt
 
 import ascdiff
 from ascdiff.builtin.atvc_broadcast import defects, strategies
 from ascdiff.builtin.atvc_broadcast.tile import Tile
-from ascdiff.builtin.tiles import check_fits
+from ascdiff.builtin.tiles import Offset, Size, check_fits
 from kernels_py.kernels import atvc_broadcast as port
 
 ORIGINAL = ascdiff.Original(
@@ -35,9 +34,9 @@ ORIGINAL = ascdiff.Original(
 def atvc_broadcast(
     data: ascdiff.Data,
     dtype: str,
-    src: list[PositiveInt],
-    dst: list[PositiveInt],
-    offset: NonNegativeInt = 0,
+    src: list[Size],
+    dst: list[Size],
+    offset: Offset = 0,
 ) -> ascdiff.Launch:
     """The broadcast of one tile in ATVC's Broadcast template."""
     tile = Tile.of(dtype, src, dst, offset)
@@ -49,5 +48,7 @@ def atvc_broadcast(
         tiling={"dimA": tile.kept, "dimB": tile.copies, "inputOffset": offset},
         defines={"DTYPE_X": tile.dtype, "PATTERN_ID": int(tile.pattern)},
         compare="bits",
+        # Ample even for a routine that went row by row, and far sooner spent than the default.
+        step_budget=1000 + 8 * dst[0],
         reach="real" if tile.is_real else "wide",
     )

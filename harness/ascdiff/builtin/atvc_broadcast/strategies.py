@@ -1,25 +1,26 @@
 """Real tiles come from the host tiling of a whole tensor; wide ones are drawn directly."""
 
-from hypothesis import strategies as st
-
 from ascdiff.builtin.atvc_broadcast.tile import ACCEPTED_TYPES, DOCUMENTED_TYPES, Tile
-from ascdiff.builtin.tiles import axis_sizes
+from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.tiles.sizes import CLIMB_BYTES, climb, ladder
+from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
-from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_down
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern, plan
 
 # Both routines double what they have, so their last copy changes at powers of two.
-BLOCKS = axis_sizes([MAX_REPEATS, *(2**power for power in range(2, 9))])
-PATTERNS = st.sampled_from(Pattern)
-BUFFERS = st.sampled_from([4, 3, 2])
-"""An operator's tensors times `nBufferNum`. These give the three buffer sizes that are usual."""
+_BLOCKS = ladder(
+    [MAX_REPEATS, *(2**power + past for power in range(5, 9) for past in (0, 1))], weight=3
+)
+_PATTERNS = list(Pattern)
+_BUFFERS = (4, 3, 2)
+"""An operator's tensors times `nBufferNum`. Any more give tiles that these give too."""
 
 
-def _tiled(
-    dtype: DType, pattern: Pattern, a_blocks: int, b_blocks: int, buffers: int, group: int
-) -> dict[str, object]:
+def _tiled(dice: Dice) -> Case:
     """The tile of a whole tensor, reading any part of a source buffer that holds several."""
+    dtype, pattern, buffers = dice.pick(DOCUMENTED_TYPES), dice.pick(_PATTERNS), dice.pick(_BUFFERS)
+    a_blocks, b_blocks, group = (climb(dice, _BLOCKS) for _ in range(3))
     block = BLOCK // dtype.itemsize
     before, after = pattern.shapes(a_blocks * block, b_blocks * block)
     tiling = plan(before, after, dtype.itemsize, buffers=buffers)
@@ -28,31 +29,23 @@ def _tiled(
     return Tile(dtype, pattern, tiling.tile_a, tiling.tile_b, offset).case()
 
 
-def _free(
-    dtype: DType, pattern: Pattern, blocks: tuple[int, int, int], trims: tuple[int, int, int]
-) -> dict[str, object]:
-    """Both sizes and the offset are each some blocks less some elements, cut down to fit."""
+def _free(dice: Dice) -> Case:
+    """Both sizes and the offset are whole blocks, but for at most one, and cut down to fit."""
+    dtype, pattern = dice.pick([*DOCUMENTED_TYPES * 3, *ACCEPTED_TYPES]), dice.pick(_PATTERNS)
+    ragged = dice.pick([*["none"] * 4, *["copies"] * 3, "kept", "offset"])
     block = BLOCK // dtype.itemsize
+    trim = dice.pick(range(1, block))
     room = ASCEND_910B.ub_bytes // dtype.itemsize - 2 * block
 
-    def size(index: int, limit: int) -> int:
-        whole = min(blocks[index] * block, round_down(limit, block)) - trims[index] % block
-        return whole if whole > 0 else limit
+    def size(name: str, limit: int) -> int:
+        whole = min(climb(dice, _BLOCKS) * block, round_down(limit, block))
+        return whole - trim * (name == ragged) if whole else limit
 
-    kept = size(0, room // 2 - block)
-    copies = size(1, (room - block) // kept - 1)
-    offset = max(size(2, room - kept * (copies + 1)) - block, 0)
+    kept = size("kept", room // 2 - block)
+    copies = size("copies", (room - block) // kept - 1)
+    offset = max(size("offset", room - kept * (copies + 1)) - block, 0)
     return Tile(dtype, pattern, kept, copies, offset).case()
 
 
-_TRIMS = st.sampled_from([0] * 64 + [*range(1, BLOCK)])
-TILED = st.builds(
-    _tiled, st.sampled_from(DOCUMENTED_TYPES), PATTERNS, BLOCKS, BLOCKS, BUFFERS, BLOCKS
-)
-ACCEPTED = st.builds(
-    _free,
-    st.sampled_from([*DOCUMENTED_TYPES * 3, *ACCEPTED_TYPES]),
-    PATTERNS,
-    st.tuples(BLOCKS, BLOCKS, BLOCKS),
-    st.tuples(_TRIMS, _TRIMS, _TRIMS),
-)
+TILED = rolled(_tiled, 3 + 3 * CLIMB_BYTES)
+ACCEPTED = rolled(_free, 4 + 3 * CLIMB_BYTES)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import ascdiff
 from ascdiff.builtin.tiles import element_type, ub_bytes
+from ascdiff.findings import Case
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, U8, U32, DType
 from kernels_py.kernels.atvc_broadcast.tiling import BUFFER_CAPS, Pattern
@@ -31,7 +32,7 @@ class Tile(NamedTuple):
             f"a tile goes from (A, 1) to (A, B) or from (1, A) to (B, A), not from {src} to {dst}"
         )
 
-    def case(self) -> dict[str, object]:
+    def case(self) -> Case:
         src, dst = self.pattern.shapes(self.kept, self.copies)
         return {"dtype": self.dtype.name, "src": src, "dst": dst, "offset": self.offset}
 

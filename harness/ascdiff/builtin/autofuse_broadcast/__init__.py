@@ -1,12 +1,11 @@
 """The spec of `autofuse-broadcast`."""
 
 import numpy as np
-from pydantic import PositiveInt
 
 import ascdiff
 from ascdiff.builtin.autofuse_broadcast import defects, strategies
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
-from ascdiff.builtin.tiles import check_fits
+from ascdiff.builtin.tiles import Size, check_fits
 from kernels_py.kernels import autofuse_broadcast as port
 
 ORIGINAL = ascdiff.Original(
@@ -28,17 +27,17 @@ ORIGINAL = ascdiff.Original(
     originals=[ORIGINAL],
     auto_sync=False,
     port=port.autofuse_broadcast,
-    cases=strategies.generated(),
-    wide=strategies.accepted(),
+    cases=strategies.GENERATED,
+    wide=strategies.ACCEPTED,
     known=defects.KNOWN,
 )
 def autofuse_broadcast(
     data: ascdiff.Data,
     dtype: str,
-    src: list[PositiveInt],
-    dst: list[PositiveInt],
-    stride: PositiveInt = 1,
-    tmp_bytes: PositiveInt | None = None,
+    src: list[Size],
+    dst: list[Size],
+    stride: Size = 1,
+    tmp_bytes: Size | None = None,
 ) -> ascdiff.Launch:
     """The Broadcast of one tile that graph-autofusion's generated kernels call."""
     tile = Tile.of(dtype, src, dst, stride, tmp_bytes)
@@ -46,8 +45,8 @@ def autofuse_broadcast(
         raise ascdiff.InvalidCase(f"src {src} and dst {dst} need the same rank, from 2 to 4")
     if any(before not in (1, after) for before, after in zip(src, dst, strict=True)):
         raise ascdiff.InvalidCase(f"src {src} does not broadcast to dst {dst}")
-    if stride > 1 and src[-1] > 1:
-        raise ascdiff.InvalidCase(f"a stride needs a source whose last size is 1, not {src}")
+    if stride > 1 and (src[-1] > 1 or (len(dst) > 2 and dst[-1] == 1)):
+        raise ascdiff.InvalidCase(f"a stride needs a last axis that grows, unlike {src} to {dst}")
     check_fits(tile.ub_bytes)
 
     # The padding is data too, so that reading it shows.

@@ -1,17 +1,19 @@
 """Draws each axis freely, then cuts the tile down until it fits the Unified Buffer."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import product
-from typing import Any
-
-from hypothesis import strategies as st
+from math import prod
+from typing import NamedTuple
 
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
-from ascdiff.builtin.tiles import axis_sizes
+from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, climb, ladder
+from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
 from kernels_py.core.dtypes import DType
+from kernels_py.core.integers import round_up
 from kernels_py.kernels.autofuse_broadcast import ELEMENT_TYPES
 from kernels_py.kernels.autofuse_broadcast.generator import (
     BASE_SCRATCH_BYTES,
@@ -19,74 +21,120 @@ from kernels_py.kernels.autofuse_broadcast.generator import (
     call_shapes,
 )
 from kernels_py.kernels.autofuse_broadcast.rows import BLOCKS_PER_REPEAT
-from kernels_py.kernels.autofuse_broadcast.strided import rows_per_pass
+from kernels_py.kernels.autofuse_broadcast.strided import row_elements, rows_per_pass
 
-UB_BYTES = ASCEND_910B.tiling_ub_bytes
-ROWS_THAT_FILL_SCRATCH = (
+_UB_BYTES = ASCEND_910B.tiling_ub_bytes
+_PERIODS = (
+    MAX_REPEATS,
+    MAX_REPEATS * BLOCKS_PER_REPEAT,
+    # The rows that fill the usual scratch, for 64-, 32- and 16-bit values.
     BASE_SCRATCH_BYTES // BLOCK,
-    *(rows_per_pass(BASE_SCRATCH_BYTES, BLOCK, itemsize) for itemsize in (2, 4)),
+    *(rows_per_pass(BASE_SCRATCH_BYTES, BLOCK, itemsize) for itemsize in (4, 2)),
 )
-SIZES = axis_sizes(
-    [BLOCKS_PER_REPEAT, MAX_REPEATS, MAX_REPEATS * BLOCKS_PER_REPEAT, *ROWS_THAT_FILL_SCRATCH]
-)
-SPARE_BLOCKS = st.sampled_from([0] * 40 + [*range(1, 9), *(2**n for n in range(4, 14))] * 2)
-"""Scratch that is shared with other operators. The largest takes all that is left."""
-EVERY_LAYOUT = ["".join(runs) for rank in (2, 3, 4) for runs in product("KB", repeat=rank)]
+_EDGES = [
+    *(period + past for period in _PERIODS for past in (0, 1)),
+    *(MAX_REPEATS - 1, 2 * MAX_REPEATS, 2 * MAX_REPEATS + 1, _PERIODS[1] + BLOCKS_PER_REPEAT + 1),
+]
+# The more axes there are, the less often each is long, so that most tiles stay modest.
+_LADDERS = {
+    rank: ladder(_EDGES, weight=weight) for rank, weight in ((2, 3), (3, 2), (4, 1))
+}
 
 
-def _fitted(tile_of: Callable[[Sequence[int]], Tile], wanted: Sequence[int]) -> Tile:
-    """The longest axis gets its wish first, so that long axes keep their edges."""
-    tile = tile_of(wanted)
-    if tile.ub_bytes <= UB_BYTES:
-        return tile
-    sizes = [1] * len(wanted)
-
-    def needed(axis: int, size: int) -> int:
-        return tile_of([*sizes[:axis], size, *sizes[axis + 1 :]]).ub_bytes
-
-    for axis in sorted(range(len(wanted)), key=lambda axis: -wanted[axis]):
-        longer = range(2, wanted[axis] + 1)
-        sizes[axis] += bisect_right(longer, UB_BYTES, key=partial(needed, axis))
-    return tile_of(sizes)
+class Scratch(Enum):
+    RESERVED = auto()
+    """What the generator asks for."""
+    SHARED = auto()
+    """Some blocks more, which another operator asked for."""
+    ONE_PASS = auto()
+    """Enough more to hold every source value at once."""
+    ANY = auto()
+    """Some blocks, whatever the generator would ask for."""
 
 
-def _tile(dtype: DType, layout: str, stride: int, trim: int, sizes: Sequence[int]) -> Tile:
-    """The last of `sizes` counts blocks, of which the last is `trim` elements short."""
+class Plan(NamedTuple):
+    """All of a case but its sizes."""
+
+    dtype: DType
+    layout: str
+    stride: int
+    scratch: Scratch
+    trim: int = 0
+    """Elements missing from a row's last block."""
+
+    def tile(self, sizes: Sequence[int]) -> Tile:
+        """`sizes` has the axes, the last of them in blocks, and then the blocks of scratch."""
+        *outer, row_blocks, scratch_blocks = sizes
+        itemsize = self.dtype.itemsize
+        block = BLOCK // itemsize
+        width = row_blocks * block - self.trim % block
+        src, dst = call_shapes(self.layout, [*outer, width])
+        tile = Tile(self.dtype, src, dst, self.stride if src[-1] < width else 1, None)
+        if self.scratch is Scratch.RESERVED:
+            return tile
+        if self.scratch is Scratch.ONE_PASS:
+            values = round_up(prod(src[:-1]), block)
+            scratch_blocks = values * row_elements(width, itemsize) // block
+        reserved = 0 if self.scratch is Scratch.ANY else tile.reserved_scratch
+        return tile._replace(tmp_bytes=reserved + scratch_blocks * BLOCK)
+
+    def fitted(self, wanted: Sequence[int]) -> Tile:
+        """The longest axis gets its wish first, so that it keeps its edge. Those that want all that
+        fits come last."""
+        tile = self.tile(wanted)
+        if tile.ub_bytes <= _UB_BYTES:
+            return tile
+        sizes = [1] * len(wanted)
+
+        def needed(size: int) -> int:
+            sizes[axis] = size
+            return self.tile(sizes).ub_bytes
+
+        for axis in sorted(range(len(wanted)), key=lambda axis: -(wanted[axis] % ALL_THAT_FITS)):
+            sizes[axis] = 1 + bisect_right(range(2, wanted[axis] + 1), _UB_BYTES, key=needed)
+        return self.tile(sizes)
+
+    def case(self, dice: Dice) -> Case:
+        axes = [climb(dice, _LADDERS[len(self.layout)]) for _ in self.layout]
+        tile = self.fitted([*axes, climb(dice, _LADDERS[2])])
+        case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
+        if tile.stride > 1:
+            case["stride"] = tile.stride
+        if tile.tmp_bytes:
+            case["tmp_bytes"] = tile.tmp_bytes
+        return case
+
+
+# KB is favoured, because half of the header serves it alone.
+_GENERATED_LAYOUTS = sorted([*LAYOUTS, "KB", "KB", "KBK"], key=LAYOUTS.index)
+_GENERATED_SCRATCH = [*[Scratch.RESERVED] * 4, Scratch.SHARED, Scratch.ONE_PASS]
+
+
+def _generated(dice: Dice) -> Case:
+    dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_GENERATED_LAYOUTS)
     block = BLOCK // dtype.itemsize
-    src, dst = call_shapes(layout, [*sizes[:-1], sizes[-1] * block - trim % block])
-    return Tile(dtype, src, dst, stride if layout[-1] == "B" else 1, None)
+    stride = dice.pick((1, 1, block, block, 2 * block))
+    return Plan(dtype, layout, stride, dice.pick(_GENERATED_SCRATCH)).case(dice)
 
 
-def _case(tile: Tile, tmp_bytes: int) -> dict[str, Any]:
-    case: dict[str, Any] = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
-    if tile.stride > 1:
-        case["stride"] = tile.stride
-    tmp_bytes = min(tmp_bytes, tile.scratch + UB_BYTES - tile.ub_bytes)
-    if tmp_bytes != tile.scratch:
-        case["tmp_bytes"] = tmp_bytes
-    return case
+_ACCEPTED_LAYOUTS = [
+    *["KB"] * 130,
+    *["BB"] * 30,
+    *sorted([*LAYOUTS, "BKK"] * 9, key=len),
+    # Most of these end in an assertion.
+    *("".join(runs) for rank in (2, 3, 4) for runs in product("KB", repeat=rank)),
+]
+_ACCEPTED_STRIDES = sorted([1, 2, 3, 4] * 20 + [*range(5, 45)])
 
 
-@st.composite
-def generated(draw: st.DrawFn) -> dict[str, Any]:
-    dtype, layout, padding = draw(_GENERATED_KINDS)
-    stride = padding * BLOCK // dtype.itemsize or 1
-    tile = _fitted(partial(_tile, dtype, layout, stride, 0), [draw(SIZES) for _ in layout])
-    return _case(tile, tile.scratch + draw(SPARE_BLOCKS) * BLOCK)
+def _accepted(dice: Dice) -> Case:
+    dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_ACCEPTED_LAYOUTS)
+    stride = dice.pick(_ACCEPTED_STRIDES)
+    scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ANY))
+    # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
+    is_ragged, trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2), dice.pick(range(1, BLOCK))
+    return Plan(dtype, layout, stride, scratch, trim * is_ragged).case(dice)
 
 
-@st.composite
-def accepted(draw: st.DrawFn) -> dict[str, Any]:
-    dtype, layout = draw(_DTYPES), draw(_ACCEPTED_LAYOUTS)
-    tile_of = partial(_tile, dtype, layout, draw(_STRIDES), draw(_TRIMS))
-    tile = _fitted(tile_of, [draw(SIZES) for _ in layout])
-    scratch_blocks = draw(st.just(tile.scratch // BLOCK) | SIZES)
-    return _case(tile, (scratch_blocks + draw(SPARE_BLOCKS)) * BLOCK)
-
-
-_DTYPES = st.sampled_from(ELEMENT_TYPES)
-_GENERATED_KINDS = st.tuples(_DTYPES, st.sampled_from(LAYOUTS), st.sampled_from([0, 0, 1, 1, 2]))
-# Most layouts end in an assertion, and KB has the most code that only these cases reach.
-_ACCEPTED_LAYOUTS = st.sampled_from([*["KB"] * 40, *[*LAYOUTS, "BB", "BKK"] * 10, *EVERY_LAYOUT])
-_STRIDES = st.sampled_from([1] * 20 + [2, 3, 4] * 10 + [*range(5, 34)])
-_TRIMS = st.sampled_from([0] * 24 + [*range(1, BLOCK)])
+GENERATED = rolled(_generated, 4 + 5 * CLIMB_BYTES)
+ACCEPTED = rolled(_accepted, 6 + 5 * CLIMB_BYTES)

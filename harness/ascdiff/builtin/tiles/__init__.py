@@ -1,15 +1,17 @@
 """What the two built-in kernels that broadcast one tile inside the Unified Buffer share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Annotated, TypeAlias
 
-from hypothesis import strategies as st
+from pydantic import Field
 
 import ascdiff
 from kernels_py.core.chips import ASCEND_910B, BLOCK
 from kernels_py.core.dtypes import DTYPES, DType
 from kernels_py.core.integers import round_up
 
-MAX_BLOCKS = ASCEND_910B.ub_bytes // BLOCK
+Size: TypeAlias = Annotated[int, Field(ge=1, lt=2**32)]
+Offset: TypeAlias = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 def element_type(name: str, supported: Sequence[DType]) -> DType:
@@ -21,7 +23,7 @@ def element_type(name: str, supported: Sequence[DType]) -> DType:
 
 
 def ub_bytes(*buffers: int) -> int:
-    return sum(round_up(nbytes, BLOCK) for nbytes in buffers)
+    return sum([round_up(nbytes, BLOCK) for nbytes in buffers])
 
 
 def check_fits(nbytes: int) -> None:
@@ -30,15 +32,3 @@ def check_fits(nbytes: int) -> None:
             f"the tile's buffers need {nbytes:,} bytes; "
             f"the Unified Buffer has {ASCEND_910B.ub_bytes:,}"
         )
-
-
-def axis_sizes(periods: Iterable[int]) -> st.SearchStrategy[int]:
-    """Any count of rows or blocks that a tile can have: mostly small, or beside a period's end.
-
-    It is one draw from a sorted table, weighted by repetition, so it shrinks by bisection.
-    """
-    table = [size for size in range(1, MAX_BLOCKS + 1) for _ in range(1 + int(9000 / size**1.3))]
-    for period in periods:
-        for end, weight in ((period, 150), (2 * period, 60), (3 * period, 15)):
-            table += [end - 1, end, end, end + 1] * weight
-    return st.sampled_from(sorted(size for size in table if size <= MAX_BLOCKS))

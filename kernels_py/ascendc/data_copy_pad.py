@@ -64,7 +64,8 @@ def DataCopyPad(
         ranges.note_empty(core)
         return
     outer, inner = (src, dst) if loads else (dst, src)
-    in_global = strided(*outer.locate(core), length, (bursts, length + global_gap))
+    buffer, start = outer.locate(core)
+    in_global = strided(buffer, start, length, (bursts, length + global_gap))
     if mode != "Normal":
         bursts, length, padding = (
             1,
@@ -75,7 +76,8 @@ def DataCopyPad(
         _load(core, inner, in_global, bursts, length, local_gap, padding or DataCopyPadExtParams())
     else:
         pitch = round_up(length, BLOCK) + local_gap * BLOCK
-        store(core, in_global, strided(*inner.locate(core), length, (bursts, pitch)))
+        buffer, start = inner.locate(core)
+        store(core, in_global, strided(buffer, start, length, (bursts, pitch)))
 
 
 def _checked_gaps(
@@ -124,7 +126,8 @@ def _load(
             ranges.require("a 64-bit paddingValue", int(padding.paddingValue != 0), 0)
         core.special["pad"] = as_element(padding.paddingValue, dst.dtype).tobytes()
     width = round_up(left + length + right, BLOCK)
-    write = strided(*dst.locate(core), width, (bursts, width + gap * BLOCK))
+    buffer, start = dst.locate(core)
+    write = strided(buffer, start, width, (bursts, width + gap * BLOCK))
     core.access(MTE2, (read,), write)
     if width == length:
         write.copy_from(read)

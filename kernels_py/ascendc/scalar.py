@@ -17,7 +17,7 @@ def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
     value: np.generic = _read(core, _element(core, tensor, index), core.auto_sync).view(
         tensor.dtype
     )[0]
-    return int(value) if tensor.dtype.kind in "iu" else value  # type: ignore[call-overload,no-any-return]
+    return int(value) if tensor.dtype.kind in "iu" else value
 
 
 @call

@@ -42,7 +42,7 @@ def dtype_named(name: str) -> DType:
 
 
 def as_element(value: Scalar, dtype: DType) -> Array:
-    """One element holding `value`, converted as C++ would: integers wrap, floats keep their bits."""
+    """One element holding `value`, converted as in C++: integers wrap, floats keep their bits."""
     if isinstance(value, int) and dtype.kind in "iu":
         wrapped = value % (1 << 8 * dtype.itemsize)
         return np.array([wrapped], UNSIGNED_OF_SIZE[dtype.itemsize]).view(dtype)

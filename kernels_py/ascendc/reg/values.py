@@ -60,7 +60,7 @@ def written(core: Core, register: Register | None) -> Register:
 def enabled_lanes(core: Core, mask: Mask | None, size: int) -> Array:
     """Whether each lane of `size` bytes is on."""
     if mask is None or (mask.valid is not None and UNDEFINED in mask.valid[::size]):
-        raise undefined.in_register(core, mask and mask.tainted_at, "the mask")
+        raise undefined.in_register(core, mask.tainted_at if mask else None, "the mask")
     return np.frombuffer(mask.bits, BOOL)[::size]
 
 

@@ -13,7 +13,7 @@ from kernels_py.core.regions import Region
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
 
-_VECTOR_OVERWRITE = "a vector call overwrites bytes that an earlier one reads or writes, with no PipeBarrier<PIPE_V>"
+_VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
 
 
 def watch(

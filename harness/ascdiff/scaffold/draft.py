@@ -49,7 +49,7 @@ def draft(kernel: Outline, source: str) -> str:
         "@ascdiff.kernel(",
         f"    source={_literal(source)},",
         f"    entry={_literal(kernel.entry)},",
-        f'    chip="{"950" if kernel.uses_registers else "910b"}",',
+        f'    chip="{"950" if kernel.for_950 else "910b"}",',
         '    cases={"n": ascdiff.sizes(max_value=100_000), "cores": st.integers(1, 48)},',
         ")",
         f"def {function}(data, n, cores):",

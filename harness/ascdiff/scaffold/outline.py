@@ -1,12 +1,14 @@
 """What a glance at a kernel's source shows. The compiler has the last word, once the spec runs."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ascdiff.errors import BadInput
-from ascdiff.scaffold.reading import with_headers
+from ascdiff.scaffold.reading import host_files, with_headers
 from ascdiff.scaffold.tensors import Tensor, tensors_of
+from ascdiff.source.host_tiling import HostTiling
 
 _ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|__attribute__\s*\(\(\s*\w+\s*\)\)")
 _DEFINITION = r"\b(\w+)\s*\(([^(){};]{0,4000})\)\s*\{"
@@ -14,6 +16,7 @@ _FUNCTION = re.compile(rf"\bvoid\s+{_DEFINITION}", re.ASCII)
 _ENTRY = re.compile(rf"\b__global__\b[^;{{}}]{{0,200}}?{_DEFINITION}", re.ASCII)
 _PARAMETER = re.compile(r"(?:const\s+)?(?:GM_ADDR\b|__gm__\b[\w\s]+\*)\s*(\w*)", re.ASCII)
 _TILING_TYPE = re.compile(r"\b(?:REGISTER_TILING_DEFAULT|\w+_WITH_STRUCT)\s*\(\s*(?:\w+::)*(\w+)")
+_TILING_KEY = re.compile(r"\bTILING_KEY_IS\s*\(\s*(\d{1,20})[uUlL]*\s*\)", re.ASCII)
 _BODY = r"((?:[^{}]|\{[^{}]*\})*+)"
 _FIELD = re.compile(r"\s*(?:[\w:]+\s+)*?(\w+)\s*(\[[^\]]*\])?\s*(?:=.*)?", re.DOTALL | re.ASCII)
 _REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|__VEC_SCOPE__\b|__simd_vf__\b)")
@@ -28,21 +31,23 @@ class Outline:
     """Each field of the tiling struct and whether it is an array; None if it was not found."""
     dtype_macros: list[str]
     tiling_keys: list[int]
-    uses_registers: bool
+    for_950: bool
 
 
 def outline(source: Path, entry: str | None = None) -> Outline:
     own, *headers = (_ATTRIBUTE.sub(" ", code) for code in with_headers(source))
     entry, declarations = _entry(source, own, entry)
     everything = "\n".join([own, *headers])
-    keys = re.findall(r"\bTILING_KEY_IS\s*\(\s*(\d{1,20})[uUlL]*\s*\)", own, re.ASCII)
+    keys = sorted(set(map(int, _TILING_KEY.findall(own))))
+    for_950 = source.stem.endswith("_apt") or bool(_REGISTER_API.search(everything))
+    host = HostTiling(host_files(source, for_950))
     return Outline(
         entry,
         tensors_of(source, _parameters(f"{source}: {entry}", declarations)[:-2]),
-        _tiling_fields(everything),
+        _tiling_fields(everything, host, host.default(entry, min(keys, default=0))),
         sorted(set(re.findall(r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b", everything))),
-        sorted(set(map(int, keys))),
-        bool(_REGISTER_API.search(everything)),
+        keys,
+        for_950,
     )
 
 
@@ -76,9 +81,11 @@ def _parameters(where: str, declarations: str) -> list[str]:
     return names
 
 
-def _tiling_fields(code: str) -> dict[str, bool] | None:
-    named = _TILING_TYPE.search(code)
-    struct = named and re.search(rf"\b(?:struct|class)\s+{named[1]}\s*\{{{_BODY}\}}", code)
+def _tiling_fields(code: str, host: HostTiling, default: str | None) -> dict[str, bool] | None:
+    name = next(iter(_TILING_TYPE.findall(code)), default)
+    with suppress(ValueError):  # Running the spec explains what is wrong with the host's files.
+        code += host.declarations([name])
+    struct = name and re.search(rf"\b(?:struct|class)\s+{name}\s*\{{{_BODY}\}}", code)
     if not struct:
         return None
     body = re.sub(r"\b(?:public|private)\s*:|\{[^{}]*\}", "", struct[1])

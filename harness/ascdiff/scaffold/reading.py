@@ -1,32 +1,26 @@
-"""C++ as text to search, with no compiler."""
+"""The files that say something of a kernel, as text to search."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ascdiff.errors import BadInput
+from ascdiff.source.cpp_text import code_of
+from ascdiff.source.encodings import check_encoding
 
 MAX_BYTES = 4 << 20
 
-_COMMENT_OR_LITERAL = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')""", re.DOTALL
-)
 _LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
 
 
 def read_code(path: Path) -> str:
-    """A file without its comments."""
     try:
-        # Only ASCII matters here, so a comment may be in any encoding that a compiler takes.
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(MAX_BYTES + 1)
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(f"{path}: a source has at most {MAX_BYTES:,} bytes, and this has more")
+        check_encoding(path)
+        return code_of(path)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
-    if len(text) > MAX_BYTES:
-        raise BadInput(f"{path}: a source has at most {MAX_BYTES:,} bytes, and this has more")
-    if "\0" in text:
-        raise BadInput(f"{path}: this is UTF-16 or binary, and a compiler needs UTF-8")
-    return _COMMENT_OR_LITERAL.sub(lambda match: match[1] or " ", text)
 
 
 def with_headers(source: Path) -> Iterator[str]:
@@ -39,3 +33,10 @@ def with_headers(source: Path) -> Iterator[str]:
             if header.is_file() and header.resolve() not in seen:
                 seen.add(header.resolve())
                 queue.append(header)
+
+
+def host_files(source: Path, for_950: bool) -> list[Path]:
+    """The operator's host side and the files beside the source, with the chip's own first."""
+    folder = source.resolve().parent
+    found = [*sorted(folder.parent.glob("op_host/**/*")), *sorted(folder.glob("*"))]
+    return sorted(filter(Path.is_file, found), key=lambda file: ("arch35" in file.parts) != for_950)

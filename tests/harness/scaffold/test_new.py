@@ -84,6 +84,16 @@ def test_the_operators_definition_says_what_each_tensor_is(source, tmp_path):
     ]
 
 
+def test_a_tiling_struct_that_only_the_host_declares_is_found(source, tmp_path):
+    source.write_text(KERNEL.replace("REGISTER_TILING_DEFAULT", "// "), encoding="utf-8")
+    (tmp_path / "op_host").mkdir()
+    (tmp_path / "op_host/plan.h").write_text(
+        "BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF(uint32_t, rows);"
+        "TILING_DATA_FIELD_DEF_ARR(int64_t, 8, starts); END_TILING_DATA_DEF;"
+    )
+    assert outline(source).tiling == {"rows": False, "starts": True}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
 def test_a_source_saved_on_windows_gives_the_same_outline(source, encoding):
     clean = outline(source)
@@ -128,6 +138,6 @@ def test_an_existing_file_is_kept(source):
 )
 def test_a_source_that_cannot_be_used_is_named_with_the_cause(source, content, cause):
     source.write_bytes(content)
-    with pytest.raises(BadInput, match=f"scale.cpp: .*{cause}"):
+    with pytest.raises(BadInput, match=f"scale.cpp.*{cause}"):
         write_spec(source, spec := source.with_name("spec.py"))
     assert not spec.exists()

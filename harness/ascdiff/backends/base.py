@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from ascdiff.backends import CLASSES
+from ascdiff.errors import BadInput
 from ascdiff.findings import Finding, Note, Record
 from ascdiff.job import Job
 from ascdiff.spec import Kernel, Platform
@@ -26,6 +28,15 @@ class Options(Record):
     """A folder in which to keep what a card returns."""
     seat: int = 0
     """This worker's number among those on its machine. Seat n takes the nth visible card."""
+
+    @classmethod
+    def typed(cls, backends: Sequence[str] | None, sources: Path | None, **more: Any) -> Self:
+        """From what a user typed."""
+        names = tuple(dict.fromkeys(name.strip().lower() for name in backends or ()))
+        for name in names:
+            if name not in CLASSES:
+                raise BadInput(f"unknown back end {name!r}; choose from {', '.join(CLASSES)}")
+        return cls(backends=names, sources=sources and sources.expanduser().resolve(), **more)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import typer
 
 from ascdiff.backends import CLASSES
 from ascdiff.cli.output import reserve_stdout
-from ascdiff.errors import BadInput
 
 if TYPE_CHECKING:
     from ascdiff.backends.base import Options
@@ -73,13 +72,9 @@ def backend_options(
 ) -> "Options":
     from ascdiff.backends.base import Options
 
-    names = tuple(dict.fromkeys(name.strip().lower() for name in backends or ()))
-    for name in names:
-        if name not in CLASSES:
-            raise BadInput(f"unknown back end {name!r}; choose from {', '.join(CLASSES)}")
-    return Options(
-        backends=names,
-        sources=sources and sources.expanduser().resolve(),
+    return Options.typed(
+        backends,
+        sources,
         force_launch=force_launch,
         recordings=recordings and recordings.expanduser().resolve(),
         coverage=coverage,

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from kernels_py import ascendc as ac
+from kernels_py.ascendc import reg
+from support.emulated import empty, holding
+from support.twins import F32, twins
+
+
+def test_a_write_past_a_local_buffer_names_the_allocation():
+    def kernel(x, y, faulty):
+        tile, _neighbour = empty(64, F32), empty(64, F32)
+        ac.Duplicate(tile, 1.0, 64 + faulty)
+
+    fault = twins("bounds", kernel, "4 past its end")
+    assert (fault.buffer, fault.offset, fault.pipe) == ("TBuf at 0", 256, "V")
+    assert [related.call.name for related in fault.related] == ["InitBuffer"]
+
+
+def test_a_read_past_a_global_tensor():
+    def kernel(x, y, faulty):
+        ac.DataCopy(empty(64, F32), x[64 + faulty], 64)
+
+    assert twins("bounds", kernel, "reads bytes 260 to 515").buffer == "tensor 0"
+
+
+def test_a_write_before_a_global_tensor():
+    def kernel(x, y, faulty):
+        ac.DataCopy(y[-faulty], holding(np.ones(8, F32)), 8)
+
+    assert twins("bounds", kernel, "4 before its start").buffer == "tensor 1"
+
+
+def test_a_stride_that_takes_the_last_repeat_out():
+    def kernel(x, y, faulty):
+        ac.Duplicate(empty(128, F32), 1.0, 64, 2, 1, 8 + faulty)
+
+    twins("bounds", kernel, "32 past its end")
+
+
+@pytest.mark.parametrize(("chip", "size"), [("910b", 196_608), ("950", 253_952)])
+def test_buffers_that_exceed_the_unified_buffer(chip, size):
+    def kernel(x, y, faulty):
+        ac.InitQueue("GM", "VECIN", 1, 2, size // 2 + faulty)
+
+    twins("bounds", kernel, f"has {size}", chip=chip)
+
+
+def test_a_tensor_that_was_never_given_memory():
+    def kernel(x, y, faulty):
+        ac.Duplicate(ac.LocalTensor(-1, 0, F32, -1) if faulty else empty(8, F32), 1.0, 8)
+
+    twins("bounds", kernel, "no buffer")
+
+
+def test_a_huge_count_is_refused_before_anything_is_built():
+    def kernel(x, y, faulty):
+        tile = empty(64, F32)
+        ac.SetMaskCount()
+        ac.SetVectorMask(F32, "COUNTER", 2**31 - 1 if faulty else 64)
+        ac.Duplicate(tile, 1.0, None, 1, 0 if faulty else 1, 0)
+        ac.SetMaskNorm()
+
+    twins("bounds", kernel, "far more than")
+
+
+def test_only_the_enabled_lanes_of_a_register_store_count():
+    def kernel(x, y, faulty):
+        tile, _neighbour = empty(8, F32), empty(64, F32)
+        with reg.scope():
+            mask = reg.UpdateMask(F32, 8 + faulty)
+            reg.StoreAlign(F32, tile.address, reg.Duplicate(F32, 1.0), 0, mask, "DIST_NORM")
+
+    twins("bounds", kernel, "4 past its end", chip="950")

@@ -1,0 +1,63 @@
+"""The race check's shortcuts, against a model that keeps every access and every ordering."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kernels_py.core.history import History
+from kernels_py.core.memory import UnifiedBuffer
+from kernels_py.core.pipes import EVENTS, PIPES, Pipes, S
+from kernels_py.core.regions import strided
+
+UB = UnifiedBuffer(4096)
+BUFFER = UB.buffers[UB.allocate("buffer", 0, 4096, 0)]
+regions = st.builds(
+    lambda start, length, axes: strided(BUFFER, start, length, *axes),
+    st.integers(0, 200),
+    st.integers(1, 40),
+    st.lists(st.tuples(st.integers(1, 4), st.integers(0, 64)), max_size=2),
+)
+
+
+def bytes_of(region):
+    return set(region.addresses().tolist())
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(regions, regions)
+def test_regions_agree_with_their_addresses(first, second):
+    assert first.first_shared(second) == min(bytes_of(first) & bytes_of(second), default=None)
+    assert first.covers_a_byte_twice() == (len(bytes_of(first)) < first.nbytes)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(regions, st.booleans(), regions, st.integers(0, 6)), max_size=15))
+def test_a_history_knows_which_bytes_were_touched_since(steps):
+    first = strided(BUFFER, 300, 8)
+    history, accesses, epoch = History(0, True, first, 1), [(bytes_of(first), 1)], 1
+    for region, new_epoch, asked, since in steps:
+        epoch += new_epoch
+        history.add(region, epoch)
+        accesses.append((bytes_of(region), epoch))
+        touched = any(when > since and place & bytes_of(asked) for place, when in accesses)
+        assert history.touched_since(since, asked) == touched
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*EVENTS.values(), *PIPES]), max_size=12))
+def test_clocks_agree_with_sets_of_finished_work(steps):
+    pipes, work = Pipes(vector_in_order=False), []
+    finished = {pipe: set() for pipe in PIPES}
+    for step in steps:
+        if step in PIPES:
+            work.append((step, pipes.epoch[step]))
+            continue
+        source, target = step
+        pipes.wait(target, pipes.signal(source))
+        own = {number for number, (pipe, _) in enumerate(work) if pipe == source}
+        vouched = finished[source] | own
+        for waiter in PIPES if target == S else [target]:
+            finished[waiter] |= vouched
+    for number, (pipe, epoch) in enumerate(work):
+        for later in PIPES:
+            ordered = number in finished[later] or pipe == later == S
+            assert (epoch <= pipes.known[later][pipe]) == ordered

@@ -6,23 +6,22 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 
 from ascdiff.backends.base import Availability, Backend, Options, Result, Skip
-from ascdiff.errors import Unavailable
+from ascdiff.backends.source import SourceBackend
+from ascdiff.errors import Unavailable, Unsupported
 from ascdiff.findings import Note
 from ascdiff.job import Job
 from ascdiff.npu import recordings
-from ascdiff.npu.build import build, build_obstacle
+from ascdiff.npu.build import build
 from ascdiff.npu.card import Card
 from ascdiff.npu.observation import Observation, observe
 from ascdiff.npu.toolkit import Toolkit, find_toolkit
-from ascdiff.npu.unit import packed_tiling, unit_of
+from ascdiff.npu.unit import Units
 from ascdiff.npu.verdict import Verdict, divergence, judge, with_verdict
-from ascdiff.runner import make_backend
+from ascdiff.source.compiler import find_compiler
 from ascdiff.spec import Kernel, Platform
 from kernels_py.core.chips import CHIPS, Chip
 
-FORCE = "--force-launch launches it anyway"
 EMULATED = ("source", "emulator")
-"""The source comes first, since a port may mirror another version of it."""
 DANGERS = {
     "hang": "hangs",
     "crash": "crashes",
@@ -43,6 +42,9 @@ class DeviceBackend(Backend):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self._resources = ExitStack()
+        self._units = Units(options.sources)
+        self._source = SourceBackend(options.model_copy(update={"coverage": False}))
+        self._resources.callback(self._source.close)
 
     @cached_property
     def toolkit(self) -> Toolkit:
@@ -58,21 +60,23 @@ class DeviceBackend(Backend):
 
     def availability(self) -> Availability:
         try:
-            return Availability(True, self.describe())
+            detail = self.describe()
+            find_compiler()
+            return Availability(True, detail)
         except Unavailable as error:
             return Availability(False, str(error))
 
     def obstacle(self, kernel: Kernel) -> str | None:
-        return build_obstacle(kernel, self.options.sources)
+        return self._source.obstacle(kernel)
 
     def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
         card = self.card_for(job.chip)
         emulated = self._screen(job, earlier)
-        unit = unit_of(job, self.options.sources)
+        unit = self._units.of(job)
         if unit.synchronises_cores and job.launch.cores > card.cores:
             raise Skip(f"SyncAll never returns on more cores than the {card.kind}'s {card.cores}")
         library = build(self.toolkit, unit)
-        layout = job.layout.with_tiling(packed_tiling(job, self.options.sources))
+        layout = job.layout.with_tiling(unit.pack(job.launch.tiling))
         seen = observe(card, job, layout, library, suspect=bool(emulated and emulated.findings))
         if seen.untouched and emulated and not emulated.findings and seen.is_wrong(job):
             raise Unavailable(
@@ -90,25 +94,26 @@ class DeviceBackend(Backend):
 
     def _screen(self, job: Job, earlier: Sequence[Result]) -> Result | None:
         """The case on the emulator. Raises `Skip` unless that shows it to be safe to launch."""
-        results = {result.backend: result for result in earlier}
-        if "source" not in results and not self.options.force_launch and self._source:
-            results["source"] = self._source.run(job, (), False)
-        emulated = next((results[name] for name in EMULATED if name in results), None)
-        if not self.options.force_launch:
-            if emulated is None:
-                raise Skip(f"without g++ the emulator cannot tell if the case is safe; {FORCE}")
-            if danger := danger_in(emulated):
-                raise Skip(f"the case {danger} on the emulator; {FORCE}")
+        forced = self.options.force_launch
+        # A port will not do, since it may mirror another version of the source.
+        emulated = next((result for result in earlier if result.backend == "source"), None)
+        try:
+            emulated = emulated or self._source.run(job, (), False)
+        except Unsupported:
+            if forced:
+                return None
+            raise
+        if not forced and (danger := danger_in(emulated)):
+            raise Skip(f"the case {danger} on the emulator; --force-launch launches it anyway")
         return emulated
 
-    @cached_property
-    def _source(self) -> Backend | None:
-        options = self.options.model_copy(update={"coverage": False})
-        backend = self._resources.enter_context(closing(make_backend("source", options)))
-        return backend if backend.availability().usable else None
-
     def _conclude(
-        self, job: Job, device: str, seen: Observation, emulated: Result | None, earlier: Sequence[Result]
+        self,
+        job: Job,
+        device: str,
+        seen: Observation,
+        emulated: Result | None,
+        earlier: Sequence[Result],
     ) -> Result:
         result = Result(self.name, seen.findings(job, self.name), seen.outputs)
         verdict = judge(job, emulated, seen)
@@ -125,7 +130,9 @@ class DeviceBackend(Backend):
             if other.backend in EMULATED and checks == {each.check for each in other.findings}:
                 other.findings = with_verdict(other.findings, words)
         if verdict is Verdict.LATENT_HAZARD and not any(each is emulated for each in earlier):
-            message = f"the emulator reports {', '.join(sorted(checks))} (--backend source). {words}"
+            message = (
+                f"the emulator reports {', '.join(sorted(checks))} (--backend source). {words}"
+            )
             result.notes.append(Note(kernel=job.kernel.name, message=message))
         return result
 
@@ -155,7 +162,8 @@ class NpuBackend(DeviceBackend):
 
     def keep(self, job: Job, card: Card, seen: Observation) -> None:
         if self.options.recordings:
-            recordings.save(self.options.recordings, job, self.options.sources, card, seen)
+            recording = recordings.of(job, self._units.of(job), self.options.sources, card, seen)
+            recordings.save(recording, self.options.recordings)
 
     def _other_chip(self, chip: Chip) -> str:
         return f"it is for the {chip.name}, and the card is an {self.card.soc}"

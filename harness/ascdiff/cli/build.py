@@ -42,19 +42,21 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Compile kernels with CANN. It needs no card."""
+    from ascdiff.backends.source import SourceBackend
     from ascdiff.loading import load_kernels
     from ascdiff.npu import build as compiler
     from ascdiff.npu.toolkit import find_toolkit
     from ascdiff.npu.variants import kernel_units, probe_units
 
-    chips, folder = chips_named(chip), backend_options(None, sources).sources
+    source = SourceBackend(backend_options(None, sources))
+    chips, folder = chips_named(chip), source.options.sources
     loaded = load_kernels(kernels) if kernels or not probes else []
     toolkit = find_toolkit()
     skipped: dict[str, str] = {}
     wanted = []
     for kernel in loaded:
         own = [each for each in kernel.chips if each in chips]
-        if own and (obstacle := compiler.build_obstacle(kernel, folder)):
+        if own and (obstacle := source.obstacle(kernel)):
             if kernels:
                 raise Unavailable(f"{kernel.name}: {obstacle}")
             skipped[kernel.name] = obstacle

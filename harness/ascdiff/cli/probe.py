@@ -22,7 +22,9 @@ _RISKY = "it can fault or hang the device; --risky runs it"
 def probe(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PROBE]...", help="Such as P9, P9.2 or pad-filler. By default all."),
+        typer.Argument(
+            metavar="[PROBE]...", help="Such as P9, P9.2 or pad-filler. By default all."
+        ),
     ] = None,
     risky: Annotated[
         bool, typer.Option("--risky", help="Also those that can fault or hang the device.")
@@ -91,9 +93,10 @@ def _row(each: "Probe") -> dict[str, Any]:
 def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any]]:
     from ascdiff.backends.base import Options
     from ascdiff.npu.probes.ask import agreement, ask_device, ask_emulator
+    from ascdiff.npu.unit import Units
     from ascdiff.runner import make_backend
 
-    rows = []
+    rows, units = [], Units(None)
     printed = None
     with closing(make_backend("source", Options())) as source:
         if not (found := source.availability()).usable:
@@ -110,7 +113,10 @@ def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any
                 row["skipped"] = _RISKY
                 console.print(f"    skipped: {_RISKY}")
                 continue
-            emulated, measured = ask_emulator(each, card.chip, source), ask_device(each, card)
+            emulated, measured = (
+                ask_emulator(each, card.chip, source),
+                ask_device(each, card, units),
+            )
             result = agreement(emulated, measured)
             row |= {"emulator": str(emulated), "measured": str(measured), "result": result}
             console.print(f"    {'emulator':9} {emulated}", soft_wrap=True)

@@ -31,23 +31,26 @@ def recheck(
     from ascdiff.loading import load_kernel, load_kernels
     from ascdiff.npu import recheck as checking
     from ascdiff.npu.recordings import load
+    from ascdiff.npu.unit import Units
     from ascdiff.runner import make_backend
 
     options = backend_options(None, sources)
     if not (files := paths_under(paths)):
         raise BadInput(f"there is no recording in {', '.join(map(str, paths))}")
     kernels = {kernel.name: kernel for kernel in load_kernels(specs)} if specs else {}
-    rows = []
+    rows, units = [], Units(options.sources)
     with ExitStack() as stack:
         made = [make_backend(name, options) for name in ("emulator", "source")]
-        backends = {b.name: stack.enter_context(closing(b)) for b in made if b.availability().usable}
+        backends = {
+            b.name: stack.enter_context(closing(b)) for b in made if b.availability().usable
+        }
         for path in files:
             recording = load(path)
             if (name := recording.kernel) not in kernels and name not in builtin.NAMES:
                 raise BadInput(f"{path}: {name} is not built in, so give its spec with --spec")
             kernel = kernels.get(name) or load_kernel(name)
             try:
-                found = checking.recheck(recording, kernel, backends, options.sources)
+                found = checking.recheck(recording, kernel, backends, units)
             except BadInput as error:
                 raise BadInput(f"{path}: {error}") from None
             origin = recording.model_dump(include={"kernel", "case", "soc", "cann"})

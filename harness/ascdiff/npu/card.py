@@ -6,22 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
+from ascdiff.compare import output_findings
+from ascdiff.data import Data
 from ascdiff.errors import BadInput, CompileError, Unavailable
+from ascdiff.job import Job, prepare
 from ascdiff.launch import Launch
-from ascdiff.layout import lay_out
 from ascdiff.npu.build import build
 from ascdiff.npu.device import DeviceFault, Worker, WorkerDied
 from ascdiff.npu.image import Image
 from ascdiff.npu.messages import Claim, Request
 from ascdiff.npu.soc import chip_of
 from ascdiff.npu.toolkit import Toolkit
-from ascdiff.npu.unit import CPP, Unit
-from kernels_py.core.chips import BLOCK, Chip
+from ascdiff.npu.unit import CPP, Units
+from ascdiff.spec import kernel
+from kernels_py.core.chips import BLOCK, CHIPS, Chip
 from kernels_py.core.dtypes import U8, Array
 
 TIME_LIMIT = "ASCDIFF_LAUNCH_SECONDS"
 CARD_SECONDS, SIMULATOR_SECONDS, MOST_SECONDS = 20, 1800, 86_400
-KNOWN_ANSWER_CORES = 2
 
 
 def launch_seconds(default: int) -> int:
@@ -31,8 +33,14 @@ def launch_seconds(default: int) -> int:
     return int(text)
 
 
-def known_answer_unit(chip: Chip) -> Unit:
-    return Unit(chip=chip, source=CPP / "known_answer.cpp", callee="known_answer", arity=4)
+@kernel(source=CPP / "known_answer.cpp", chip=list(CHIPS), cases={})
+def known_answer(data: Data) -> Launch:
+    blocks = np.arange(2 * BLOCK, dtype=U8).reshape(2, BLOCK)
+    return Launch(inputs=[blocks], expect=[blocks[::-1]], cores=2)
+
+
+def known_answer_job(chip: Chip) -> Job:
+    return prepare(known_answer, {"chip": chip.name})
 
 
 class Card:
@@ -49,6 +57,7 @@ class Card:
         self._modelled = modelled
         self.kind = "simulator" if modelled else "card"
         self._worker: Worker | None = None
+        self._units = Units(None)
         self._start()
 
     @classmethod
@@ -120,14 +129,14 @@ class Card:
         return worker
 
     def _prove(self) -> None:
-        blocks = np.arange(KNOWN_ANSWER_CORES * BLOCK, dtype=U8).reshape(-1, BLOCK)
-        image = Image(lay_out(Launch(inputs=[blocks], expect=[blocks[::-1]])).with_tiling(b""))
+        job = known_answer_job(self.chip)
+        image = Image(job.layout.with_tiling(b""))
         try:
-            library = build(self.toolkit, known_answer_unit(self.chip))
-            after = np.frombuffer(self._launch(image.request(library, KNOWN_ANSWER_CORES)), U8)
+            library = build(self.toolkit, self._units.of(job))
+            after = np.frombuffer(self._launch(image.request(library, job.launch.cores)), U8)
         except (CompileError, DeviceFault) as error:
             raise Unavailable(f"the known-answer kernel failed: {error}") from None
-        if image.outputs(after)[0].tobytes() != blocks[::-1].tobytes() or image.stray(after):
+        if output_findings(job, self.kind, image.outputs(after)) or image.stray(after):
             self._discard()
             symptom = "never ran" if np.array_equal(after, image.before) else "gave a wrong answer"
             raise Unavailable(f"the known-answer kernel {symptom}, and ACL reported no error")

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from ascdiff.backends.base import Backend
 from ascdiff.errors import BadInput, InvalidCase
 from ascdiff.job import Job, prepare
 from ascdiff.npu.recordings import Recording, launch_hash
-from ascdiff.npu.unit import unit_of
+from ascdiff.npu.unit import Units
 from ascdiff.npu.verdict import judge
 from ascdiff.spec import Kernel
 
@@ -21,7 +20,7 @@ class Recheck:
 
 
 def recheck(
-    recording: Recording, kernel: Kernel, backends: Mapping[str, Backend], sources: Path | None
+    recording: Recording, kernel: Kernel, backends: Mapping[str, Backend], units: Units
 ) -> Recheck:
     """`backends` has those of the emulated ones that are available."""
     try:
@@ -30,7 +29,7 @@ def recheck(
         return Recheck("skipped", f"the spec no longer takes this case: {error}")
     if launch_hash(job) != recording.launch:
         return Recheck("skipped", "the spec no longer makes the launch that was recorded")
-    backend = _emulating(recording, job, backends, sources)
+    backend = _emulating(recording, job, backends, units)
     if isinstance(backend, str):
         return Recheck("skipped", backend)
     try:
@@ -44,16 +43,20 @@ def recheck(
 
 
 def _emulating(
-    recording: Recording, job: Job, backends: Mapping[str, Backend], sources: Path | None
+    recording: Recording, job: Job, backends: Mapping[str, Backend], units: Units
 ) -> Backend | str:
     """The back end that runs the very code that was recorded, or else why there is none."""
     kernel, source = job.kernel, backends.get("source")
     reason = source.obstacle(kernel) if source else "the source back end is unavailable"
     if source and not reason:
-        if unit_of(job, sources).source_hash == recording.source:
+        if units.of(job).source_hash == recording.source:
             return source
         reason = "the source has changed since it was recorded"
     hashed = [original for original in kernel.originals if original.mirrored]
-    if kernel.port and hashed and all(recording.originals.get(o.path) in o.mirrored for o in hashed):
+    if (
+        kernel.port
+        and hashed
+        and all(recording.originals.get(o.path) in o.mirrored for o in hashed)
+    ):
         return backends["emulator"]
     return str(reason)

@@ -22,7 +22,7 @@ from ascdiff.findings import Case, Check
 from ascdiff.job import Job
 from ascdiff.npu.card import Card
 from ascdiff.npu.observation import Observation, Trouble
-from ascdiff.npu.unit import unit_of
+from ascdiff.npu.unit import Unit
 from ascdiff.spec import source_hash
 from kernels_py.core.dtypes import U8, Array
 
@@ -78,20 +78,23 @@ def _plain(value: bytes | Array) -> object:
     return value.hex() if isinstance(value, bytes) else np.asarray(value).tolist()
 
 
-def save(folder: Path, job: Job, sources: Path | None, card: Card, seen: Observation) -> None:
-    recording = Recording(
+def of(job: Job, unit: Unit, sources: Path | None, card: Card, seen: Observation) -> Recording:
+    return Recording(
         format=1,
         kernel=job.kernel.name,
         case=job.case,
         soc=card.soc,
         cann=card.toolkit.version,
-        source=unit_of(job, sources).source_hash,
+        source=unit.source_hash,
         originals={o.path: source_hash(sources / o.path) for o in job.kernel.originals if sources},
         launch=launch_hash(job),
         repeatable=seen.repeatable,
         trouble=seen.trouble and RecordedTrouble(**asdict(seen.trouble)),
         outputs=_packed(seen.outputs),
     )
+
+
+def save(recording: Recording, folder: Path) -> None:
     # What was asked names the file, so another card, release or source never replaces it.
     asked = recording.model_dump_json(exclude={"repeatable", "trouble", "outputs"})
     title = re.sub(r"[^\w-]+", "-", f"{recording.kernel}-{recording.soc}")[:60]

@@ -55,7 +55,9 @@ class Toolkit:
     def at(cls, home: Path) -> "Toolkit":
         native = native_folder(home)
         record = first_present(native / "ascend_toolkit_install.info")
-        stated = re.search(r"^version=(\d+\.\d+\S*)", record.read_text(errors="replace"), re.MULTILINE)
+        stated = re.search(
+            r"^version=(\d+\.\d+\S*)", record.read_text(errors="replace"), re.MULTILINE
+        )
         if stated is None:
             raise Unavailable(f"CANN is incomplete: {record} states no version")
         return cls(home, stated[1], first_present(native / "ccec_compiler/bin/bisheng"))

@@ -48,7 +48,9 @@ class Runtime:
         self.acl.call("aclrtMemcpy", base, size, image, size, acl.HOST_TO_DEVICE)
 
         addresses = [None if offset is None else base + offset for offset in request.arguments]
-        launcher(request.library)(request.cores, self.stream, (c_void_p * len(addresses))(*addresses))
+        launcher(request.library)(
+            request.cores, self.stream, (c_void_p * len(addresses))(*addresses)
+        )
         # The launch returns nothing. It prints its complaint, which the parent reads from the log.
         ctypes.CDLL(None).fflush(None)
         # The device's own limit comes first, since only that one also stops the kernel.

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -19,9 +19,9 @@ from ascdiff.npu.card import Card
 from ascdiff.npu.image import Image
 from ascdiff.npu.observation import launch_once
 from ascdiff.npu.probes.catalogue import PROBES, Probe
-from ascdiff.npu.unit import unit_of
-from ascdiff.spec import kernel
-from kernels_py.core.chips import Chip
+from ascdiff.npu.unit import Units
+from ascdiff.spec import Kernel, kernel
+from kernels_py.core.chips import CHIPS, Chip
 from kernels_py.core.dtypes import FLOATS, U8, Array
 
 SHOWN_BYTES, UNTOUCHED = 1024, 0xEE
@@ -56,25 +56,32 @@ def select(names: Sequence[str]) -> list[Probe]:
     return [probe for probe in PROBES if probe in chosen or not names]
 
 
-def job_of(probe: Probe, chip: Chip) -> Job:
-    @kernel(
-        name=probe.name,
-        source=Path(__file__).with_name(probe.file),
-        entry="probe",
-        chip=chip.name,
-        cases={},
-        auto_sync=probe.auto_sync,
+def _launch(data: Data, number: int) -> Launch:
+    inputs = flat_bytes(next(probe.inputs for probe in PROBES if probe.number == number))
+    return Launch(
+        inputs=[np.pad(inputs, (0, max(0, SHOWN_BYTES - inputs.size)))],
+        # The right answer is what is being asked.
+        expect=[np.ma.masked_array(np.zeros(SHOWN_BYTES, U8), mask=True)],
+        tiling=number.to_bytes(4, "little"),
     )
-    def declared(data: Data) -> Launch:
-        inputs = flat_bytes(probe.inputs)
-        return Launch(
-            inputs=[np.pad(inputs, (0, max(0, SHOWN_BYTES - inputs.size)))],
-            # The right answer is what is being asked.
-            expect=[np.ma.masked_array(np.zeros(SHOWN_BYTES, U8), mask=True)],
-            tiling=probe.number.to_bytes(4, "little"),
-        )
 
-    return prepare(declared, {})
+
+@cache
+def _kernel(file: str, auto_sync: bool) -> Kernel:
+    declare = kernel(
+        name=f"the probes in {file}",
+        source=file,
+        entry="probe",
+        chip=list(CHIPS),
+        cases={},
+        auto_sync=auto_sync,
+    )
+    return declare(_launch)
+
+
+def job_of(probe: Probe, chip: Chip) -> Job:
+    case = {"number": probe.number, "chip": chip.name}
+    return prepare(_kernel(probe.file, probe.auto_sync), case)
 
 
 def ask_emulator(probe: Probe, chip: Chip, source: Backend) -> Answer:
@@ -86,10 +93,10 @@ def ask_emulator(probe: Probe, chip: Chip, source: Backend) -> Answer:
     return Answer(_values(probe, result.outputs[0]) if result.outputs and clean else None, remarks)
 
 
-def ask_device(probe: Probe, card: Card) -> Answer:
+def ask_device(probe: Probe, card: Card, units: Units) -> Answer:
     job = job_of(probe, card.chip)
     try:
-        library = build(card.toolkit, unit_of(job, None))
+        library = build(card.toolkit, units.of(job))
     except CompileError as error:
         return Answer(None, [str(error)])
     image = Image(job.layout.with_tiling(probe.number.to_bytes(4, "little")))

@@ -1,0 +1,68 @@
+// What CANN's operator build generates round a kernel, and a direct build lacks.
+#pragma once
+
+#include <type_traits>
+
+#include "kernel_operator.h"
+
+namespace ascdiff_device {
+
+// Raw storage, since a tiling struct's constructor is host code.
+template <typename T> struct __attribute__((may_alias)) Copy {
+    __aicore__ inline explicit Copy(const __gm__ uint8_t* source)
+    {
+        for (uint32_t i = 0; i < sizeof(T); ++i) {
+            bytes[i] = source[i];
+        }
+    }
+    __aicore__ inline T& Get() { return *reinterpret_cast<T*>(bytes); }
+
+    alignas(T) uint8_t bytes[sizeof(T)];
+};
+
+// An entry may take typed pointers.
+struct Address {
+    template <typename T> __aicore__ inline operator T*() const { return (T*)bytes; }
+
+    GM_ADDR bytes;
+};
+
+}  // namespace ascdiff_device
+
+#define ASCDIFF_DEVICE_COPY(variable, source, ...)                                              \
+    ascdiff_device::Copy<__VA_ARGS__> ascdiff_copy_##variable((const __gm__ uint8_t*)(source)); \
+    auto& variable = ascdiff_copy_##variable.Get();
+
+#undef GET_TILING_DATA
+#undef GET_TILING_DATA_WITH_STRUCT
+#undef GET_TILING_DATA_MEMBER
+#undef GET_TILING_DATA_PTR_WITH_STRUCT
+#undef COPY_TILING_WITH_STRUCT
+#undef COPY_TILING_WITH_ARRAY
+#undef __tiling_data_ptr__
+
+#define GET_TILING_DATA(variable, tiling) ASCDIFF_DEVICE_COPY(variable, tiling, ASCDIFF_DEFAULT_TILING)
+#define GET_TILING_DATA_WITH_STRUCT(Struct, variable, tiling) ASCDIFF_DEVICE_COPY(variable, tiling, Struct)
+#define GET_TILING_DATA_MEMBER(Struct, member, variable, tiling) \
+    ASCDIFF_DEVICE_COPY(variable, &((const __gm__ Struct*)(tiling))->member, decltype(((Struct*)0)->member))
+#define __tiling_data_ptr__ __gm__ const
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling) \
+    __tiling_data_ptr__ Struct* pointer = (__tiling_data_ptr__ Struct*)(tiling);
+#define COPY_TILING_WITH_STRUCT(Struct, source, pointer) \
+    ASCDIFF_DEVICE_COPY(ascdiff_##pointer, source, Struct) const Struct* pointer = &ascdiff_##pointer;
+#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)    \
+    ASCDIFF_DEVICE_COPY(ascdiff_##pointer, source, Element[count]) \
+    const Element(*pointer)[count] = &ascdiff_##pointer;
+
+// These have been read already: the generated kernel states its own type and default struct.
+#undef REGISTER_TILING_DEFAULT
+#undef REGISTER_TILING_FOR_TILINGKEY
+#undef REGISTER_NONE_TILING
+#undef KERNEL_TASK_TYPE_DEFAULT
+#undef KERNEL_TASK_TYPE
+
+#define REGISTER_TILING_DEFAULT(...)
+#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define REGISTER_NONE_TILING
+#define KERNEL_TASK_TYPE_DEFAULT(...)
+#define KERNEL_TASK_TYPE(...)

@@ -12,6 +12,7 @@
 #include "ascdiff/sync.h"
 #include "ascdiff/pipe.h"
 #include "ascdiff/system.h"
+#include "ascdiff/conventions.h"
 #include "ascdiff/tensor_list.h"
 #include "ascdiff/data_copy.h"
 #include "ascdiff/vector.h"

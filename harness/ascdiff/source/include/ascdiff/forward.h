@@ -35,8 +35,14 @@
 
 #include "records.h"
 
-// Leaves plumbing out of the checks that are compiled into a kernel, which shortens the build.
+// Leaves plumbing out of the checks that are compiled into a kernel, which shortens build and run.
+#if defined(__clang__)
+#define ASCDIFF_UNCHECKED __attribute__((no_sanitize("kernel-address", "undefined", "coverage")))
+#elif __has_attribute(no_sanitize_coverage)
+#define ASCDIFF_UNCHECKED __attribute__((no_sanitize("kernel-address", "undefined"), no_sanitize_coverage))
+#else
 #define ASCDIFF_UNCHECKED __attribute__((no_sanitize("kernel-address", "undefined")))
+#endif
 
 #define ASCDIFF_ENUMERATORS(Name, ...)  \
     Name : int32_t { __VA_ARGS__ };     \

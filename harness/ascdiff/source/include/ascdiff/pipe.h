@@ -64,11 +64,7 @@ class TPipe;
 
 }  // namespace AscendC
 
-namespace ascdiff {
-inline AscendC::TPipe* latest_pipe = nullptr;
-}
-
-inline AscendC::TPipe* GetTPipePtr() { return ascdiff::latest_pipe; }
+inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(ascdiff::place().pipe); }
 
 namespace AscendC {
 
@@ -83,7 +79,7 @@ public:
     {
         if (!live_) ascdiff::call(at, "TPipe");
         live_ = true;
-        ascdiff::latest_pipe = this;
+        ascdiff::place().pipe = this;
     }
     void Destroy(ascdiff::Site at = {})
     {

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#pragma GCC visibility push(default)
 namespace ascdiff {
 
 // A record is a run of tokens. The number of a lower-case token travels with each record. All else
@@ -30,6 +31,7 @@ enum Token : char {
 struct Place {
     int64_t index, count;
     uint64_t ub, workspace;
+    void* pipe;  // The core's latest TPipe.
 };
 
 void begin_record(const char* file, int line, const char* function, const char* name);
@@ -39,6 +41,7 @@ void end_record();
 const void* await_reply();
 // Lets the other cores run.
 void pause_core();
-const Place& place();
+Place& place();
 
 }  // namespace ascdiff
+#pragma GCC visibility pop

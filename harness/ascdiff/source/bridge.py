@@ -1,0 +1,226 @@
+"""The Python half of the bridge: it resumes a compiled kernel's cores and runs their records.
+
+runtime/runtime.h describes the other half.
+"""
+
+import ctypes
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ascdiff.errors import Unavailable
+from ascdiff.source import debug_info
+from ascdiff.source.cache import cached
+from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
+from ascdiff.source.decoders import Decoder, Mailbox, Token, build_decoder
+from kernels_py.ascendc import read_pointer
+from kernels_py.ascendc.registry import CALLS
+from kernels_py.core import machine
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import Chip
+from kernels_py.core.faults import Fault, NotEmulated, Site
+from kernels_py.core.memory import GlobalMemory
+from kernels_py.core.run import Run
+
+MAX_ARGUMENTS = 256
+
+# Positions in `Shared`, in words.
+_INDEX, _UB, _BLOCKS_REACHED, _REPLY, _ARGUMENTS = 9, 10, 11, 12, 15
+_RECORDS = _ARGUMENTS + MAX_ARGUMENTS
+_BLOCKS = _RECORDS + (1 << 14)
+_END = _BLOCKS + (1 << 16)
+_PAUSED, _ENDED = 1, 2
+# Short enough for the records to stay in the cache, and to leave room for the longest record.
+_BATCH_WORDS = 4096
+
+
+class Library:
+    """A kernel's build, loaded."""
+
+    def __init__(self, runtime: "Runtime", path: Path, number: int, counts_lines: bool) -> None:
+        """`number` has 28 bits, and is the same for the same build in any process."""
+        self.path, self.number, self.counts_lines = path, number, counts_lines
+        self.native = ctypes.PyDLL(os.fspath(path))
+        self.parameter_count = ctypes.c_int.in_dll(self.native, "ascdiff_parameter_count").value
+        self.handle = ctypes.c_void_p(
+            runtime.adopt(self.native.ascdiff_enter, number, counts_lines)
+        )
+
+
+class Runtime:
+    """One in a process for each compiler."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._native = native = ctypes.PyDLL(os.fspath(path))
+        for name in ("shared", "adopt", "make_fibre", "start", "resume"):
+            getattr(native, f"ascdiff_{name}").restype = ctypes.c_int64
+        self.adopt = native.ascdiff_adopt
+        self.take_signals = native.ascdiff_take_signals
+        words = (ctypes.c_int64 * _END).from_address(native.ascdiff_shared())
+        self._words = memoryview(words).cast("B").cast("q")
+        self._mailbox = Mailbox({}, self._words[_REPLY:_ARGUMENTS])
+        self._libraries: dict[int, Library] = {}
+        self._fibres: list[ctypes.c_void_p] = []
+        self._decoders: dict[int, Decoder] = {0: self._learn}
+        self._sites: dict[int, Site] = {}
+        self._frames: dict[int, Sequence[Token]] = {}
+        self._signature = 0
+        self._own_calls: dict[str, Callable[..., Any]] = {
+            "ascdiff::copy": lambda value: value,
+            "ascdiff::crash": self._crash,
+            "ascdiff::hang": self._hang,
+            "ascdiff::read": _read,
+        }
+
+    def load(self, path: Path, number: int, counts_lines: bool = False) -> Library:
+        # Only one adoption of a library can see its variables as they were at first.
+        while number in self._libraries and self._libraries[number].path != path:
+            number = (number + 1) % (1 << 28)
+        if number not in self._libraries:
+            self._libraries[number] = Library(self, path, number, counts_lines)
+        return self._libraries[number]
+
+    def unload(self, library: Library) -> None:
+        del self._libraries[library.number]
+        self._native.ascdiff_release(library.handle)
+        ctypes.CDLL(None).dlclose(ctypes.c_void_p(library.native._handle))
+        # Signatures are made of addresses, which the next library may have too.
+        self._native.ascdiff_forget_signatures()
+        self._decoders = {0: self._learn}
+        self._sites.clear()
+
+    def launch(
+        self,
+        library: Library,
+        memory: GlobalMemory,
+        arguments: Sequence[int],
+        record: bool,
+        chip: Chip,
+        cores: int,
+        auto_sync: bool = True,
+        step_budget: int | None = None,
+    ) -> Run:
+        """As `machine.launch`. The tiling is the last buffer, and the workspace the last but one."""
+        words, native, decoders = self._words, self._native, self._decoders
+        start, resume = native.ascdiff_start, native.ascdiff_resume
+        tiling = memory.buffers[-1]
+        fuel = 20_000_000 + max(8 * memory.size, 100 * (step_budget or 0))
+        # Lines are counted in step with the calls, or those past a fault would count too.
+        batch = 0 if library.counts_lines else _BATCH_WORDS
+        settings = (memory.base, memory.size, tiling.address, tiling.end, chip.physical_ub_bytes)
+        for position, setting in enumerate((*settings, cores, arguments[-2], fuel, batch)):
+            words[position] = setting
+        for position, address in enumerate(arguments, _ARGUMENTS):
+            words[position] = address
+        native.ascdiff_launch(library.handle)
+        idle = self._fibres.copy()
+
+        def run_core(core: Core) -> Iterator[None]:
+            fibre = idle.pop() if idle else self._new_fibre()
+            words[_INDEX], words[_UB] = core.index, core.ub.base
+            outcome = start(fibre)
+            while True:
+                records = iter(words[_RECORDS : _RECORDS + (outcome >> 2)].tolist())
+                for signature in records:
+                    self._signature = signature
+                    decoders[signature](records)
+                if outcome & _ENDED:
+                    idle.append(fibre)
+                    return
+                if outcome & _PAUSED:
+                    yield
+                outcome = resume(fibre)
+
+        finished = False
+        try:
+            run = machine.launch(
+                run_core, memory, chip, cores, auto_sync, record, step_budget, self._locate
+            )
+            finished = not run.stopped
+        finally:
+            self._mailbox.values.clear()
+            if not finished:
+                native.ascdiff_forget_signatures()
+        return run
+
+    def blocks_reached(self) -> list[int]:
+        """A number for each basic block that the latest launch ran."""
+        return self._words[_BLOCKS : _BLOCKS + self._words[_BLOCKS_REACHED]].tolist()
+
+    def _new_fibre(self) -> ctypes.c_void_p:
+        if not (address := self._native.ascdiff_make_fibre()):
+            raise Unavailable(f"there is no memory for the stacks of {len(self._fibres)} cores")
+        self._fibres.append(ctypes.c_void_p(address))
+        return self._fibres[-1]
+
+    def _learn(self, words: Iterator[int]) -> None:
+        key, count = islice(words, 2)
+        tokens = [Token(chr(next(words)), next(words), next(words)) for _ in range(count)]
+        if key in self._decoders:
+            return
+        named = next(position for position, token in enumerate(tokens) if token.kind == "N")
+        place, name = tokens[:named], tokens[named].text.decode()
+        if place and place[0].kind == "F":
+            function = place[1].text.decode(errors="replace")
+            self._sites[key] = debug_info.site(
+                os.fsdecode(place[0].text), place[0].number, function
+            )
+        else:
+            self._frames[key] = place
+        call = self._own_calls.get(name) or CALLS.get(name)
+        if call is None:
+            raise NotEmulated(name)
+        self._decoders[key] = build_decoder(call, tokens[named + 1 :], self._mailbox)
+
+    def _locate(self) -> Site:
+        if self._signature not in self._sites:
+            self._sites[self._signature] = self._frame_sites()[0]
+        return self._sites[self._signature]
+
+    def _frame_sites(self) -> list[Site]:
+        """The user's own lines among the frames of the current record, if there are any."""
+        frames = self._frames[self._signature]
+        if not frames:
+            return [Site("", 0, "")]
+        path = self._libraries[frames[0].address].path
+        return debug_info.users_sites(path, tuple(frame.number for frame in frames))
+
+    def _crash(self, message: str, detail: object = None) -> None:
+        raise Fault("crash", message.format(detail), site=self._locate())
+
+    def _hang(self, message: str, steps: int) -> None:
+        raise Fault("hang", message.format(steps), site=min(self._frame_sites()))
+
+
+def _read(address: int, nbytes: int) -> None:
+    # Undefined bytes read as zero for a port. They must not steer compiled code by chance either.
+    if not read_pointer(address, nbytes):
+        ctypes.memset(address, 0, nbytes)
+
+
+@cache
+def runtime_for(compiler: Compiler) -> Runtime:
+    sources = [RUNTIME / f"{name}.cpp" for name in ("fibres", "records", "guards")]
+    options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
+    options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]
+    parts = [*sources, RUNTIME / "runtime.h", HEADERS / "ascdiff/records.h"]
+    whole = "".join(f"#include <{source.name}>\n" for source in sources)
+
+    def fill(folder: Path) -> None:
+        # By this name, a kernel's library finds the runtime that is already loaded.
+        named = f"-Wl,-soname,libascdiff-{zlib.crc32(os.fsencode(compiler.identity)):x}.so"
+        try:
+            compiler.run(
+                *options, named, f"-I{RUNTIME}", "-x", "c++", "-", "-o", folder / "runtime.so",
+                text=whole,
+            )  # fmt: skip
+        except ToolFailed as failure:
+            raise Unavailable(f"{compiler} cannot build ascdiff's runtime:\n{failure}") from None
+
+    identity = [compiler.identity, *options, *(part.read_bytes() for part in parts)]
+    return Runtime(cached(identity, fill) / "runtime.so")

@@ -1,0 +1,70 @@
+"""Compiling a program into a library for the host."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ascdiff.errors import Unsupported
+from ascdiff.source import debug_info
+from ascdiff.source.bridge import runtime_for
+from ascdiff.source.cache import cached
+from ascdiff.source.compiler import RUNTIME, Compiler, ToolFailed
+from ascdiff.source.diagnosis import compile_failure
+from ascdiff.source.program import Program, preprocess
+from ascdiff.source.tiling import Packer
+
+LIBRARY = "kernel.so"
+_STRUCTS = "tiling.json"
+
+
+@dataclass(frozen=True)
+class Build:
+    program: Program
+    text: str
+    """The preprocessed source. Its hash names the build, so no edit of any file can be missed."""
+    library: Path
+    packer: Packer
+
+    @property
+    def number(self) -> int:
+        return zlib.crc32(self.library.parent.name.encode()) >> 4
+
+
+def build(program: Program, compiler: Compiler) -> Build:
+    """Raises `CompileError` or `Unsupported`."""
+    name = program.recipe.kernel.name
+    if program.task_type and "AIC" in program.task_type.replace("AICORE", ""):
+        raise Unsupported.naming(name, [f"{program.task_type} (cube cores)"])
+    text = preprocess(program, compiler, RUNTIME / "launcher.cpp")
+
+    def fill(folder: Path) -> None:
+        compile_into(folder, name, text, compiler)
+        structs = debug_info.tiling_structs(folder / LIBRARY)
+        (folder / _STRUCTS).write_text(json.dumps(structs))
+
+    options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
+    # The reader of the structs is part of what made the entry.
+    reader = Path(debug_info.__file__).read_bytes()
+    folder = cached([text, compiler.identity, *options, reader], fill)
+    packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
+    return Build(program, text, folder / LIBRARY, packer)
+
+
+def compile_into(
+    folder: Path, kernel: str, text: str, compiler: Compiler, counts_lines: bool = False
+) -> None:
+    unlinked = folder / "kernel.o"
+    options = compiler.kernel_options(counts_lines)
+    try:
+        compiler.run(*options, "-x", "c++-cpp-output", "-c", "-", "-o", unlinked, text=text)
+        compiler.run(
+            unlinked,
+            runtime_for(compiler).path,
+            *compiler.link_options,
+            *["--coverage"] * counts_lines,
+            *("-o", folder / LIBRARY),
+        )
+    except ToolFailed as failure:
+        raise compile_failure(kernel, str(failure), text) from None
+    unlinked.unlink()

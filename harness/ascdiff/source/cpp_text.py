@@ -1,0 +1,80 @@
+"""The little reading of C++ that is done without a compiler."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*")', re.DOTALL)
+_LINE_MARKER = re.compile(r'^# \d+ "((?:\\.|[^"\\])*)"(.*)$', re.MULTILINE)
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitOr: operator.or_,
+    ast.BitAnd: operator.and_,
+}
+
+
+def code_of(path: Path) -> str:
+    """A file without its comments, which may be in any encoding."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    return _COMMENT_OR_STRING.sub(lambda match: match[1] or " ", text)
+
+
+def by_file(preprocessed: str) -> Iterator[tuple[str, str]]:
+    """Each stretch of a preprocessor's output that is not a system header's, with its file."""
+    _, *parts = _LINE_MARKER.split(preprocessed)
+    for quoted, flags, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if "3" not in flags:
+            yield _unquoted(quoted) if "\\" in quoted else quoted, text
+
+
+def _unquoted(quoted: str) -> str:
+    # clang spells each byte outside ASCII in octal.
+    spelt = quoted.encode(errors="surrogateescape").decode("unicode_escape")
+    return spelt.encode("latin-1").decode(errors="surrogateescape")
+
+
+def split_arguments(text: str) -> list[str]:
+    """At the commas that are outside all round brackets."""
+    arguments, depth = [""], 0
+    for piece in re.split(r"([(),])", text):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += piece
+    return [argument.strip() for argument in arguments if argument.strip()]
+
+
+def integer(expression: str, names: Callable[[str], int] | None = None) -> int:
+    """The value of a plain constant expression. Raises `ValueError` for anything more."""
+    plain = re.sub(r"(?i)\b(0x[0-9a-f]+|\d+)[ul]+\b", r"\1", expression)
+    plain = re.sub(r"\b\w+::|\bstatic_cast\s*<[^<>]*>|\(\s*u?int\d+_t\s*\)", "", plain)
+    literals: Mapping[str, int] = {"true": 1, "false": 0}
+
+    def value(node: ast.expr) -> int:
+        match node:
+            case ast.Constant(int(number)):
+                return number
+            case ast.Name(name) if name in literals:
+                return literals[name]
+            case ast.Name(name) if names:
+                return names(name)
+            case ast.UnaryOp(ast.USub(), operand):
+                return -value(operand)
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+                return int(_OPERATORS[type(sign)](value(left), value(right)))
+        raise ValueError(f"{expression.strip()} is not a plain integer")
+
+    try:
+        return value(ast.parse(" ".join(plain.split()), mode="eval").body)
+    except (SyntaxError, ZeroDivisionError, RecursionError):
+        raise ValueError(f"{expression.strip()} is not a plain integer") from None

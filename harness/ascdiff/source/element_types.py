@@ -1,0 +1,31 @@
+"""Each element type by its three names: numpy's, C++'s, and the number of its DT_* macro."""
+
+from typing import NamedTuple
+
+
+class ElementType(NamedTuple):
+    numpy: str
+    cpp: str
+    macro: str
+    number: int
+
+
+ELEMENT_TYPES = (
+    ElementType("float32", "float", "DT_FLOAT", 0),
+    ElementType("float16", "half", "DT_FLOAT16", 1),
+    ElementType("int8", "int8_t", "DT_INT8", 2),
+    ElementType("int32", "int32_t", "DT_INT32", 3),
+    ElementType("uint8", "uint8_t", "DT_UINT8", 4),
+    ElementType("int16", "int16_t", "DT_INT16", 6),
+    ElementType("uint16", "uint16_t", "DT_UINT16", 7),
+    ElementType("uint32", "uint32_t", "DT_UINT32", 8),
+    ElementType("int64", "int64_t", "DT_INT64", 9),
+    ElementType("uint64", "uint64_t", "DT_UINT64", 10),
+    ElementType("float64", "double", "DT_DOUBLE", 11),
+    ElementType("bool", "bool", "DT_BOOL", 12),
+    ElementType("complex64", "complex64", "DT_COMPLEX64", 16),
+    ElementType("bfloat16", "bfloat16_t", "DT_BF16", 27),
+    ElementType("int4", "AscendC::int4b_t", "DT_INT4", 29),
+)
+BY_NAME = {name: each for each in ELEMENT_TYPES for name in (each.numpy, each.cpp)}
+BY_NUMBER = {each.number: each for each in ELEMENT_TYPES}

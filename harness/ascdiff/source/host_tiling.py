@@ -1,0 +1,82 @@
+"""Tiling structs that only the host declares, with BEGIN_TILING_DATA_DEF.
+
+Host files need the graph engine's headers, so they are read rather than compiled.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ascdiff.source.cpp_text import code_of, integer, split_arguments
+
+_BLOCK = re.compile(
+    r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\)(.*?)\bEND_TILING_DATA_DEF", re.DOTALL
+)
+_FIELD = re.compile(r"\bTILING_DATA_FIELD_DEF(\w*)\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)")
+_REGISTERED = re.compile(r"\bREGISTER_TILING_DATA_CLASS\s*\(\s*(\w+?)(?:_(\d+))?\s*,\s*([\w:]+)")
+_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
+
+
+class HostTiling:
+    """Of two declarations of one name, that in the earlier file counts."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._codes = [code_of(file) for file in files if file.suffix in _SUFFIXES]
+        self._blocks: dict[str, tuple[str, str]] = {}
+        self._registered: dict[str, dict[int | None, str]] = {}
+        for code in self._codes:
+            for name, body in _BLOCK.findall(code):
+                self._blocks.setdefault(name, (body, code))
+            for operator, key, struct in _REGISTERED.findall(code):
+                keys = self._registered.setdefault(_plain(operator), {})
+                keys.setdefault(int(key) if key else None, struct.rpartition(":")[2])
+
+    @property
+    def names(self) -> Sequence[str]:
+        return list(self._blocks)
+
+    def default(self, entry: str, key: int) -> str | None:
+        """The struct that a bare GET_TILING_DATA means."""
+        operators = self._registered
+        own = operators.get(_plain(entry))
+        choices = {keys.get(key, keys.get(None)) for keys in ([own] if own else operators.values())}
+        choices = choices or set(self._blocks)
+        return choices.pop() if len(choices) == 1 else None
+
+    def declarations(self, wanted: Iterable[str]) -> str:
+        """C++ for these structs and those inside them. Raises `ValueError`."""
+        declared: dict[str, str] = {}
+
+        def declare(name: str, outer: tuple[str, ...]) -> None:
+            if name in declared or name in outer or name not in self._blocks:
+                return
+            body, code = self._blocks[name]
+            fields = ""
+            for form, arguments in _FIELD.findall(body):
+                kind, *size, field = split_arguments(arguments)
+                kind = kind.removeprefix("optiling::")
+                declare(kind, (*outer, name))
+                extent = f"[{self._value(size[0], code)}]" if form == "_ARR" else ""
+                fields += f"    {kind} {field}{extent};\n"
+            declared[name] = f"struct {name} {{\n{fields}}};\n"
+
+        for name in wanted:
+            declare(name, ())
+        return "".join(declared.values())
+
+    def _value(self, expression: str, own_code: str) -> int:
+        def named(name: str) -> int:
+            definition = re.compile(
+                rf"\b{name}\s*(?:=(?!=)|\{{)([^;,}}]+)|#\s*define\s+{name}\b(.+)"
+            )
+            for code in (own_code, *self._codes):
+                if found := definition.search(code):
+                    return self._value(found[1] or found[2], code)
+            raise ValueError(f"the size {name} is in no host file; add its folder to `include`")
+
+        return integer(expression, named)
+
+
+def _plain(name: str) -> str:
+    """An operator is AddCustom where its entry is add_custom."""
+    return name.replace("_", "").lower()

@@ -1,0 +1,41 @@
+"""The layout that an operator library has once it is installed, which its includes assume.
+
+Installing puts the contents of each `op_kernel` folder side by side, under the operator's name, so
+kernels include `../other_operator/file.h` and `../inc/file.h`. A tree of links stands in for it.
+"""
+
+from pathlib import Path
+
+from ascdiff.source.cache import cached
+
+_SHARED_FOLDERS = {"inc": "common/inc/op_kernel", "common": "common"}
+_OWN_FOLDERS = ("operator", "operator/arch", "operator/arch/part")
+
+
+def operator_folder(file: Path) -> Path | None:
+    """The folder with the `op_kernel` that a file is in."""
+    return next((each.parent for each in file.parents if each.name == "op_kernel"), None)
+
+
+def search_folders(source: Path) -> list[Path]:
+    operator = operator_folder(source)
+    if operator is None:
+        return []
+    libraries = [each for each in operator.parents[:3] if (each / "common").is_dir()]
+    library = next((each for each in libraries if (each / "build.sh").is_file()), operator.parent)
+    # The nearest operator of a name wins.
+    levels = operator.parents[: operator.parents.index(library) + 1]
+    links = {name: library / path for name, path in _SHARED_FOLDERS.items()}
+    for depth, level in enumerate(levels, 1):
+        for stars in range(1, depth + 1):
+            for kernels in sorted(level.glob("*/" * stars + "op_kernel")):
+                links.setdefault(kernels.parent.name, kernels)
+
+    def fill(tree: Path) -> None:
+        for name, target in links.items():
+            (tree / name).symlink_to(target)
+        # `..` must not pass through a link, so the paths start from real, empty folders.
+        (tree / f".{_OWN_FOLDERS[-1]}").mkdir(parents=True)
+
+    tree = cached(["installed tree", *(f"{name} {path}" for name, path in links.items())], fill)
+    return [operator / "op_kernel", tree, *(tree / f".{own}" for own in _OWN_FOLDERS)]

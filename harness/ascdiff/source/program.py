@@ -1,0 +1,174 @@
+"""A recipe turned into what a compiler needs, as the vendor's build would generate it.
+
+Like that build, it preprocesses the kernel once to see what the kernel registers.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ascdiff.errors import BadInput, CompileError, SpecError
+from ascdiff.source import installed_tree, template_keys, vendor
+from ascdiff.source.compiler import HEADERS, PACKAGE, PORTABLE, Compiler, ToolFailed
+from ascdiff.source.cpp_text import by_file, code_of, split_arguments
+from ascdiff.source.encodings import check_encoding
+from ascdiff.source.host_tiling import HostTiling
+from ascdiff.source.recipe import IDENTIFIER, Recipe, macros_of
+
+_ARCHITECTURES = {
+    "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",
+    "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
+}
+_ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
+_FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Program:
+    """Any compiler can build it: kernel_operator.h, then the prelude, then the source."""
+
+    recipe: Recipe
+    source: Path
+    macros: Mapping[str, str]
+    """The case's own. Those of the architecture are the compiler's business."""
+    include: tuple[Path, ...]
+    """Without the folder of our kernel_operator.h."""
+    prelude: str = ""
+    """Declares the host's tiling structs, and defines ASCDIFF_DEFAULT_TILING if there is one."""
+    callee: str = ""
+    """The entry, with its template arguments."""
+    task_type: str | None = None
+    """The KERNEL_TYPE_* that the kernel states for this key."""
+
+
+def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+    kernel, source = recipe.kernel, recipe.kernel.source
+    assert source is not None
+    if not (entry := _ENTRY.fullmatch(kernel.entry)):
+        raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
+    try:
+        check_encoding(source)
+        parameters = _parameter_names(code_of(source), entry[2])
+    except OSError as error:
+        raise BadInput(f"{kernel.name}: cannot read {source}: {error.strerror}") from None
+    folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
+    draft = Program(
+        recipe,
+        source,
+        macros_of(recipe, parameters),
+        tuple(folder.absolute() for folder in folders),
+        callee=kernel.entry,
+    )
+    own = list(users_code(preprocess(draft, compiler)))
+    files = list(dict.fromkeys(Path(os.path.realpath(file)) for file, _ in own))
+    for file in filter(Path.is_file, files):
+        check_encoding(file)
+    try:
+        return _completed(draft, entry, "".join(text for _, text in own), files)
+    except ValueError as error:
+        raise BadInput(f"{kernel.name}, with tiling key {recipe.tiling_key}: {error}") from None
+
+
+def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = None) -> str:
+    """The program as one text, against our header."""
+    macros = [f"{name}={text}" for name, text in program.macros.items()]
+    macros += [*_ARCHITECTURES[program.recipe.chip.name].split(), "ASC_DEVKIT_MAJOR=9"]
+    folders = (HEADERS, *program.include, vendor.header_folder())
+    lines = ["#include <kernel_operator.h>", program.prelude, _including(program.source)]
+    if epilogue:
+        lines += [f"#define ASCDIFF_ENTRY {program.callee}", _including(epilogue)]
+    try:
+        text = compiler.run(
+            *compiler.language,
+            *(f"-D{macro}" for macro in macros),
+            *(f"-I{folder}" for folder in folders),
+            *("-E", "-fno-working-directory", "-x", "c++", "-"),
+            text="\n".join(lines) + "\n",
+        )
+    except ToolFailed as failure:
+        raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{failure}") from None
+    # A sample's launch from the host is no C++. As a plain call, it compiles and is never run.
+    return re.sub(r"<<<[^<>;\n]*>>>", "", text)
+
+
+def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
+    """The stretches that are neither ours nor the system's, with their files."""
+    return (
+        (file, text) for file, text in by_file(preprocessed) if not file.startswith(str(PACKAGE))
+    )
+
+
+def _including(file: Path) -> str:
+    # Such a name has no escapes, so it takes the delimiters that it does not contain.
+    if "\n" in str(file) or ('"' in str(file) and ">" in str(file)):
+        raise BadInput(f"a compiler cannot include a file named {str(file)!r}")
+    return f"#include <{file}>" if '"' in str(file) else f'#include "{file}"'
+
+
+def _parameter_names(code: str, entry: str) -> list[str]:
+    found = re.search(rf"\bvoid\s+{entry}\s*\(([^(){{}};]*)\)\s*\{{", code)
+    return [(IDENTIFIER.findall(each) or [""])[-1] for each in found[1].split(",")] if found else []
+
+
+def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path]) -> Program:
+    key = draft.recipe.tiling_key
+    facts = defaultdict(list)
+    for kind, text in _FACT.findall(code):
+        facts[kind].append(re.sub(r"\\(.)", r"\1", text))
+
+    callee, default = draft.callee, next(iter(facts["default"]), None)
+    if facts["parameters"] and not entry[3] and _is_template(code, entry[2]):
+        arguments = template_keys.decode(facts["parameters"][0], key)
+        callee += f"<{', '.join(argument.text for argument in arguments)}>"
+        default = template_keys.selected_struct(",".join(facts["selections"]), arguments) or default
+
+    host = HostTiling(_host_files(draft, files))
+    words = set(IDENTIFIER.findall(code))
+    if "ASCDIFF_DEFAULT_TILING" in words:
+        default = default or host.default(entry[2], key)
+        if default is None:
+            raise ValueError(
+                "GET_TILING_DATA has no struct to read. Name one in REGISTER_TILING_DEFAULT, or add "
+                "to `include` the folder of the host's REGISTER_TILING_DATA_CLASS"
+            )
+    wanted = [name for name in host.names if name in words or name == default]
+    prelude = host.declarations(name for name in wanted if not _defines(code, name))
+    if default is not None:
+        for keyed in reversed(facts["keyed"]):
+            condition, _, struct = keyed.rpartition('"')
+            condition = condition.replace('"', "")
+            default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
+        prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
+    return replace(draft, prelude=prelude, callee=callee, task_type=_task_type(facts, key))
+
+
+def _is_template(code: str, entry: str) -> bool:
+    return bool(re.search(rf">\s*(?:^#.*\s*|\w+\s+)*\bvoid\s+{entry}\s*\(", code, re.MULTILINE))
+
+
+def _defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"\b(?:struct|class)\s+{name}\s*[{{:]|\busing\s+{name}\s*=", code))
+
+
+def _task_type(facts: Mapping[str, list[str]], key: int) -> str | None:
+    for keyed in facts["keyed_task"]:
+        number, task = split_arguments(keyed)
+        if number.rstrip("uUlL") == str(key):
+            return task
+    return next(iter(facts["task"]), None)
+
+
+def _host_files(program: Program, included: list[Path]) -> list[Path]:
+    """Those of each operator that the kernel draws on, then those beside it and in `include`."""
+    operators = dict.fromkeys(map(installed_tree.operator_folder, [program.source, *included]))
+    registers = program.recipe.chip.has_registers
+    files: list[Path] = []
+    for operator in filter(None, operators):
+        found = sorted((operator / "op_host").rglob("*"))
+        files += sorted(found, key=lambda file: ("arch35" in file.parts) != registers)
+    for folder in (program.source.parent, *program.recipe.kernel.include):
+        files += sorted(folder.glob("*"))
+    return [file for file in files if file.is_file()]

@@ -1,0 +1,108 @@
+// Writing records. Each is the hash of its signature, then its numbers. The first of a signature
+// follows a record of hash 0 that spells it out: the hash, a count, then three words a token.
+#include <string.h>
+
+#include "runtime.h"
+
+namespace ascdiff {
+
+int64_t words_written;
+bool record_is_open;
+
+namespace {
+
+constexpr int kMaxTokens = 512, kRemembered = 1 << 13;
+
+struct Emitted {
+    int64_t token;
+    const char* text;
+    int64_t number;
+};
+
+Emitted tokens[kMaxTokens];
+int token_count;
+uint64_t hash;
+uint64_t announced[kRemembered];
+
+bool travels(int64_t token) { return token >= 'a'; }
+
+void mix(uint64_t word)
+{
+    const unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15;
+    hash = uint64_t(product) ^ uint64_t(product >> 64);
+}
+
+inline void add(Token token, const char* text, int64_t number)
+{
+    if (token_count == kMaxTokens) __builtin_trap();
+    tokens[token_count++] = {token, text, number};
+    mix(uint64_t(text) << 8 | token);
+    if (!travels(token)) mix(number);
+}
+
+void open_record()
+{
+    record_is_open = true;
+    token_count = 0;
+    hash = 1;
+}
+
+void close_record()
+{
+    record_is_open = false;
+    if (!fibre) return;
+    const uint64_t key = hash >> 4 | 1;  // Python hashes an int of 60 bits fastest.
+    int64_t* out = shared.records + words_written;
+    if (uint64_t& slot = announced[key / 2 % kRemembered]; slot != key) {
+        slot = key;
+        *out++ = 0;
+        *out++ = key;
+        *out++ = token_count;
+        memcpy(out, tokens, token_count * sizeof(Emitted));
+        out += 3 * token_count;
+    }
+    *out++ = key;
+    for (int i = 0; i < token_count; ++i) {
+        *out = tokens[i].number;
+        out += travels(tokens[i].token);
+    }
+    words_written = out - shared.records;
+    refuel();
+}
+
+}  // namespace
+
+void begin_record(const char* file, int line, const char* function, const char* name)
+{
+    open_record();
+    add(kFile, file, line);
+    add(kFunction, function, 0);
+    add(kName, name, 0);
+}
+
+void begin_record_at(const uint64_t* frames, int count, const char* name)
+{
+    open_record();
+    for (int i = 0; i < count; ++i) add(kFrame, reinterpret_cast<const char*>(library->number), frames[i] - library->base);
+    add(kName, name, 0);
+}
+
+void emit(Token token, const char* text, int64_t number) { add(token, text, number); }
+
+void end_record()
+{
+    close_record();
+    if (words_written >= shared.batch) leave(kGoesOn);
+}
+
+const void* await_reply()
+{
+    close_record();
+    leave(kGoesOn);
+    return shared.reply;
+}
+
+// For when Python has dropped records unread, or a library has gone and left its addresses free.
+EXPORTED void ascdiff_forget_signatures() { memset(announced, 0, sizeof(announced)); }
+
+}  // namespace ascdiff

@@ -1,0 +1,71 @@
+// The native half of the bridge. Each core runs on a stack of its own, called a fibre, and writes
+// records of its calls. Python resumes a fibre, runs the records, and resumes it again; C++ never
+// calls Python, so an exception simply leaves the fibre where it stands.
+#pragma once
+
+#include <setjmp.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "ascdiff/records.h"
+
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+
+namespace ascdiff {
+
+constexpr int kMaxArguments = 256, kRecordWords = 1 << 14, kMaxBlocks = 1 << 16;
+
+struct Range {
+    bool has(uint64_t address, uint64_t size = 1) const { return address - start < bytes && size <= bytes - (address - start); }
+    uint64_t start, bytes;
+};
+
+// What both sides write. ascdiff.source.bridge has the same order.
+struct Shared {
+    Range memory, tiling;
+    int64_t ub_bytes, cores, workspace;
+    int64_t fuel;   // Basic blocks that a core may run between two calls.
+    int64_t batch;  // Words of records after which Python takes over.
+    int64_t index, ub;
+    int64_t blocks_reached;
+    int64_t reply[3];
+    uint64_t arguments[kMaxArguments];
+    int64_t records[kRecordWords];
+    int64_t blocks[kMaxBlocks];
+};
+
+struct Library {
+    void (*enter)(const uint64_t*);
+    uint64_t base;
+    Range image, variables;
+    char* initial_variables;  // Null if they are to last from launch to launch.
+    uint32_t* last_launch_of_block;
+    int64_t number;
+};
+
+struct Fibre {
+    Range stack;
+    Place place;
+    jmp_buf home, paused;
+};
+
+enum Outcome { kGoesOn, kPaused, kEnded };
+
+extern Shared shared;
+extern Library* library;
+extern Fibre* fibre;  // Null unless a kernel's code is running.
+extern uint32_t launches;
+
+// fibres.cpp
+void leave(Outcome outcome);
+
+// records.cpp
+extern int64_t words_written;
+extern bool record_is_open;
+void begin_record_at(const uint64_t* frames, int count, const char* name);
+
+// guards.cpp
+void refuel();
+void prepare_thread();
+
+}  // namespace ascdiff

@@ -11,12 +11,14 @@ command=(
     --time "${ASCDIFF_SECONDS:-3600}"
     -j "${ASCDIFF_JOBS:-$(getconf _NPROCESSORS_ONLN)}"
     --out "${ASCDIFF_OUT:-.ascdiff/nightly}"
-    --coverage
 )
 # Left to its default, a run would go on without the originals or the card, and pass.
 read -ra backends <<<"${ASCDIFF_BACKENDS:-emulator source}"
 for backend in "${backends[@]}"; do
     command+=(--backend "$backend")
+    if [[ $backend == source ]]; then
+        command+=(--coverage)
+    fi
 done
 command+=("$@")
 

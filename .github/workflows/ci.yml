@@ -23,4 +23,5 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: bash .ci/run
+      # The vendor's originals are not ours to fetch, so the tests that need them skip here.
+      - run: bash .ci/run --without-originals

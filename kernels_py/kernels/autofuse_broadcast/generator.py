@@ -24,8 +24,11 @@ def is_generated(before: Sequence[int], after: Sequence[int], stride: int, items
     return (
         after[-1] % block == 0
         and stride in (1, block, 2 * block)
-        and any(call_shapes(runs, after[-len(runs) :]) == shapes for runs in LAYOUTS
-                if len(runs) <= len(after))
+        and any(
+            call_shapes(runs, after[-len(runs) :]) == shapes
+            for runs in LAYOUTS
+            if len(runs) <= len(after)
+        )
     )
 
 

@@ -27,21 +27,22 @@ KNOWN = (
         checks=["range"],
         calls=["Brcb"],
         when=_for_tile(
-            lambda tile: tile.pattern is Pattern.COLUMN
-            and tile.kept // VALUES_PER_BRCB > MAX_REPEATS
+            lambda tile: (
+                tile.pattern is Pattern.COLUMN and tile.kept // VALUES_PER_BRCB > MAX_REPEATS
+            )
         ),
     ),
     ascdiff.Known(
         name="column-assumes-32-bits",
-        summary="(A, 1) to (A, B) takes a block for eight elements, whatever their width",
-        checks=["alignment", "hang", "range"],
+        summary="(A, 1) to (A, B) never ends for 16-bit types, and Brcb takes no 8- or 64-bit one",
+        checks=["hang", "range"],
         when=_for_tile(lambda tile: tile.pattern is Pattern.COLUMN and tile.dtype.itemsize != 4),
         reachable=False,
     ),
     ascdiff.Known(
         name="ragged-tile",
         summary="sizes and offsets that are not whole blocks are used as if they were",
-        checks=["alignment", "bounds", "hang", "uninitialised", "mismatch", "range"],
+        checks=["alignment", "overlap", "hang", "uninitialised", "mismatch"],
         when=_for_tile(_is_ragged),
         reachable=False,
     ),

@@ -2,73 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import ascdiff
+from ascdiff.builtin.autofuse_broadcast.steps import (
+    Step,
+    grows_second_and_fourth,
+    halfway_bytes,
+    steps_of,
+)
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.integers import round_up
-from kernels_py.kernels.autofuse_broadcast.dispatch import (
-    Axes,
-    Growth,
-    grows_first_and_third,
-    growth,
-)
+from kernels_py.kernels.autofuse_broadcast.dispatch import Growth
 from kernels_py.kernels.autofuse_broadcast.strided import rows_per_pass
 
 
-class Step(NamedTuple):
-    """One broadcast of up to three axes. A four-axis tile takes two."""
-
-    itemsize: int
-    before: Axes
-    after: Axes
-    stride: int
-    scratch: int
-
-    @property
-    def growth(self) -> Growth:
-        return growth(self.before, self.after)
-
-
-def _grows_second_and_fourth(tile: Tile) -> bool:
-    return (
-        len(tile.dst) == 4
-        and tile.src[1] == tile.src[3] == 1
-        and not grows_first_and_third(tile.src, tile.dst)
-    )
-
-
-def _halfway_bytes(tile: Tile) -> int:
-    return prod(tile.dst) // tile.dst[1] * tile.dtype.itemsize
-
-
-def _steps(tile: Tile) -> list[Step]:
-    itemsize, scratch = tile.dtype.itemsize, tile.scratch
-    if len(tile.dst) < 4:
-        return [Step(itemsize, Axes(*tile.src), Axes(*tile.dst), tile.stride, scratch)]
-    m, n, k, z = tile.dst
-    if _grows_second_and_fourth(tile):
-        spare = scratch - _halfway_bytes(tile)
-        return [
-            Step(itemsize, Axes(m * k, 1), Axes(m * k, z), tile.stride, spare),
-            Step(itemsize, Axes(tile.src[0], 1, k * z), Axes(m, n, k * z), 1, spare),
-        ]
-    if grows_first_and_third(tile.src, tile.dst):
-        return [
-            Step(itemsize, Axes(n, 1, z), Axes(n, k, z), 1, scratch),
-            Step(itemsize, Axes(1, n * k * z), Axes(m - 1, n * k * z), 1, scratch),
-        ]
-    return []
-
-
 def _restarts_source(step: Step) -> bool:
-    return (
-        step.growth is Growth.MIDDLE
-        and step.itemsize in (2, 4)
-        and step.after.z * step.itemsize <= BLOCK
-        and step.after.m > MAX_REPEATS
-    )
+    return step.copies_blocks and step.after.m > MAX_REPEATS
 
 
 def _has_strided_rows(step: Step) -> bool:
@@ -101,13 +52,13 @@ def _outgrows_scratch(step: Step) -> bool:
 
 
 def _fails_scratch_assertion(tile: Tile) -> bool:
-    return _grows_second_and_fourth(tile) and (
-        tile.scratch <= _halfway_bytes(tile) + prod(tile.dst[:2]) * tile.dtype.itemsize
+    return grows_second_and_fourth(tile) and (
+        tile.scratch <= halfway_bytes(tile) + prod(tile.dst[:2]) * tile.dtype.itemsize
     )
 
 
 def _short_of_scratch(tile: Tile, *growths: Growth) -> bool:
-    return any(step.growth in growths and _outgrows_scratch(step) for step in _steps(tile))
+    return any(step.growth in growths and _outgrows_scratch(step) for step in steps_of(tile))
 
 
 def _generated_scratch(tile: Tile) -> bool:
@@ -130,14 +81,18 @@ def _misplaces_ragged_rows(step: Step) -> bool:
 
 
 def _is_ragged(tile: Tile) -> bool:
-    return any(map(_misplaces_ragged_rows, _steps(tile))) or (
-        _grows_second_and_fourth(tile) and bool(_halfway_bytes(tile) % BLOCK)
+    return any(map(_misplaces_ragged_rows, steps_of(tile))) or (
+        grows_second_and_fourth(tile) and bool(halfway_bytes(tile) % BLOCK)
     )
 
 
 def _is_unsupported(tile: Tile) -> bool:
-    steps = _steps(tile)
+    steps = steps_of(tile)
     return not steps or any(step.growth is Growth.UNSUPPORTED for step in steps)
+
+
+def _lacks_values(tile: Tile) -> bool:
+    return grows_second_and_fourth(tile) and prod(tile.src) < tile.dst[0] * tile.dst[2]
 
 
 def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[dict[str, Any]], bool]:
@@ -145,7 +100,7 @@ def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[dict[str, Any]], b
 
 
 def _for_a_step(condition: Callable[[Step], bool]) -> Callable[[dict[str, Any]], bool]:
-    return _for_tile(lambda tile: any(map(condition, _steps(tile))))
+    return _for_tile(lambda tile: any(map(condition, steps_of(tile))))
 
 
 KNOWN = (
@@ -198,12 +153,21 @@ KNOWN = (
         reachable=False,
     ),
     ascdiff.Known(
+        name="four-axis-reads-past-source",
+        summary="(m, 1, k, 1) is read as m * k values even where m or k grows from 1 too",
+        checks=["bounds", "uninitialised", "mismatch"],
+        when=_for_tile(_lacks_values),
+        reachable=False,
+    ),
+    ascdiff.Known(
         name="small-scratch-unchecked",
         summary="too small a scratch is overrun or divided by; only debug builds assert",
         checks=["bounds", "crash"],
         when=_for_tile(
-            lambda tile: not _generated_scratch(tile)
-            and (_fails_scratch_assertion(tile) or _short_of_scratch(tile, *Growth))
+            lambda tile: (
+                not _generated_scratch(tile)
+                and (_fails_scratch_assertion(tile) or _short_of_scratch(tile, *Growth))
+            )
         ),
         reachable=False,
     ),

@@ -1,12 +1,13 @@
-"""Draws each axis freely, then cuts the tile down until it fits the Unified Buffer."""
+"""Draws each axis freely, then cuts the tile down until it fits the Unified Buffer and its time."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
+from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from ascdiff.builtin.dice import Dice, rolled
 from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, climb, ladder
@@ -35,10 +36,10 @@ _EDGES = [
     *(period + past for period in _PERIODS for past in (0, 1)),
     *(MAX_REPEATS - 1, 2 * MAX_REPEATS, 2 * MAX_REPEATS + 1, _PERIODS[1] + BLOCKS_PER_REPEAT + 1),
 ]
-# The more axes there are, the less often each is long, so that most tiles stay modest.
-_LADDERS = {
-    rank: ladder(_EDGES, weight=weight) for rank, weight in ((2, 3), (3, 2), (4, 1))
-}
+# With more axes each is long less often, so that most tiles stay modest.
+_LADDERS = {rank: ladder(_EDGES, weight=weight) for rank, weight in ((2, 3), (3, 2), (4, 2))}
+_EFFORTS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
+"""What a case may cost. Thousands of rows take a thousand times as long on some paths as on others."""
 
 
 class Scratch(Enum):
@@ -78,25 +79,29 @@ class Plan(NamedTuple):
         reserved = 0 if self.scratch is Scratch.ANY else tile.reserved_scratch
         return tile._replace(tmp_bytes=reserved + scratch_blocks * BLOCK)
 
-    def fitted(self, wanted: Sequence[int]) -> Tile:
+    def fitted(self, wanted: Sequence[int], effort: float) -> Tile:
         """The longest axis gets its wish first, so that it keeps its edge. Those that want all that
         fits come last."""
-        tile = self.tile(wanted)
-        if tile.ub_bytes <= _UB_BYTES:
+
+        def is_too_much(tile: Tile) -> bool:
+            return tile.ub_bytes > _UB_BYTES or sum([s.effort for s in steps_of(tile)]) > effort
+
+        def overflows(size: int) -> bool:
+            sizes[axis] = size
+            return is_too_much(self.tile(sizes))
+
+        if not is_too_much(tile := self.tile(wanted)):
             return tile
         sizes = [1] * len(wanted)
-
-        def needed(size: int) -> int:
-            sizes[axis] = size
-            return self.tile(sizes).ub_bytes
-
         for axis in sorted(range(len(wanted)), key=lambda axis: -(wanted[axis] % ALL_THAT_FITS)):
-            sizes[axis] = 1 + bisect_right(range(2, wanted[axis] + 1), _UB_BYTES, key=needed)
+            if overflows(wanted[axis]):
+                sizes[axis] = 1 + bisect_left(range(2, wanted[axis]), True, key=overflows)
         return self.tile(sizes)
 
     def case(self, dice: Dice) -> Case:
+        effort = dice.pick(_EFFORTS)
         axes = [climb(dice, _LADDERS[len(self.layout)]) for _ in self.layout]
-        tile = self.fitted([*axes, climb(dice, _LADDERS[2])])
+        tile = self.fitted([*axes, climb(dice, _LADDERS[2])], effort)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
             case["stride"] = tile.stride
@@ -132,9 +137,12 @@ def _accepted(dice: Dice) -> Case:
     stride = dice.pick(_ACCEPTED_STRIDES)
     scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ANY))
     # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
-    is_ragged, trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2), dice.pick(range(1, BLOCK))
+    is_ragged, trim = (
+        dice.chance(0.5 if layout in ("KB", "BB") else 0.2),
+        dice.pick(range(1, BLOCK)),
+    )
     return Plan(dtype, layout, stride, scratch, trim * is_ragged).case(dice)
 
 
-GENERATED = rolled(_generated, 4 + 5 * CLIMB_BYTES)
-ACCEPTED = rolled(_accepted, 6 + 5 * CLIMB_BYTES)
+GENERATED = rolled(_generated, 5 + 5 * CLIMB_BYTES)
+ACCEPTED = rolled(_accepted, 7 + 5 * CLIMB_BYTES)

@@ -1,0 +1,61 @@
+"""Fuzzing one edited copy of an original, as `ascdiff fuzz --backend source --wide` would."""
+
+import multiprocessing
+import os
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from ascdiff.backends.base import Options
+from ascdiff.campaign import shift
+from ascdiff.campaign.alarm import Alarm, Stopped
+from ascdiff.campaign.plan import Plan, Update
+from ascdiff.loading import load_kernel
+from ascdiff.spec import Kernel
+
+
+@dataclass
+class Trial:
+    check: str | None = None
+    """Of the first new finding."""
+    cases: int = 0
+    seconds: float = 0.0
+
+    def __str__(self) -> str:
+        return f"{self.check or 'nothing new'} after {self.cases} cases and {self.seconds:.1f} s"
+
+
+def fuzz_edited(kernel: Kernel, text: str, seconds: float, seed: int) -> Trial:
+    """Each trial has a process of its own, since a mutant's wild write could spoil the next."""
+    with tempfile.TemporaryDirectory() as sources:
+        copy = Path(sources, kernel.originals[0].path)
+        copy.parent.mkdir(parents=True)
+        copy.write_bytes(text.encode())
+        options = Options(backends=("source",), sources=Path(sources))
+        plan = Plan(options=options, seed=seed, wide=True)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+            return pool.submit(_until_something_new, kernel.name, plan, seconds).result()
+
+
+def _until_something_new(kernel: str, plan: Plan, seconds: float) -> Trial:
+    trial, started = Trial(), _cpu_seconds()
+
+    def watch(update: Update) -> None:
+        if trial.check or trial.seconds >= seconds:
+            return  # The closing update.
+        trial.cases = update.counts.kernels[kernel].cases
+        trial.seconds = _cpu_seconds() - started
+        if trial.seconds < seconds:
+            trial.check = next((each.check for each in update.findings if not each.known), None)
+        if trial.check or trial.seconds >= seconds:
+            raise Stopped
+
+    shift.work(plan, [load_kernel(kernel)], Alarm(), watch)
+    return trial
+
+
+def _cpu_seconds() -> float:
+    """The compiler's included. Unlike the clock, this hardly depends on the machine's load."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system

@@ -17,6 +17,7 @@ from ascdiff.errors import InvalidCase
 from kernels_py.core.dtypes import (
     BF16,
     BOOL,
+    DTYPES,
     F16,
     F32,
     F64,
@@ -33,6 +34,7 @@ VERSION = 1
 MAX_BYTES = 2 << 30
 """The most that the tensors of one case may hold, outputs and workspace included."""
 
+_ELEMENTS = frozenset(DTYPES.values())
 _WORD = 2**64 - 1
 _GOLDEN = 0x9E37_79B9_7F4A_7C15
 _MULTIPLIERS = (0xBF58_476D_1CE4_E5B9, 0x94D0_49BB_1331_11EB)
@@ -110,6 +112,8 @@ def _shape(shape: int | Sequence[int]) -> tuple[int, ...]:
 
 
 def _dtype(dtype: Any) -> DType:
+    if isinstance(dtype, np.dtype) and dtype in _ELEMENTS:  # Asking for its name is slow.
+        return dtype
     try:
         return dtype_named(dtype if isinstance(dtype, str) else np.dtype(dtype).name)
     except ValueError as error:

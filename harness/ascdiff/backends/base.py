@@ -64,6 +64,8 @@ class Result:
     """The emulator's `Call`s, if they were recorded."""
     closeness: Mapping[str, float] = field(default_factory=dict)
     """How near it came to each named limit, where 1 is at it. Campaigns steer by this."""
+    steps: int = 0
+    """How many calls it emulated: a measure of time that is the same on every machine."""
     reached: Iterable[Hashable] = ()
     """The parts of the kernel that ran, where that is cheap to know. Campaigns seek rare ones."""
 

@@ -45,6 +45,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         ],
         calls=run.calls if record else None,
         closeness=run.closeness,
+        steps=run.step,
         reached=_paths(run.calls),
     )
 

@@ -145,3 +145,21 @@ def _changed(choice: Choice | None, random: Random) -> Choice | None:
         step = random.choice((-1, 1, random.randrange(256), random.randrange(256)))
         return choice[:position] + bytes([(choice[position] + step) % 256]) + choice[position + 1 :]
     return None
+
+
+def lowered(choices: Sequence[Choice]) -> Iterator[Script]:
+    """Each way of moving one number, or one byte, a few steps towards zero."""
+    for position, choice in enumerate(choices):
+        others: list[Choice] = []
+        if type(choice) is int:
+            others += _below(choice)
+        elif isinstance(choice, bytes):
+            for index, byte in enumerate(choice):
+                others += [choice[:index] + bytes([b]) + choice[index + 1 :] for b in _below(byte)]
+        for other in others:
+            yield [*choices[:position], other, *choices[position + 1 :]]
+
+
+def _below(value: int) -> list[int]:
+    sizes = {abs(value) - step for step in range(1, 9)} | {abs(value) * n // 8 for n in range(8)}
+    return [size if value > 0 else -size for size in sorted(sizes) if 0 <= size < abs(value)]

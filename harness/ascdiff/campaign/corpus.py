@@ -11,6 +11,7 @@ Choices: TypeAlias = tuple[Choice, ...]
 
 _MOST_FEATURES = 20_000
 _PEAK_SHARE = 0.3
+_ORDINARY_COST = 500
 
 
 class Corpus:
@@ -24,6 +25,7 @@ class Corpus:
     def add(
         self, choices: Choices, cost: int, features: Iterable[Hashable], scores: Mapping[str, float]
     ) -> None:
+        """`cost` is in emulated calls."""
         for feature in features:
             held = self._cheapest.get(feature)
             if held is None and len(self._cheapest) >= _MOST_FEATURES:
@@ -36,21 +38,28 @@ class Corpus:
             if peak is None and len(self._peaks) >= _MOST_FEATURES:
                 continue
             # An equal takes over, so that the search wanders across a plateau.
-            if peak is None or (score, -cost) >= peak[:2]:
-                self._peaks[name] = score, -cost, choices
+            if peak is None or (score, -cost) >= (peak[0], -peak[1]):
+                self._peaks[name] = score, cost, choices
 
     def variations(self, count: int, random: Random) -> list[Script]:
         """Scripts near the cases that have the rarest features and the highest scores."""
-        peaks = [choices for _, _, choices in self._peaks.values()]
-        if not self._hits:
-            parents = random.choices(peaks, k=count) if peaks else []
-        else:
-            climbs = round(count * _PEAK_SHARE) if peaks else 0
-            rarity = [1 / hits for hits in self._hits.values()]
-            rare = random.choices(list(self._hits), rarity, k=count - climbs)
-            parents = [self._cheapest[feature][1] for feature in rare]
-            parents += [random.choice(peaks) for _ in range(climbs)]
+        rare = [
+            (choices, _thrift(cost) / self._hits[feature])
+            for feature, (cost, choices) in self._cheapest.items()
+        ]
+        high = [(choices, _thrift(cost)) for _, cost, choices in self._peaks.values()]
+        climbs = round(count * _PEAK_SHARE)
+        parents: list[Choices] = []
+        for group, wanted in ((rare, count - climbs), (high, climbs)):
+            if group:
+                cases, weights = zip(*group, strict=True)
+                parents += random.choices(cases, weights, k=wanted)
         return [mutated(parent, random) for parent in parents]
 
     def members(self) -> set[Choices]:
         return {held[-1] for table in (self._cheapest, self._peaks) for held in table.values()}
+
+
+def _thrift(cost: int) -> float:
+    """A slow case is varied less often, so that it takes no more of the time than a quick one."""
+    return 1 / (_ORDINARY_COST + cost)

@@ -24,6 +24,7 @@ _VARIED, _REUSED = 16, 12
 _RECORD_EVERY = 8
 _LARGEST_RECORDED = 1 << 20
 """Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
+_BYTES_AS_SLOW_AS_A_CALL = 1024
 _MOST_REFUSED = 500
 
 
@@ -132,11 +133,15 @@ class Explorer:
         features: list[Hashable] = [
             (job.launch.tiling_key, *map(_variant, job.launch.defines.values()))
         ]
+        steps = 0
         for result in outcome.results.values():
+            steps = max(steps, result.steps)
             features += result.reached
             scores |= result.closeness
             features += [(name, _band(share)) for name, share in result.closeness.items()]
-        self._corpus.add(drawn.choices, job.layout.nbytes, features, scores)
+        self._corpus.add(
+            drawn.choices, steps + job.layout.nbytes // _BYTES_AS_SLOW_AS_A_CALL, features, scores
+        )
 
 
 def _variant(value: object) -> Hashable:

@@ -3,10 +3,13 @@
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 from ascdiff.campaign.alarm import Alarm
-from ascdiff.campaign.choices import Finished
+from ascdiff.campaign.choices import Finished, lowered, mutated
 from ascdiff.campaign.corpus import Choices
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.defects import Signature, across_backends, merit, signature
@@ -25,12 +28,13 @@ _SPARE_BYTES = 1 << 16
 
 
 class _Effort(NamedTuple):
-    launches: int
+    tries: int
+    variations: int
     share_of_time_left: float
 
 
-_FOR_NEW = _Effort(600, 1 / 3)
-_FOR_LISTED = _Effort(120, 1 / 16)
+_FOR_NEW = _Effort(1500, 96, 1 / 3)
+_FOR_LISTED = _Effort(400, 48, 1 / 16)
 
 
 class _Lead(NamedTuple):
@@ -83,29 +87,47 @@ class Triage:
     def _shrink(self, key: Signature) -> None:
         start = self._best[key]
         effort = _FOR_LISTED if start.finding.defect else _FOR_NEW
-        launches_left = effort.launches
+        tries_left = effort.tries
         give_up_at = time.monotonic() + self._alarm.seconds_left * effort.share_of_time_left
+        witness = _cheapest_witness(start.finding)
 
-        def still_fails(drawn: Drawn, only: str | None = _cheapest_witness(start.finding)) -> bool:
-            nonlocal launches_left
-            with self._alarm.exposed():
-                job = self._candidate(drawn, self._best[key].finding)
-                if job is None:
-                    return False
-                findings = self._runner.run(job, count=False, only=only).findings
-            launches_left -= 1
-            self._report(self._improvements(findings, drawn), self._kernel.name)
-            return key in map(signature, findings)
-
-        def within_effort(drawn: Drawn) -> bool:
-            if launches_left <= 0 or time.monotonic() > give_up_at:
+        def still_fails(drawn: Drawn) -> bool:
+            nonlocal tries_left
+            tries_left -= 1
+            if tries_left < 0 or time.monotonic() > give_up_at:
                 raise Finished
-            return still_fails(drawn)
+            return self._try(key, drawn, witness)
 
         if start.drawn.choices:  # The tiling search makes its cases small by itself.
-            self._drawer.shrink(start.drawn, within_effort)
-        if len(self._runner.backends) > 1:
-            still_fails(self._best[key].drawn, only=None)
+            self._drawer.shrink(start.drawn, still_fails)
+            with suppress(Finished):
+                self._polish(key, effort.variations, still_fails)
+        if witness and len(self._runner.backends) > 1:
+            self._try(key, self._best[key].drawn, only=None)
+
+    def _polish(self, key: Signature, variations: int, attempt: Callable[[Drawn], bool]) -> None:
+        """Hypothesis seeks the simplest choices. The smallest case is often a few steps away."""
+        random, tried, before = Random(0), set(), None
+        while (best := self._best[key]) is not before:
+            before = best
+            tried.add(repr(best.drawn.case))
+            choices = best.drawn.choices
+            varied = ([*mutated(choices, random), choices[-1]] for _ in range(variations))
+            scripts = [*islice(lowered(choices), 2 * variations), *varied]
+            with self._alarm.exposed():
+                neighbours = self._drawer.draw(scripts, random)
+            for drawn in neighbours:
+                if repr(drawn.case) not in tried:
+                    tried.add(repr(drawn.case))
+                    attempt(drawn)
+
+    def _try(self, key: Signature, drawn: Drawn, only: str | None) -> bool:
+        """Whether the case shows the defect too. Whatever else it shows is kept as well."""
+        with self._alarm.exposed():
+            job = self._candidate(drawn, self._best[key].finding)
+            findings = self._runner.run(job, count=False, only=only).findings if job else []
+        self._report(self._improvements(findings, drawn), self._kernel.name)
+        return key in map(signature, findings)
 
     def _candidate(self, drawn: Drawn, best: Finding) -> Job | None:
         """The case as a job, unless it cannot improve on `best` whatever a launch shows."""

@@ -10,6 +10,12 @@ settings.load_profile("suite")
 REPOSITORY = Path(__file__).parent.parent
 
 
+def pytest_configure(config):
+    # A toolkit in its usual place is found unasked, and only `-m npu` may touch a card.
+    if config.option.markexpr != "npu":
+        os.environ["ASCEND_HOME_PATH"] = str(REPOSITORY / "no toolkit")
+
+
 @pytest.fixture(scope="session")
 def repository():
     return REPOSITORY

@@ -1,7 +1,7 @@
 """TPipe, which hands out the Unified Buffer, and the queues that pass buffers between pipes."""
 
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.sync import allocate_id, set_flag, wait_flag
+from kernels_py.ascendc.sync import flags_of, set_flag, wait_flag
 from kernels_py.ascendc.system import reset_modes
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.core.aicore import Core
@@ -9,11 +9,16 @@ from kernels_py.core.checks import bounds, hang, ranges, sync
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, DType
 from kernels_py.core.faults import NotEmulated
+from kernels_py.core.flags import EVENT_IDS, LOWEST_FREE_ID, Flags
 from kernels_py.core.integers import round_up
-from kernels_py.core.pipes import EVENTS
 from kernels_py.core.queues import Queue, Signal, Slot
 
-_LOCAL_POSITIONS = ("VECIN", "VECOUT", "VECCALC", "LCM")
+_MEMORY_OF = {"GM": "GM", "VECIN": "UB", "VECOUT": "UB", "VECCALC": "UB", "LCM": "UB"}
+_EVENTS_BETWEEN: dict[tuple[str | None, str | None], tuple[str, str]] = {
+    ("GM", "UB"): ("MTE2_V", "V_MTE2"),
+    ("UB", "GM"): ("V_MTE3", "MTE3_V"),
+    ("UB", "UB"): ("MTE2_MTE3", "MTE3_MTE2"),
+}
 _MOST_BUFFERS = 64
 
 
@@ -55,14 +60,14 @@ def spare_memory(core: Core) -> LocalTensor:
 
 @call
 def InitQueue(core: Core, source: str, target: str, depth: int, count: int, nbytes: int) -> int:
-    ranges.require("the number of buffers", count, ranges.UINT8)
     number = len(core.queues)
     name = f"{source if target == 'GM' else target} queue {number}"
-    slots = [
-        _take(core, name if count == 1 else f"buffer {index} of {name}", nbytes)
-        for index in range(count)
-    ]
-    core.queues.append(Queue(name, depth, *_events(source, target), slots))
+    if count == 1:
+        slots = [_take(core, name, nbytes)]
+    else:
+        ranges.require("the number of buffers", count, ranges.UINT8)
+        slots = [_take(core, f"buffer {index} of {name}", nbytes) for index in range(count)]
+    core.queues.append(Queue(name, depth, *_events(core, source, target), slots))
     return number
 
 
@@ -89,8 +94,8 @@ def EnQue(core: Core, number: int, tensor: LocalTensor, *positions: str) -> None
     slot = _slot_of(queue, tensor)
     if 0 < queue.depth <= len(queue.waiting):
         raise sync.misuse(f"{queue.name} has a depth of {queue.depth}, and is full")
-    event = _events(*positions)[0] if positions else queue.filled_event
-    queue.waiting.append((slot, _send(core, event)))
+    flags = _events(core, *positions)[0] if positions else queue.filled
+    queue.waiting.append((slot, _send(core, flags)))
 
 
 @call
@@ -98,10 +103,10 @@ def DeQue(core: Core, number: int, dtype: DType, *positions: str) -> LocalTensor
     queue = _queue(core, number)
     if not queue.waiting:
         raise sync.misuse(f"{queue.name} is empty")
-    slot, signal = queue.waiting.popleft()
-    event = _events(*positions)[0] if positions else queue.filled_event
-    if event != signal[0]:
-        raise hang.never_set(event, signal[1])
+    slot, signal = queue.waiting.pop(0)
+    flags = _events(core, *positions)[0] if positions else queue.filled
+    if flags is not signal[0]:
+        raise hang.never_set(flags.event, signal[1])
     _receive(core, signal)
     return LocalTensor(slot.start, slot.nbytes, dtype, slot.origin)
 
@@ -111,7 +116,7 @@ def FreeTensor(core: Core, number: int, tensor: LocalTensor) -> None:
     queue = _queue(core, number)
     slot = _slot_of(queue, tensor)
     slot.allocated = False
-    slot.released = _send(core, queue.freed_event)
+    slot.released = _send(core, queue.freed)
 
 
 @call
@@ -122,7 +127,8 @@ def HasTensorInQue(core: Core, number: int) -> bool:
 def _start_afresh(core: Core) -> None:
     reset_modes(core)
     core.ub_used = core.buffers_taken = 0
-    core.event_ids = {}
+    for flags in core.flags.values():
+        flags.taken = 0
     core.ub.forget_addresses()
 
 
@@ -135,13 +141,15 @@ def _wait_for_freed_buffers(core: Core) -> None:
 
 
 def _take(core: Core, name: str, nbytes: int) -> Slot:
-    ranges.require("the buffer's length", nbytes, ranges.UINT32)
+    start, capacity = core.ub_used, core.chip.ub_bytes
+    core.ub_used = end = start + (nbytes + BLOCK - 1 & -BLOCK)
     core.buffers_taken += 1
-    ranges.require("the number of buffers in a TPipe", core.buffers_taken, _MOST_BUFFERS)
-    start = core.ub_used
-    core.ub_used = end = start + round_up(nbytes, BLOCK)
-    bounds.require_capacity(end, core.chip)
-    core.run.approach("Unified Buffer", end / core.chip.ub_bytes)
+    if nbytes < 0 or end > capacity or core.buffers_taken > _MOST_BUFFERS:
+        ranges.require("the buffer's length", nbytes, ranges.UINT32)
+        ranges.require("the number of buffers in a TPipe", core.buffers_taken, _MOST_BUFFERS)
+        bounds.require_capacity(end, core.chip)
+    if core.index == 0:
+        core.run.approach("Unified Buffer", end / capacity)
     return Slot(core.ub.allocate(name, start, end, core.run.step), start, end - start)
 
 
@@ -153,15 +161,12 @@ def _place(core: Core, name: str, start: int, nbytes: int) -> LocalTensor:
     return LocalTensor(start, nbytes, U8, core.placed[start, end])
 
 
-def _events(source: str, target: str) -> tuple[str, str]:
-    """The events that hand a buffer on when it is filled, and back when it is freed."""
-    if source == "GM" and target in _LOCAL_POSITIONS:
-        return "MTE2_V", "V_MTE2"
-    if source in _LOCAL_POSITIONS and target == "GM":
-        return "V_MTE3", "MTE3_V"
-    if source in _LOCAL_POSITIONS and target in _LOCAL_POSITIONS:
-        return "MTE2_MTE3", "MTE3_MTE2"
-    raise NotEmulated(f"a queue from TPosition::{source} to TPosition::{target}")
+def _events(core: Core, source: str, target: str) -> tuple[Flags, Flags]:
+    """The flags that hand a buffer on when it is filled, and back when it is freed."""
+    events = _EVENTS_BETWEEN.get((_MEMORY_OF.get(source), _MEMORY_OF.get(target)))
+    if events is None:
+        raise NotEmulated(f"a queue from TPosition::{source} to TPosition::{target}")
+    return flags_of(core, events[0]), flags_of(core, events[1])
 
 
 def _queue(core: Core, number: int) -> Queue:
@@ -179,18 +184,21 @@ def _slot_of(queue: Queue, tensor: LocalTensor) -> Slot:
     raise sync.misuse(f"the tensor does not come from {queue.name}")
 
 
-def _send(core: Core, event: str) -> Signal:
+def _send(core: Core, flags: Flags) -> Signal:
     if core.chip.has_registers:
-        return event, 0, core.pipes.signal(EVENTS[event][0])
-    event_id = allocate_id(core, event)
-    set_flag(core, event, event_id)
-    return event, event_id, None
+        return flags, 0, core.pipes.signal(flags.source)
+    event_id = LOWEST_FREE_ID[flags.taken]
+    if event_id == EVENT_IDS:
+        raise sync.out_of_ids(flags.event)
+    flags.taken |= 1 << event_id
+    set_flag(core, flags, event_id)
+    return flags, event_id, None
 
 
 def _receive(core: Core, signal: Signal) -> None:
-    event, event_id, clock = signal
+    flags, event_id, clock = signal
     if clock is None:
-        wait_flag(core, event, event_id)
-        core.event_ids[event] = core.event_ids.get(event, 0) & ~(1 << event_id)
+        wait_flag(core, flags, event_id)
+        flags.taken &= ~(1 << event_id)
     else:
-        core.pipes.wait(EVENTS[event][1], clock)
+        core.pipes.wait(flags.target, clock)

@@ -1,7 +1,7 @@
 """The table of emulated calls. Ports and compiled kernels reach each meaning through it."""
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Iterable
+from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import hang
+from kernels_py.core.dtypes import DType
 from kernels_py.core.machine import running
 from kernels_py.core.recording import Call
 from kernels_py.core.registers import Value
@@ -83,30 +84,47 @@ def _observe(name: str, meaning: Callable[..., _R], arguments: Any, compared: bo
     return result
 
 
-def _describe(core: Core, argument: Any) -> Any:
-    """The argument in terms that are the same in every launch, and for a port and its original."""
-    if isinstance(argument, tuple | list):
-        return tuple([_describe(core, each) for each in argument])
-    if isinstance(argument, LocalTensor):
-        buffer = core.ub.buffers.get(argument.origin)
-        place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
-        return f"{argument.dtype.name} @ {place}"
-    if isinstance(argument, GlobalTensor):
-        place = _global_place(core, argument.address, argument.origin) or "no buffer"
-        return f"{argument.dtype.name} @ {place}"
+def _describe(core: Core, arguments: Iterable[Any]) -> tuple[object, ...]:
+    """Arguments in terms that are the same in every launch, and for a port and its original."""
+    return tuple(
+        [
+            each
+            if type(each) is str or (type(each) is int and each < 1 << 24)
+            else _term(core, each)
+            for each in arguments
+        ]
+    )
+
+
+def _term(core: Core, argument: Any) -> object:
     if isinstance(argument, Value):
         return argument.label
     if isinstance(argument, np.dtype):
-        return argument.name
+        return _name(argument)
+    if isinstance(argument, LocalTensor):
+        buffer = core.ub.buffers.get(argument.origin)
+        place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
+        return f"{_name(argument.dtype)} @ {place}"
+    if isinstance(argument, GlobalTensor):
+        place = _global_place(core, argument.address, argument.origin) or "no buffer"
+        return f"{_name(argument.dtype)} @ {place}"
+    if isinstance(argument, tuple | list):
+        return _describe(core, argument)
     if isinstance(argument, np.generic):
         argument = argument.item()
     if isinstance(argument, float):
         return repr(argument)
-    if isinstance(argument, int) and argument > 0xFFFF:
+    if isinstance(argument, int):
         if 0 <= argument - core.ub.base < core.ub.size:
             return _place("the Unified Buffer", argument - core.ub.base)
         return _global_place(core, argument, argument) or argument
     return argument
+
+
+@cache
+def _name(dtype: DType) -> str:
+    """numpy works a name out afresh each time, slowly."""
+    return dtype.name
 
 
 def _global_place(core: Core, address: int, origin: int) -> str | None:

@@ -4,6 +4,7 @@ Lane `i` of repeat `r` is in block `r * repeat_stride + (i // per_block) * block
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,6 +125,18 @@ def region_of(
             blocks = (nbytes // BLOCK, block_step)
             return strided(buffer, start, BLOCK, (repeats, repeat_step), blocks)
         enabled = np.arange(enabled)
+    elif (block_stride == 1 or lanes.span * size <= BLOCK) and (
+        step := _even_step(enabled.tobytes())
+    ):
+        first = start + int(enabled[0]) * size
+        return strided(buffer, first, size, (repeats, repeat_step), (len(enabled), step * size))
     block, within = np.divmod(enabled * size, BLOCK)
     starts = np.arange(repeats + (tail > 0))[:, None] * repeat_step + (block * block_step + within)
     return Scattered(buffer, starts.reshape(-1)[: lanes.total] + start, size)
+
+
+@lru_cache(maxsize=1024)
+def _even_step(lanes: bytes) -> int:
+    """How far apart these lanes are, or 0 if that varies."""
+    steps = set(np.diff(np.frombuffer(lanes, np.intp)).tolist())
+    return 0 if len(steps) > 1 else max(steps, default=1)

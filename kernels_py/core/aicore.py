@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from kernels_py.core.checks import bounds, core_race, overlap, race
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
+from kernels_py.core.flags import Flags
 from kernels_py.core.memory import GlobalMemory, LocalBuffer, UnifiedBuffer
-from kernels_py.core.pipes import Clock, Pipes
+from kernels_py.core.pipes import Pipes
 from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Scope
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from kernels_py.core.queues import Queue
 
 FULL_MASK = 2**128 - 1
+KEEPS_INFINITY = 1 << 48
+# assumptions.OVERFLOW_GIVES_INFINITY
+CONTROL_AT_ENTRY = 0x1000_0000_0000_0008 | KEEPS_INFINITY
 
 
 class Atomic(NamedTuple):
@@ -45,10 +49,7 @@ class Core:
         self.ub = ub
         self.run = run
         self.pipes = Pipes(vector_in_order=auto_sync or chip.has_registers)
-        self.flags: dict[tuple[str, int], list[tuple[Clock, int]]] = {}
-        """For each event and id, the sets that no wait has met yet, with their steps."""
-        self.event_ids: dict[str, int] = {}
-        """For each event, a bit for each id that is allocated."""
+        self.flags: dict[str, Flags] = {}
         self.queues: list[Queue] = []
         self.ub_used = 0
         self.buffers_taken = 0
@@ -58,6 +59,8 @@ class Core:
         self.counter_mode_since: int | None = None
         """The step that turned counter mode on, or None in normal mode."""
         self.atomic: Atomic | None = None
+        self.control = CONTROL_AT_ENTRY
+        """The CTRL register."""
         self.scope: Scope | None = None
         self.paused_at: int | None = None
         """The step of the SyncAll that it is waiting in."""
@@ -78,10 +81,12 @@ class Core:
         `by_compiler` marks a scalar access that auto-sync orders against the other pipes.
         """
         for region in reads:
-            if region.start < region.buffer.start or region.end > region.buffer.end:
+            buffer = region.buffer
+            if region.start < buffer.start or region.end > buffer.end:
                 raise bounds.left_buffer(region, pipe, writes=False)
         if write is not None:
-            if write.start < write.buffer.start or write.end > write.buffer.end:
+            buffer = write.buffer
+            if write.start < buffer.start or write.end > buffer.end:
                 raise bounds.left_buffer(write, pipe, writes=True)
             overlap.watch(self, pipe, reads, write, sharing)
         if self.run.recorded:
@@ -92,8 +97,8 @@ class Core:
             else:
                 core_race.watch(self, pipe, region, False, by_compiler)
         if write is not None:
-            if type(write.buffer) is LocalBuffer:
-                race.watch(self, pipe, write, True, by_compiler, own_reads=reads)
+            if type(buffer) is LocalBuffer:
+                race.watch(self, pipe, write, True, by_compiler, reads)
             else:
                 core_race.watch(self, pipe, write, True, by_compiler)
 

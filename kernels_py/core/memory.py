@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 UNDEFINED, DEFINED, UNWRITTEN = 0, 1, 2
 """A byte's validity. Only global memory tells a byte never stored from one stored undefined."""
 
+ALL_DEFINED = memoryview(bytes([DEFINED]) * 4096)
+
 DEVICE_ALIGNMENT = 512
 _SMALLEST_GAP = 4096
 
@@ -27,20 +29,24 @@ class Storage:
     """Bytes and their validity.
 
     Validity is a bytearray because its `find` is the fastest way to ask whether all is defined.
-    It is None for an input until undefined data is stored there.
+    It is None for an input until undefined data is stored there. Each has a memoryview too, whose
+    slices cost a third of numpy's.
     """
 
-    __slots__ = ("data", "has_unwritten", "valid", "valid_array")
+    __slots__ = ("data", "has_unwritten", "valid", "valid_array", "valid_view", "view")
     valid_array: Array
+    valid_view: memoryview
 
     def __init__(self, data: Array) -> None:
         self.data = data
+        self.view = data.data
         self.valid: bytearray | None = None
         self.has_unwritten = False
 
     def track_validity(self, initially: int) -> bytearray:
         self.valid = bytearray((initially,)) * len(self.data)
         self.valid_array = np.frombuffer(self.valid, U8)
+        self.valid_view = memoryview(self.valid)
         self.has_unwritten = initially == UNWRITTEN
         return self.valid
 

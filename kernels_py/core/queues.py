@@ -1,11 +1,10 @@
 """The state of a TQue: its buffers, and the signal that each carries between two pipes."""
 
-from collections import deque
-
+from kernels_py.core.flags import Flags
 from kernels_py.core.pipes import Clock
 
-Signal = tuple[str, int, Clock | None]
-"""A hand-over that the receiving pipe has yet to wait for: an event and its id.
+Signal = tuple[Flags, int, Clock | None]
+"""A hand-over that the receiving pipe has yet to wait for: an event's flags, and an id.
 
 A register chip's queues lock each buffer and leave the flags alone, so there it is a clock.
 """
@@ -23,16 +22,15 @@ class Slot:
 
 
 class Queue:
-    __slots__ = ("depth", "filled_event", "freed_event", "name", "next_slot", "slots", "waiting")
+    __slots__ = ("depth", "filled", "freed", "name", "next_slot", "slots", "waiting")
 
     def __init__(
-        self, name: str, depth: int, filled_event: str, freed_event: str, slots: list[Slot]
+        self, name: str, depth: int, filled: Flags, freed: Flags, slots: list[Slot]
     ) -> None:
         self.name = name
         self.depth = depth
-        self.filled_event = filled_event
-        self.freed_event = freed_event
+        self.filled = filled
+        self.freed = freed
         self.slots = slots
-        """Their buffers have consecutive origins."""
         self.next_slot = 0
-        self.waiting: deque[tuple[Slot, Signal]] = deque()
+        self.waiting: list[tuple[Slot, Signal]] = []

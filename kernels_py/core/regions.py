@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
-from kernels_py.core.memory import DEFINED, UNDEFINED, UNWRITTEN, Buffer
+from kernels_py.core.memory import ALL_DEFINED, DEFINED, UNDEFINED, UNWRITTEN, Buffer, Storage
 
 Axis = tuple[int, int]
 """A count, and a stride in bytes."""
@@ -41,6 +41,10 @@ class Region:
         addresses: Array = (starts[:, None] + np.arange(length)).reshape(-1)
         return addresses
 
+    def pattern(self) -> int:
+        """A bit for each byte from `start` on, set if the region has it."""
+        return (1 << self.end - self.start) - 1
+
     def position_of(self, address: int) -> int | None:
         """Which of the region's bytes, the last if several, is at `address`."""
         if not self.start <= address < self.end:
@@ -59,6 +63,8 @@ class Region:
             return None
         if self.start >= other.end or other.start >= self.end:
             return None
+        if type(self) is type(other) is Region:
+            return max(self.start, other.start)
         mine, my_length = self.runs()
         theirs, their_length = other.runs()
         mine, theirs = np.sort(mine), np.sort(theirs)
@@ -76,7 +82,7 @@ class Region:
 
     def read(self) -> Array:
         """The bytes, flat. This may be a view of memory."""
-        return self.take(self.buffer.storage.data)
+        return self.buffer.storage.data[self.start : self.end]
 
     def defined(self) -> Array | None:
         """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
@@ -100,10 +106,17 @@ class Region:
                 storage.track_validity(DEFINED)
             self.put(storage.valid_array, defined)
         elif storage.valid is not None:
-            self._define(storage.valid_array)
+            self.define(storage)
 
     def copy_from(self, source: Region) -> None:
-        self.write(source.read(), source.defined())
+        defined = source.defined()
+        if defined is not None or not type(source) is type(self) is Region:
+            self.write(source.read(), defined)
+            return
+        storage = self.buffer.storage
+        storage.view[self.start : self.end] = source.buffer.storage.view[source.start : source.end]
+        if storage.valid is not None:
+            self.define(storage)
 
     def rearrange_from(self, source: Region, move: Callable[[Array], Array]) -> None:
         """Store a flat, fresh array that `move` makes of bytes. Validity moves the same way."""
@@ -118,11 +131,21 @@ class Region:
     def put(self, array: Array, values: Array) -> None:
         array[self.start : self.end] = values
 
-    def _define(self, validity: Array) -> None:
-        validity[self.start : self.end].fill(DEFINED)
+    def define(self, storage: Storage) -> None:
+        if self.end - self.start <= len(ALL_DEFINED):
+            storage.valid_view[self.start : self.end] = ALL_DEFINED[: self.end - self.start]
+        else:
+            storage.valid_array[self.start : self.end].fill(DEFINED)
 
 
-class Strided(Region):
+class _Runs(Region):
+    __slots__ = ()
+
+    def read(self) -> Array:
+        return self.take(self.buffer.storage.data)
+
+
+class Strided(_Runs):
     __slots__ = ("counts", "length", "strides")
 
     def __init__(self, buffer: Buffer, start: int, length: int, axes: list[Axis]) -> None:
@@ -130,7 +153,9 @@ class Strided(Region):
         self.start = start
         self.length = length
         self.counts, self.strides = zip(*axes, strict=True)
-        self.end = start + length + sum([(count - 1) * stride for count, stride in axes])
+        self.end = start + length
+        for count, stride in axes:
+            self.end += (count - 1) * stride
 
     @property
     def nbytes(self) -> int:
@@ -145,7 +170,18 @@ class Strided(Region):
             starts = (starts[:, None] + np.arange(count) * stride).reshape(-1)
         return starts, self.length
 
+    def pattern(self) -> int:
+        bits = (1 << self.length) - 1
+        for count, stride in zip(self.counts, self.strides, strict=True):
+            done = 1
+            while more := min(done, count - done):
+                bits |= bits << more * stride
+                done += more
+        return bits
+
     def covers_a_byte_twice(self) -> bool:
+        if len(self.counts) == 1:
+            return bool(self.strides[0] < self.length)
         if self.nbytes > self.end - self.start:
             return True
         reach = self.length
@@ -165,8 +201,8 @@ class Strided(Region):
         view = self._view(array)
         view[...] = values.view(view.dtype).reshape(self.counts)
 
-    def _define(self, validity: Array) -> None:
-        self._view(validity)[...] = _defined_run(self.length)
+    def define(self, storage: Storage) -> None:
+        self._view(storage.valid_array)[...] = _defined_run(self.length)
 
     def _view(self, array: Array) -> Array:
         return np.ndarray(self.counts, _run_type(self.length), array, self.start, self.strides)
@@ -175,7 +211,7 @@ class Strided(Region):
         return self.start, self.length, self.counts, self.strides
 
 
-class Scattered(Region):
+class Scattered(_Runs):
     __slots__ = ("length", "starts")
 
     def __init__(self, buffer: Buffer, starts: Array, length: int) -> None:
@@ -189,6 +225,11 @@ class Scattered(Region):
 
     def runs(self) -> tuple[Array, int]:
         return self.starts, self.length
+
+    def pattern(self) -> int:
+        touched = np.zeros(self.end - self.start, U8)
+        touched[self.addresses() - self.start] = 1
+        return int.from_bytes(np.packbits(touched, bitorder="little").tobytes(), "little")
 
     def covers_a_byte_twice(self) -> bool:
         return _runs_collide(self)
@@ -207,8 +248,8 @@ class Scattered(Region):
     def put(self, array: Array, values: Array) -> None:
         self._run_at_each_byte(array)[self.starts] = values.view(_run_type(self.length))
 
-    def _define(self, validity: Array) -> None:
-        self._run_at_each_byte(validity)[self.starts] = _defined_run(self.length)
+    def define(self, storage: Storage) -> None:
+        self._run_at_each_byte(storage.valid_array)[self.starts] = _defined_run(self.length)
 
     def _run_at_each_byte(self, array: Array) -> Array:
         return np.ndarray((len(array) - self.length + 1,), _run_type(self.length), array, 0, (1,))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from kernels_py.core.memory import LocalBuffer
 
 Bytes = bytes | bytearray
@@ -50,7 +52,7 @@ Transfer = tuple[int, int, int, Register, LocalBuffer]
 class Scope:
     """No pipe can synchronise inside a scope, so its accesses are judged together at its end."""
 
-    __slots__ = ("barriers", "depth", "loads", "stores")
+    __slots__ = ("barriers", "depth", "loads", "stores", "unsettled")
 
     def __init__(self) -> None:
         self.depth = 1
@@ -59,3 +61,5 @@ class Scope:
         """Of each, only as many leading bytes count as its register has live."""
         self.barriers: dict[tuple[bool, bool], list[int]] = {}
         """Steps of the LocalMemBars, by whether the earlier and the later access are stores."""
+        self.unsettled: list[Callable[[], None]] = []
+        """Run last to first at the end, each passes on which of a result's lanes were stored."""

@@ -1,5 +1,7 @@
 """What every register load and store does to the Unified Buffer, and to its scope's log."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from kernels_py.ascendc.reg.scopes import outside_scope
@@ -44,7 +46,7 @@ def store(
     if run.recorded:
         core.record(V, (), Region(buffer, start, end), of.tainted_at)
     ub.bytes[start:end] = data
-    ub.valid[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
+    ub.storage.valid_view[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
 
 
 def store_apart(
@@ -58,11 +60,8 @@ def store_apart(
     if write.start < buffer.start or write.end > buffer.end:
         raise bounds.left_buffer(write, V, writes=True)
     places = np.unique(starts)
-    breaks = np.flatnonzero(np.diff(places) != size)
-    firsts, lasts = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
     (core.scope or outside_scope()).stores.extend(
-        (first, last + size, core.run.step, of, buffer)
-        for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True)
+        (start, end, core.run.step, of, buffer) for start, end in runs_of(places, size)
     )
     if core.run.recorded:
         core.record(V, (), write, of.tainted_at)
@@ -72,6 +71,15 @@ def store_apart(
         if lost.any():
             blank = np.zeros(int(lost.sum()) * size, U8)
             Scattered(buffer, starts[lost], size).write(blank, blank)
+
+
+def runs_of(places: Array, size: int) -> Iterable[tuple[int, int]]:
+    """The start and end of each stretch that rows of `size` bytes at sorted `places` make."""
+    if not len(places):
+        return ()
+    breaks = np.flatnonzero(np.diff(places) != size)
+    firsts, lasts = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
+    return zip(firsts.tolist(), (lasts + size).tolist(), strict=True)
 
 
 def require_in_ub(core: Core, start: int, end: int) -> None:

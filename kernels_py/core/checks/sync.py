@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kernels_py.core.faults import Fault, Related
+from kernels_py.core.flags import EVENT_IDS
 
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
@@ -16,14 +17,16 @@ def report_set_twice(core: Core, event: str, event_id: int, first_step: int) -> 
         fault.related.append(Related("it was first set here", call))
 
 
+def out_of_ids(event: str) -> Fault:
+    return Fault("sync", f"all {EVENT_IDS} ids of {event} are in use")
+
+
 def misuse(message: str) -> Fault:
     return Fault("sync", message)
 
 
 def at_exit(core: Core) -> None:
-    for (event, event_id), pending in core.flags.items():
-        if pending:
-            message = (
-                f"flag {event} {event_id} is still set at exit, and will upset the next kernel"
-            )
-            core.run.report(Fault("sync", message, step=pending[-1][1]))
+    for event, flags in core.flags.items():
+        for event_id, (_, step, _) in flags.raised.items():
+            message = f"flag {event} {event_id} is still set at exit, and upsets the next kernel"
+            core.run.report(Fault("sync", message, step=step))

@@ -1,5 +1,7 @@
 """The race check's shortcuts, against a model that keeps every access and every ordering."""
 
+from unittest.mock import patch
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,6 +28,7 @@ def bytes_of(region):
 @given(regions, regions)
 def test_regions_agree_with_their_addresses(first, second):
     assert first.first_shared(second) == min(bytes_of(first) & bytes_of(second), default=None)
+    assert first.pattern() == sum(1 << place - first.start for place in bytes_of(first))
     assert first.covers_a_byte_twice() == (len(bytes_of(first)) < first.nbytes)
 
 
@@ -36,7 +39,8 @@ def test_a_history_knows_which_bytes_were_touched_since(steps):
     history, accesses, epoch = History(0, True, first, 1), [(bytes_of(first), 1)], 1
     for region, new_epoch, asked, since in steps:
         epoch += new_epoch
-        history.add(region, epoch)
+        with patch("kernels_py.core.history._MOST_RECENT", 4):
+            history.add(region, epoch)
         accesses.append((bytes_of(region), epoch))
         touched = any(when > since and place & bytes_of(asked) for place, when in accesses)
         assert history.touched_since(since, asked) == touched

@@ -19,6 +19,8 @@ from ascdiff.npu.toolkit import VISIBLE
 
 START_SECONDS = 300
 """Opening a card takes seconds, and the simulator half a minute."""
+PATIENCE = 3
+"""Times a launch's limit. ACL's own comes first; this one is for a call that never returns."""
 COMPLAINT = re.compile(r"^.*(\[ERROR\]|failure).*$", re.MULTILINE)
 
 
@@ -107,15 +109,14 @@ class Worker:
             self.pipe.send(request)
         except ConnectionError:
             raise self._death() from None
-        # ACL's own limit comes first; this one is for a launch or a copy that never returns.
-        image: bytes = self._receive(3 * self.seconds)
+        image: bytes = self._receive(PATIENCE * self.seconds)
         if image == request.image and (complaint := COMPLAINT.search(self.log.read())):
             raise Unavailable(f"the launch failed: {complaint[0].strip()}")
         return image
 
     def _receive(self, seconds: float) -> Any:
         if not self.pipe.poll(seconds):
-            raise Unavailable(f"ACL did not answer within {seconds} s")
+            raise Unavailable(f"ACL did not answer within {seconds:g} s")
         try:
             answer = self.pipe.recv()
         except (EOFError, ConnectionError):

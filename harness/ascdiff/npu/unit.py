@@ -53,7 +53,7 @@ class Unit:
 
     @cached_property
     def synchronises_cores(self) -> bool:
-        return any(re.search(r"\bSyncAll\b", text) for _, text in self._code)
+        return self._mentions("SyncAll")
 
     @property
     def label(self) -> str:
@@ -99,6 +99,9 @@ class Unit:
                 return tiling
             raise
 
+    def _mentions(self, names: str) -> bool:
+        return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
+
     def _files(self, name: str) -> dict[str, bytes]:
         program, original = self.program, self.program.source.read_bytes()
         files = {"conventions.h": (CPP / "conventions.h").read_bytes()}
@@ -127,6 +130,7 @@ class Unit:
                 "__mix__": "(...)",
                 "__schedmode__": "(...)",
             },
+            asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
             # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
             kind="__mix__(0, 1)" if self.synchronises_cores else "__vector__",
         )

@@ -12,11 +12,13 @@
 #include <cstdlib>
 #include <cstring>
 
+extern "C" int standin_has_driver();  // In libascend_hal.so, whose devlib version says no.
+
 namespace {
 
 constexpr int INVALID_PARAM = 100000, UNINITIALISED = 100001, REPEATED_INIT = 100002;
 constexpr int BAD_DEVICE = 107001, NO_CONTEXT = 107002, FOREIGN_STREAM = 107003;
-constexpr int NO_MEMORY = 207001, NO_DEVICE = 207004, DRIVER_ERROR = 507899;
+constexpr int NO_MEMORY = 207001, NO_DEVICE = 207004, NO_SOC = 507008, DRIVER_ERROR = 507899;
 
 // Above 4 GiB, so that a truncated pointer is refused.
 char *const HEAP = reinterpret_cast<char *>(0x12c000000000);
@@ -32,7 +34,7 @@ char *block;
 size_t blockBytes, allocations;
 
 struct Launch {
-    const char *library, *name;
+    const char *code, *name;
     uint32_t cores;
     int count;
     void *arguments[64];
@@ -43,6 +45,9 @@ const char *Setting(const char *name, const char *otherwise)
     const char *value = getenv(name);
     return value ? value : otherwise;
 }
+
+// The SoC of a preloaded libruntime_camodel.so, which takes the place of every card.
+const char *Model() { return static_cast<const char *>(dlsym(RTLD_DEFAULT, "standin_model")); }
 
 int Fail(int code, const char *why)
 {
@@ -73,6 +78,7 @@ int Enter(const char *call, long argument, bool needsInit, bool needsDevice)
 
 uint32_t VisibleCards()
 {
+    if (Model()) return 1;
     uint32_t cards = atoi(Setting("STANDIN_CARDS", "1")), visible = 0;
     char *list = getenv("ASCEND_RT_VISIBLE_DEVICES");
     if (!list) return cards;
@@ -110,6 +116,7 @@ int aclInit(const char *config)
 {
     ENTER(0, false, false);
     if (initialised) return Fail(REPEATED_INIT, "already initialised");
+    if (!Model() && !standin_has_driver()) return Fail(NO_SOC, "the SoC cannot be queried");
     if (config) return Fail(INVALID_PARAM, "no such configuration");
     mmap(HEAP, HEAP_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
     initialised = true;
@@ -135,16 +142,14 @@ const char *aclGetRecentErrMsg()
 int aclrtGetDeviceCount(uint32_t *count)
 {
     ENTER(0, true, false);
-    *count = getenv("STANDIN_MODEL") ? 1 : VisibleCards();
+    *count = VisibleCards();
     return *count ? 0 : Fail(NO_DEVICE, "no device is visible");
 }
 
 int aclrtSetDevice(int32_t id)
 {
     ENTER(id, true, false);
-    if (id < 0 || uint32_t(id) >= (getenv("STANDIN_MODEL") ? 1 : VisibleCards())) {
-        return Fail(BAD_DEVICE, "no such device");
-    }
+    if (id < 0 || uint32_t(id) >= VisibleCards()) return Fail(BAD_DEVICE, "no such device");
     device = id;
     return 0;
 }
@@ -159,7 +164,8 @@ int aclrtResetDevice(int32_t id)
 
 const char *aclrtGetSocName()
 {
-    return device < 0 ? nullptr : Setting("STANDIN_MODEL", Setting("STANDIN_SOC", "Ascend910B1"));
+    if (device < 0) return nullptr;
+    return Model() ? Model() : Setting("STANDIN_SOC", "Ascend910B1");
 }
 
 int aclGetDeviceCapability(uint32_t id, int what, int64_t *value)
@@ -241,17 +247,17 @@ int aclrtSynchronizeStreamWithTimeout(void *stream, int32_t milliseconds)
 }
 
 // What the stand-in compiler turns `<<<>>>` into. Like the real stub, it can only print.
-void standin_launch(const char *library, const char *name, const char *architecture, uint32_t cores,
-                    void *stream, int count, void **arguments)
+void standin_launch(const char *deviceCode, const char *name, const char *architecture,
+                    uint32_t cores, void *stream, int count, void **arguments)
 {
-    int code = Enter(name, cores, true, true);
-    bool is950 = strncmp(aclrtGetSocName(), "Ascend950", 9) == 0;
+    int code = Enter("launch", cores, true, true);
+    bool is950 = !code && strncmp(aclrtGetSocName(), "Ascend950", 9) == 0;
     bool fits = is950 == (strcmp(architecture, "dav-3510") == 0);
     if (code || !fits || stream != &streamHandle || cores < 1 || cores > 65535 || pending.name) {
         printf("[ERROR] [AscPlugin] %s: kernel launch failure!\n", name);
         return;
     }
-    pending = {library, name, cores, count, {}};
+    pending = {deviceCode, name, cores, count, {}};
     memcpy(pending.arguments, arguments, count * sizeof *arguments);
 }
 

@@ -1,0 +1,95 @@
+"""The stand-in's "card": our emulator, run inside the worker over the memory that ACL allocated.
+
+As on hardware, a broken rule goes unreported unless it stops the kernel. The file STANDIN_PLAN
+lists the faults to inject, one for each launch.
+"""
+
+import ctypes
+import json
+import os
+import signal
+import time
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from ascdiff.source.bridge import runtime_for
+from ascdiff.source.compiler import find_compiler
+from kernels_py.core import memory
+from kernels_py.core.chips import CHIPS
+
+VECTOR_CORE_EXCEPTION, WAIT_EXPIRED = 507035, 507046
+
+
+class Pending(ctypes.Structure):
+    _fields_ = (
+        ("code", ctypes.c_char_p),
+        ("name", ctypes.c_char_p),
+        ("cores", ctypes.c_uint32),
+        ("count", ctypes.c_int),
+        ("arguments", ctypes.c_uint64 * 64),
+    )
+
+
+class DeviceMemory(memory.GlobalMemory):
+    """One allocation, with no borders inside it. The bridge wants the tiling's end of it apart."""
+
+    def __init__(self, data, base, tiling):
+        super().__init__([])
+        self.base, self.size = base, len(data)
+        self.buffers = [
+            memory.GlobalBuffer("device memory", data[: tiling - base], base),
+            memory.GlobalBuffer("tiling", data[tiling - base :], tiling),
+        ]
+
+    def nearest(self, address):
+        inside = self.base <= address < self.base + self.size
+        return self.buffers[address >= self.buffers[1].address] if inside else None
+
+
+def next_fault(kind):
+    path = Path(os.environ["STANDIN_PLAN"])
+    plan = json.loads(path.read_text())
+    if not plan[kind]:
+        return None
+    fault = plan[kind].pop(0)
+    path.write_text(json.dumps(plan))
+    return fault
+
+
+def execute(launch, base, size):
+    """Returns ACL's status and the cause."""
+    code = json.loads(launch.code)
+    data = np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(base))
+    arguments = launch.arguments[: launch.count]
+    last_output = arguments[-3] - base
+    match fault := next_fault(code["plan"]):
+        case "silent":
+            return 0, ""
+        case "killed":
+            os.kill(os.getpid(), signal.SIGKILL)
+        case "stuck":
+            time.sleep(600)
+        case int():
+            return fault, "errorStr: injected by the stand-in"
+
+    runtime = runtime_for(find_compiler())
+    runtime.take_signals()
+    library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
+    device, chip = DeviceMemory(data, base, arguments[-1]), CHIPS[code["chip"]]
+    run = runtime.launch(library, device, arguments, True, chip, launch.cores, code["auto_sync"])
+    if run.stopped:
+        last = run.faults[-1]
+        return WAIT_EXPIRED if last.check == "hang" else VECTOR_CORE_EXCEPTION, last.message
+    if fault == "flipped":
+        data[last_output] ^= 1
+    if fault == "stray":
+        data[last_output - 1] = 0
+    return 0, ""
+
+
+def run(pending, block, size, status, cause):
+    code, text = execute(Pending.from_address(pending), block, size)
+    ctypes.c_int.from_address(status).value = code
+    (ctypes.c_char * 160).from_address(cause).value = text.encode()[:159]

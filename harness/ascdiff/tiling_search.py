@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -24,6 +25,8 @@ _Point: TypeAlias = tuple[int, ...]
 """An index into each of the space's sequences."""
 _Goal: TypeAlias = frozenset[str]
 """One corner, or two at once."""
+_Aim: TypeAlias = tuple[str, str]
+"""A corner to reach, and either one to stay at meanwhile or ""."""
 
 TILINGS_PER_CASE = 12
 CALLS_PER_CASE = 100
@@ -31,6 +34,7 @@ CALLS_PER_CASE = 100
 _LAUNCH_OVERHEAD = 200
 _PAIR_HANDICAP = 30
 """A pair of corners goes before a new single one only if it is this many times cheaper."""
+_BROOD = 6
 _FEW_CHOICES = 16
 _BITS_PER_BAND = 4
 _PATIENCE = 200_000
@@ -71,6 +75,7 @@ class CornerSearch:
         self._chip = platform.chip.name
         self._space = dict(space)
         self._lengths = [len(values) for values in space.values()]
+        self._ranges = [axis for axis, n in enumerate(self._lengths) if n > _FEW_CHOICES]
         self._random = random.Random(seed)
         self._allowed_tilings = 0
         self._allowed_calls = 0.0
@@ -84,7 +89,9 @@ class CornerSearch:
         self._allowed_tilings += cases * TILINGS_PER_CASE
         self._allowed_calls += cases * CALLS_PER_CASE
         while self.tilings < self._allowed_tilings:
-            self._try(self._next_point())
+            parent = self._next_parent()
+            for _ in range(_BROOD):
+                self._try(self._varied(parent) if parent else self._any_point())
         while self._waiting:
             goal = min(self._waiting, key=self._urgency)
             if not self._waiting[goal].is_least:
@@ -104,10 +111,13 @@ class CornerSearch:
             self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._nearest: dict[str, dict[tuple[str, int], _Elite]] = {}
-        """By corner missed; then by a corner reached meanwhile, if any, and by the case's size."""
+        self._nearest: dict[_Aim, dict[int, _Elite]] = {}
+        """For each aim not yet met, the nearest case of each size."""
         self._smallest: dict[str, _Elite] = {}
-        """By corner reached."""
+        """By the corner reached."""
+        self._records: dict[_Aim, float] = {}
+        self._fruitless: Counter[_Aim] = Counter()
+        self._met: set[_Aim] = set()
         self._waiting: dict[_Goal, _Candidate] = {}
         self._launched: set[_Goal] = set()
         self._last_launch = self.tilings
@@ -131,32 +141,54 @@ class CornerSearch:
         figures = self._figures(point)
         reached = [name for name, figure in figures.items() if figure >= 1]
         bits = _bits(point)
-        niches = [(name, int(bits // _BITS_PER_BAND)) for name in ("", *reached)]
+        band, stones = int(bits // _BITS_PER_BAND), ("", *reached)
         for name, figure in figures.items():
-            if figure >= 1:
-                if name not in self._smallest or bits <= self._smallest[name].bits:
-                    self._smallest[name] = _Elite(figure, bits, point)
-                self._nearest.pop(name, None)
-            elif figure > 0 and name not in self._smallest:
-                elites = self._nearest.setdefault(name, {})
-                for niche in niches:
-                    # A tie replaces the old one, so that the search drifts across plateaus.
-                    if niche not in elites or figure >= elites[niche].nearness:
-                        elites[niche] = _Elite(figure, bits, point)
+            if figure <= 0:
+                continue
+            elite = _Elite(figure, bits, point)
+            if figure >= 1 and bits <= self._smallest.get(name, elite).bits:
+                self._smallest[name] = elite
+            for stone in stones:
+                if (aim := (name, stone)) in self._met:
+                    continue
+                if figure >= 1:
+                    self._met.add(aim)
+                    self._nearest.pop(aim, None)
+                    continue
+                elites = self._nearest.setdefault(aim, {})
+                if figure > self._records.get(aim, 0):
+                    self._records[aim], self._fruitless[aim] = figure, 0
+                # A tie replaces the old one, so that the search drifts across plateaus.
+                if figure >= elites.get(band, elite).nearness:
+                    elites[band] = elite
         candidate = None
         for goal in _goals(reached):
             known = self._waiting.get(goal)
             if goal not in self._launched and (known is None or bits < known.bits):
                 self._waiting[goal] = candidate = candidate or self._priced(point, is_least=False)
 
-    def _next_point(self) -> _Point:
+    def _next_parent(self) -> _Point | None:
         chance = self._random.random()
-        if chance < 0.5 and self._nearest:
-            elites = list(self._random.choice(list(self._nearest.values())).values())
-            return self._varied(max(self._random.choices(elites, k=2)).point)
-        if chance < 0.7 and self._smallest:
-            return self._varied(self._random.choice(list(self._smallest.values())).point)
+        if chance < 0.8 and self._nearest:
+            aim = self._next_aim(untouched=chance < 0.5)
+            elites = list(self._nearest[aim].values())
+            return max(self._random.choices(elites, k=6)).point
+        if chance < 0.85 and self._smallest:
+            return self._random.choice(list(self._smallest.values())).point
+        return None
+
+    def _any_point(self) -> _Point:
         return tuple(map(self._any_index, self._lengths))
+
+    def _next_aim(self, untouched: bool) -> _Aim:
+        """With `untouched`, at a corner that nothing has reached, if there is one."""
+        aims = [aim for aim in self._nearest if not (untouched and aim[0] in self._smallest)]
+        self._random.shuffle(aims := aims or list(self._nearest))
+        # Aims that have come equally near are on one slope, which deserves one share.
+        slopes = list({(aim[0], round(self._records[aim], 3)): aim for aim in aims}.values())
+        aim = min(self._random.choices(slopes, k=2), key=self._fruitless.__getitem__)
+        self._fruitless[aim] += 1
+        return aim
 
     def _any_index(self, length: int) -> int:
         """Even among a few choices, and even in its logarithm among many."""
@@ -166,6 +198,13 @@ class CornerSearch:
 
     def _varied(self, point: _Point) -> _Point:
         varied = list(point)
+        if len(self._ranges) > 1 and self._random.random() < 0.3:
+            # Tilings mostly depend on products of sizes, so trade one size for another.
+            up, down = self._random.sample(self._ranges, 2)
+            ratio = 1 + self._random.random() ** 2
+            varied[up] = min(round((point[up] + 1) * ratio), self._lengths[up]) - 1
+            varied[down] = max(round((point[down] + 1) / ratio - 2 * self._random.random()), 0)
+            return tuple(varied)
         for _ in range(self._random.choice((1, 1, 2, 2, 3))):
             axis = self._random.randrange(len(point))
             length = self._lengths[axis]

@@ -18,7 +18,7 @@ ELEMENTS = (F32, I32, U32, F16, BF16, I16, U16, U8, I8, BOOL, I64, U64)
 UB_BYTES = ASCEND_950.tiling_ub_bytes
 CACHE_LINE = 256
 SMALLEST_UB = 4 * CACHE_LINE
-"""A scaled-down UB is a multiple of this, so that its quarters are whole lines, as real ones are."""
+"""A scaled-down UB is a multiple of this, so its quarters are whole lines, as real ones are."""
 
 _OTHER_KERNELS = {
     buffer.ND_DMA: "multi-axis DMA",

@@ -1,7 +1,7 @@
 """Shapes that upstream's tiling sends to this kernel, and the corners of that tiling."""
 
 from collections.abc import Sequence
-from math import prod
+from math import gcd, prod
 
 from hypothesis import strategies as st
 
@@ -125,7 +125,8 @@ def _corners(case: Case) -> dict[str, float]:
     splits_u = fields["doubleMode"] == tiling.SPLIT_U
     return {
         "the loop unit is zero": plan.padded_row / (room + 1),
-        "the buffer ends inside a block": room * itemsize % BLOCK != 0,
+        "the buffer ends inside a block": BLOCK / 2 / gcd(room * itemsize, UB_BYTES),
+        "a row takes half of the largest buffer": 8 * plan.padded_row * itemsize / UB_BYTES,
         "the UB is full": 2 * fields["bufferCnt"] * room * itemsize / UB_BYTES,
         "a tile fills its buffer": volumes * planes * rows * plan.padded_row / room,
         "a tile's rows pass 8 bits": rows / (2**8 + 1),

@@ -13,6 +13,7 @@ _DRAWN_INPUTS = 4
 _BYTES_EACH = 10
 _SCATTER_HALVES = (1, 1, 2, 3, 4, 5, 6, 7, 8)
 """Where a width starts from, in halves of a scatter. Those above eight go to Copy."""
+_TALL = [2**power + beside for power in (8, 12, 15, 16) for beside in (0, 1)]
 
 
 def _sent(dice: Dice) -> Case:
@@ -57,12 +58,13 @@ def _width(dice: Dice, half: int, least: int, most: int) -> int:
 
 def _accepted(dice: Dice) -> Case:
     """Inputs too narrow for upstream to scatter row by row, in tiles of any height that fits."""
-    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.02)
+    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.03)
     count, half = dice.pick((1, 1, 2, 2, 3)), tiling.narrowest_scattered(dtype)
-    widths = [dice.size(1, 2 if is_tall else 2 * half) for _ in range(3)]
+    widths = [dice.size(1, 1 if is_tall else 2 * half) for _ in range(3)]
     cols = widths[: 1 if is_tall else count]
     fitting = (ASCEND_950.ub_bytes - 2 * BLOCK) // ((sum(cols) + max(cols)) * dtype.itemsize)
-    rows = dice.size(1, fitting, modesty=0.1) if is_tall else dice.size(1, min(fitting, 300), 2)
+    rows = dice.pick(_TALL) if is_tall else dice.size(1, 300, modesty=2)
+    rows = min(rows, fitting)
     case: Case = {"dtype": dtype.name, "rows": rows, "cols": cols, "tile_rows": rows}
     return case | {"copy_only": True, "pitch": sum(cols)} if copy_only else case
 

@@ -54,5 +54,6 @@ def foreach_cast(
         tiling=work.tiling(),
         tiling_key=tiling.KEYS[work.dtype, work.out_dtype],
         cores=work.cores_used,
+        step_budget=10 * work.calls + 1000,
         reach=work.reach,
     )

@@ -35,16 +35,18 @@ KNOWN = (
         name="chunk-index-wraps",
         summary="a core's 65,537th chunk of one tensor is taken for its first",
         checks=["unwritten"],
-        when=_for_workload(lambda work: max(work.stretches()) > INDEXED_CHUNKS * work.chunk),
+        when=_for_workload(lambda work: work.longest_stretch > INDEXED_CHUNKS * work.chunk),
         reachable=False,
     ),
     ascdiff.Known(
         name="ragged-chunk",
         summary="a chunk that is not whole blocks of 16-bit elements loses its end",
-        checks=["alignment", "unwritten", "uninitialised"],
-        calls=["DataCopy"],
+        checks=["alignment", "unwritten", "uninitialised", "mismatch"],
         when=_for_workload(
-            lambda work: work.chunk % CHUNK_UNIT != 0 and max(work.stretches()) >= work.chunk
+            lambda work: (
+                work.chunk % CHUNK_UNIT != 0
+                and any(count // work.chunk for count in work.stretches())
+            )
         ),
         reachable=False,
     ),

@@ -21,7 +21,6 @@ _SCALED_CHUNKS = [CHUNK_UNIT * blocks for blocks in (1, 1, 1, 2, 3, 4, 5, 16, 17
 _RAGGED_CHUNKS = [4, 8, 12, 20, 24, 100, 1000]
 _DRAWN_SIZES = 5
 _MOST_CHUNKS = 600
-_CALLS_PER_CHUNK = 17
 
 
 def sent(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
@@ -89,14 +88,14 @@ def _searched_case(
 def _corners(case: Case) -> dict[str, float]:
     work = Workload.of_case(case)
     total, stretches = sum(work.sizes), list(work.stretches())
-    chunks = max(stretches) / work.chunk
+    chunks = min(max(stretches), total) / work.chunk
     return {
         "nothing to convert": 1 / (1 + total),
         "the list of tensors is full": len(work.sizes) / MAX_TENSORS,
         "the lists of cores are full": work.cores_used / MAX_CORES,
         "the last core's share is whole blocks": total > 0 and work.is_whole_blocks,
         "a core's stretch of a tensor is empty": 0 in stretches,
-        "a core's stretch is negative": min(stretches) < 0,
+        "the stretches do not add up": sum(stretches) != total,
         "a core's stretch has no tail": any(n and n % work.chunk == 0 for n in stretches),
         "a real UB is filled twice": work.reach == "real" and chunks / 2,
         "a chunk's number passes 8 bits": chunks / (2**8 + 1),
@@ -106,8 +105,7 @@ def _corners(case: Case) -> dict[str, float]:
 
 def _cost(case: Case) -> float:
     work = Workload.of_case(case)
-    chunks = sum(work.sizes) / work.chunk + len(work.sizes) + work.cores_used
-    return _CALLS_PER_CHUNK * chunks + sum(work.sizes) / 256
+    return work.calls + sum(work.sizes) / 256
 
 
 TILINGS = ascdiff.TilingSearch(space=_space, case=_searched_case, corners=_corners, cost=_cost)

@@ -14,6 +14,7 @@ from kernels_py.kernels.foreach_cast import tiling
 CHUNK_UNIT = BLOCK // F16.itemsize
 """Every real chunk is a multiple of this many elements: whole blocks of either dtype."""
 SMALLEST_UB = tiling.TILING_BYTES + BLOCK
+_CALLS_PER_CHUNK = 17
 
 
 class Workload(NamedTuple):
@@ -71,6 +72,17 @@ class Workload(NamedTuple):
         if self.chunk % CHUNK_UNIT or self.cores > max(self.chip.core_counts):
             return "wide"
         return "real" if self.ub_bytes == self.chip.tiling_ub_bytes else "scaled"
+
+    @property
+    def longest_stretch(self) -> int:
+        # A corrupt tiling can give a core more than there is.
+        return min(max(self.stretches()), max(self.sizes))
+
+    @property
+    def calls(self) -> int:
+        """At most how many API calls a launch makes."""
+        chunks = sum(self.sizes) // self.chunk + len(self.sizes) + 2 * self.cores_used
+        return _CALLS_PER_CHUNK * chunks
 
     def tiling(self) -> dict[str, Any]:
         return tiling.tile(self.sizes, self.dtype.itemsize, self.cores, self.ub_bytes)

@@ -1,7 +1,6 @@
 """The `source` back end: a kernel's own C++, compiled for the host, on the emulated AI Core."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 from ascdiff.backends.base import Availability, Backend, Options, Result
@@ -12,9 +11,11 @@ from ascdiff.layout import Layout
 from ascdiff.source.bridge import MAX_ARGUMENTS, Library, Runtime, runtime_for
 from ascdiff.source.build import Build, build
 from ascdiff.source.compiler import Compiler, find_compiler
+from ascdiff.source.coverage import LineCounter
 from ascdiff.source.program import program_of
 from ascdiff.source.recipe import Recipe, recipe_of
 from ascdiff.spec import Kernel
+from ascdiff.summary import FileCoverage
 
 
 class SourceBackend(Backend):
@@ -23,6 +24,7 @@ class SourceBackend(Backend):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self._builds: dict[Recipe, tuple[Build, Library]] = {}
+        self._counter: LineCounter | None = None
 
     @cached_property
     def _compiler(self) -> Compiler:
@@ -57,7 +59,24 @@ class SourceBackend(Backend):
         layout = job.layout.with_tiling(built.packer.pack(job.launch.tiling))
         _check_arguments(job, layout, library)
         result = self._emulate(job, layout, library, record)
-        return replace(result, reached=self._runtime.blocks_reached())
+        result.reached = self._runtime.blocks_reached()
+        # Counts from a function that was left half-way by a signal would not add up.
+        if self.options.coverage and not self._runtime.crashed:
+            self._counter = self._counter or LineCounter(self._compiler, self._runtime)
+            self._emulate(job, layout, self._counter.library(built), record=False)
+        return result
+
+    def coverage(self, kernel: Kernel) -> list[FileCoverage]:
+        if self._counter is None:
+            return []
+        own = {
+            built.library for recipe, (built, _) in self._builds.items() if recipe.kernel is kernel
+        }
+        return self._counter.report(kernel, own, self.options.sources)
+
+    def close(self) -> None:
+        if self._counter is not None:
+            self._counter.close()
 
     def _built(self, job: Job) -> tuple[Build, Library]:
         recipe = recipe_of(job)

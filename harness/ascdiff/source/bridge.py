@@ -70,6 +70,8 @@ class Runtime:
         self._sites: dict[int, Site] = {}
         self._frames: dict[int, Sequence[Token]] = {}
         self._signature = 0
+        self.crashed = False
+        """Whether the latest launch was ended by a guard, such as that against division by zero."""
         self._own_calls: dict[str, Callable[..., Any]] = {
             "ascdiff::copy": lambda value: value,
             "ascdiff::crash": self._crash,
@@ -93,6 +95,7 @@ class Runtime:
         self._native.ascdiff_forget_signatures()
         self._decoders = {0: self._learn}
         self._sites.clear()
+        self._frames.clear()
 
     def launch(
         self,
@@ -119,6 +122,7 @@ class Runtime:
             words[position] = address
         native.ascdiff_launch(library.handle)
         idle = self._fibres.copy()
+        self.crashed = False
 
         def run_core(core: Core) -> Iterator[None]:
             fibre = idle.pop() if idle else self._new_fibre()
@@ -191,9 +195,11 @@ class Runtime:
         return debug_info.users_sites(path, tuple(frame.number for frame in frames))
 
     def _crash(self, message: str, detail: object = None) -> None:
+        self.crashed = self._signature in self._frames
         raise Fault("crash", message.format(detail), site=self._locate())
 
     def _hang(self, message: str, steps: int) -> None:
+        self.crashed = True
         raise Fault("hang", message.format(steps), site=min(self._frame_sites()))
 
 

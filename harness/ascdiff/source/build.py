@@ -1,18 +1,20 @@
 """Compiling a program into a library for the host."""
 
 import json
+import tempfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascdiff.errors import Unsupported
+from ascdiff.errors import CompileError, Unsupported
 from ascdiff.source import debug_info
 from ascdiff.source.bridge import runtime_for
 from ascdiff.source.cache import cached
-from ascdiff.source.compiler import RUNTIME, Compiler, ToolFailed
+from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 from ascdiff.source.diagnosis import compile_failure
 from ascdiff.source.program import Program, preprocess
 from ascdiff.source.tiling import Packer
+from ascdiff.source.tiling_excerpt import excerpt
 
 LIBRARY = "kernel.so"
 _STRUCTS = "tiling.json"
@@ -49,6 +51,23 @@ def build(program: Program, compiler: Compiler) -> Build:
     folder = cached([text, compiler.identity, *options, reader], fill)
     packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
     return Build(program, text, folder / LIBRARY, packer)
+
+
+def packer_of(program: Program, compiler: Compiler) -> Packer:
+    """For a back end that needs no more from the host's compiler than the tiling's layout."""
+    try:
+        return build(program, compiler).packer
+    except (CompileError, Unsupported) as failure:
+        cause = failure
+    text = "#include <kernel_operator.h>\n" + excerpt(preprocess(program, compiler))
+    with tempfile.TemporaryDirectory() as scratch:
+        structs = Path(scratch, "structs.so")
+        try:
+            options = [*compiler.language, *compiler.debug_options, "-shared", "-fPIC"]
+            compiler.run(*options, f"-I{HEADERS}", "-x", "c++", "-", "-o", structs, text=text)
+        except ToolFailed:
+            raise cause from None
+        return Packer(program.recipe.kernel.name, debug_info.tiling_structs(structs))
 
 
 def compile_into(

@@ -65,17 +65,23 @@ class Compiler:
         """Options for the preprocessor and the compiler alike. `char` is signed on a device."""
         return ["-std=c++17", "-w", "-fsigned-char", "-fno-exceptions", "-U_FORTIFY_SOURCE"]
 
+    @property
+    def debug_options(self) -> list[str]:
+        # addr2line 2.40 names the wrong file under DWARF 5.
+        return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
+
     def kernel_options(self, counts_lines: bool) -> list[str]:
         """A build either checks the kernel or counts its lines: checks add branches of their own."""
         options = [
             *self.language,
-            *("-O0", "-gdwarf-4", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
+            *self.debug_options,
+            *("-O0", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
             *("-fno-strict-aliasing", "-fno-rtti", "-fno-threadsafe-statics", "-ffp-contract=off"),
             *("-fasynchronous-unwind-tables", "-fno-stack-protector", "-fstack-clash-protection"),
             "-fsanitize-coverage=trace-pc" + ",no-prune" * self.is_clang,
         ]
         if self.is_clang:
-            options += ["-ferror-limit=0", "-fstandalone-debug"]
+            options.append("-ferror-limit=0")
         if self.is_clang or self.major >= 12:
             options.append("-ftrivial-auto-var-init=pattern")
         if counts_lines:

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*")', re.DOTALL)
-_LINE_MARKER = re.compile(r'^# \d+ "((?:\\.|[^"\\])*)"(.*)$', re.MULTILINE)
+_LINE_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\])*)"(.*)$', re.MULTILINE)
+_PUNCTUATION = re.compile(r"""[(){};\n]|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[^(){};\n"']+""")
+_NOT_A_FUNCTION = re.compile(r"\b(?:struct|class|union|enum)\s+alignas|=[^()<>]*$|^[^(<]*[^=!<>]=")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -30,10 +32,38 @@ def code_of(path: Path) -> str:
 
 def by_file(preprocessed: str) -> Iterator[tuple[str, str]]:
     """Each stretch of a preprocessor's output that is not a system header's, with its file."""
+    return ((file, text) for file, _, text, system in _stretches(preprocessed) if not system)
+
+
+def function_lines(preprocessed: str) -> Iterator[tuple[str, range]]:
+    """From the name to the end of each function that is not a system header's, nor constexpr."""
+    head, start, depth = "", 0, 0
+    for file, line, text, system in _stretches(preprocessed):
+        if system and not depth:
+            continue
+        line -= 1
+        for piece in _PUNCTUATION.findall(text):
+            line += piece == "\n"
+            if depth:
+                depth += (piece == "{") - (piece == "}")
+                if not depth:
+                    if "constexpr" not in head:
+                        yield file, range(start, line + 1)
+                    head, start = "", 0
+            elif piece == "{" and start and not _NOT_A_FUNCTION.search(head):
+                depth = 1
+            elif piece in ("{", "}", ";"):
+                head, start = "", 0
+            else:
+                head += piece
+                start = start or line * (piece == "(")
+
+
+def _stretches(preprocessed: str) -> Iterator[tuple[str, int, str, bool]]:
     _, *parts = _LINE_MARKER.split(preprocessed)
-    for quoted, flags, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        if "3" not in flags:
-            yield _unquoted(quoted) if "\\" in quoted else quoted, text
+    for at in range(0, len(parts), 4):
+        line, quoted, flags, text = parts[at : at + 4]
+        yield _unquoted(quoted) if "\\" in quoted else quoted, int(line), text, "3" in flags
 
 
 def _unquoted(quoted: str) -> str:

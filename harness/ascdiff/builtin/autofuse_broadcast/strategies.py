@@ -39,7 +39,7 @@ _EDGES = [
 # With more axes each is long less often, so that most tiles stay modest.
 _LADDERS = {rank: ladder(_EDGES, weight=weight) for rank, weight in ((2, 3), (3, 2), (4, 2))}
 _EFFORTS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
-"""What a case may cost. Thousands of rows take a thousand times as long on some paths as on others."""
+"""What a case may cost. A long axis takes a thousand times as long on some paths as on others."""
 
 
 class Scratch(Enum):

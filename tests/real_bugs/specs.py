@@ -33,7 +33,7 @@ def twins(chip, mended=None, **cases):
     return declare
 
 
-@twins("910b", rows=st.integers(1, 3), row_blocks=sizes(max_value=70_000))
+@twins("910b", rows=st.integers(1, 3), row_blocks=sizes(max_value=100_000))
 def narrow_gap(data, rows, row_blocks):
     x = data.tensor((rows, 8 * row_blocks), "float32")
     return Launch(inputs=[x], expect=[x[:, :8]], tiling={"rows": rows, "rowBlocks": row_blocks})

@@ -2,12 +2,11 @@
 
 import json
 
-from ascdiff.findings import Finding, Picture, Step
+from ascdiff.findings import Finding, Picture, Sighting, Step
 from ascdiff.report.excerpt import clipped
 from ascdiff.report.paths import location
 
 _SENDERS = {
-    "real": "real callers send it",
     "scaled": "on a scaled-down UB",
     "wide": "accepted, but no real caller sends it",
 }
@@ -16,7 +15,7 @@ _SENDERS = {
 def facts(finding: Finding) -> list[tuple[str, str]]:
     """Labels and values, leaving out what the back end could not tell."""
     offset = "" if finding.offset is None else f", byte {finding.offset:,}"
-    senders = f"  ({_SENDERS[finding.reach]})" if finding.reach else ""
+    senders = f"  ({_SENDERS[finding.reach]})" if finding.reach in _SENDERS else ""
     rows = [
         ("call", clipped(finding.step.text) if finding.step else finding.call),
         ("buffer", finding.buffer and finding.buffer + offset),
@@ -26,10 +25,16 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         ("defect", finding.defect),
         ("verdict", finding.verdict),
     ]
-    for other in finding.also:
-        where = location(other) and f" at {location(other)}"
-        rows.append(("also", f"{other.check} on {other.backend}{where}"))
+    also = dict.fromkeys(_difference(other, finding) for other in finding.also)
+    rows += [("also", text) for text in also]
     return [(label, value) for label, value in rows if value]
+
+
+def _difference(other: Sighting, finding: Finding) -> str:
+    """Another sighting, leaving out the back end and the line where they are the finding's."""
+    backend = "" if other.backend == finding.backend else f" on {other.backend}"
+    place = "" if location(other) in ("", location(finding)) else f" at {location(other)}"
+    return other.check + backend + place
 
 
 def actor(of: Finding | Step) -> str:

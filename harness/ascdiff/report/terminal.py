@@ -56,7 +56,7 @@ def _snippet(place: Finding | Step, margin: str, style: str) -> list[Text]:
     number, code = shown[0].number, shown[0].text.strip()
     name = (place.call or "").rpartition("::")[2]
     match = re.search(rf"\b{re.escape(name)}\b", code) if name else None
-    start, end = match.span() if match else (0, len(code))
+    start, end = match.span() if match else (0, len(code.partition("//")[0].rstrip()))
     underline = " " * cell_len(code[:start]) + "^" * cell_len(code[start:end])
     return [
         safe_text((f"{number:>{len(margin)}} | ", _FRAME), code),

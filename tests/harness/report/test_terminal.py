@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ascdiff.findings import Sighting
 from ascdiff.report.command import reproduce
 from ascdiff.report.terminal import plain
 from support.sample_findings import SOURCE, finding, race
@@ -53,6 +55,18 @@ def test_a_known_defect_is_no_error():
     text = plain(finding(known=True, defect="short-tail"))
     assert text.startswith("known[bounds]: the read ends")
     assert "defect:  short-tail" in text
+
+
+def test_other_sightings_say_only_how_they_differ(source):
+    places = [("source", str(source), 5), ("source", None, None), ("emulator", "port.py", 9)]
+    also = [
+        Sighting(check="unwritten", message="", backend=backend, file=file, line=line)
+        for backend, file, line in places
+    ]
+    assert re.findall(r"also: +(.*)", plain(race(source, also=also))) == [
+        "unwritten",
+        "unwritten on emulator at port.py:9",
+    ]
 
 
 def test_users_text_cannot_steer_the_terminal(source):

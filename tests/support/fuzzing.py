@@ -1,0 +1,30 @@
+"""A campaign in this process, on a kernel's own C++."""
+
+import pytest
+
+from ascdiff.backends.base import Options
+from ascdiff.campaign.alarm import Alarm
+from ascdiff.campaign.ledger import Ledger
+from ascdiff.campaign.plan import Plan
+from ascdiff.campaign.shift import work
+from ascdiff.loading import load_kernel
+from ascdiff.runner import make_backend
+
+SOURCE = Options(backends=("source",))
+
+
+def require_compiler():
+    availability = make_backend("source", SOURCE).availability()
+    if not availability.usable:
+        pytest.skip(availability.detail)
+
+
+def fuzz_source(spec, cases):
+    """The summary of `ascdiff fuzz SPEC --backend source --max-examples CASES --seed 1`."""
+    require_compiler()
+    ledger = Ledger(None)
+    plan = Plan(options=SOURCE, seed=1, max_examples=cases)
+    work(plan, [load_kernel(str(spec))], Alarm(), ledger.receive)
+    summary = ledger.close()
+    assert summary.backends["source"].ran == cases
+    return summary

@@ -13,7 +13,7 @@ from ascdiff.job import Job
 from ascdiff.npu import recordings
 from ascdiff.npu.build import build
 from ascdiff.npu.card import Card
-from ascdiff.npu.observation import Observation, observe
+from ascdiff.npu.observation import Observation, observe, same_outputs
 from ascdiff.npu.toolkit import Toolkit, find_toolkit
 from ascdiff.npu.unit import Units
 from ascdiff.npu.verdict import Verdict, divergence, judge, with_verdict
@@ -36,6 +36,13 @@ def danger_in(emulated: Result) -> str | None:
         if finding.check in DANGERS:
             return DANGERS[finding.check]
     return "does not run to its end" if emulated.outputs is None else None
+
+
+def stored_more(job: Job, emulated: Result, untouched: Observation) -> bool:
+    """Whether the emulator's outputs show that the kernel stores something."""
+    if emulated.outputs is None or any(each.check == "unwritten" for each in emulated.findings):
+        return False
+    return not same_outputs(job, untouched.outputs, emulated.outputs)
 
 
 class DeviceBackend(Backend):
@@ -78,10 +85,10 @@ class DeviceBackend(Backend):
         library = build(self.toolkit, unit)
         layout = job.layout.with_tiling(unit.pack(job.launch.tiling))
         seen = observe(card, job, layout, library, suspect=bool(emulated and emulated.findings))
-        if seen.untouched and emulated and not emulated.findings and seen.is_wrong(job):
+        if seen.untouched and emulated and stored_more(job, emulated, seen):
             raise Unavailable(
                 f"the launch of {job.kernel.name} failed silently: it changed nothing in the "
-                f"{card.kind}'s memory, though it is right on the emulator"
+                f"{card.kind}'s memory, though it does on the emulator"
             )
         self.keep(job, card, seen)
         return self._conclude(job, card.kind, seen, emulated, earlier)
@@ -130,9 +137,8 @@ class DeviceBackend(Backend):
             if other.backend in EMULATED and checks == {each.check for each in other.findings}:
                 other.findings = with_verdict(other.findings, words)
         if verdict is Verdict.LATENT_HAZARD and not any(each is emulated for each in earlier):
-            message = (
-                f"the emulator reports {', '.join(sorted(checks))} (--backend source). {words}"
-            )
+            reported = ", ".join(sorted(checks))
+            message = f"the emulator reports {reported} (see --backend source). {words}"
             result.notes.append(Note(kernel=job.kernel.name, message=message))
         return result
 

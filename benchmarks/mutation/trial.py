@@ -38,24 +38,30 @@ def fuzz_edited(kernel: Kernel, text: str, seconds: float, seed: int) -> Trial:
             return pool.submit(_until_something_new, kernel.name, plan, seconds).result()
 
 
+class _CpuAlarm(Alarm):
+    """Counts CPU time, the compiler's included, which hardly depends on the machine's load."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self._end = sum(os.times()[:4]) + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return self._end - sum(os.times()[:4])
+
+
 def _until_something_new(kernel: str, plan: Plan, seconds: float) -> Trial:
-    trial, started = Trial(), _cpu_seconds()
+    trial, alarm = Trial(), _CpuAlarm(seconds)
 
     def watch(update: Update) -> None:
-        if trial.check or trial.seconds >= seconds:
+        if trial.check:
             return  # The closing update.
         trial.cases = update.counts.kernels[kernel].cases
-        trial.seconds = _cpu_seconds() - started
-        if trial.seconds < seconds:
-            trial.check = next((each.check for each in update.findings if not each.known), None)
-        if trial.check or trial.seconds >= seconds:
+        trial.seconds = seconds - alarm.seconds_left
+        new = [finding for finding in update.findings if not finding.known]
+        if new and trial.seconds <= seconds:
+            trial.check = new[0].check
             raise Stopped
 
-    shift.work(plan, [load_kernel(kernel)], Alarm(), watch)
+    shift.work(plan, [load_kernel(kernel)], alarm, watch)
     return trial
-
-
-def _cpu_seconds() -> float:
-    """The compiler's included. Unlike the clock, this hardly depends on the machine's load."""
-    times = os.times()
-    return times.user + times.system + times.children_user + times.children_system

@@ -7,11 +7,14 @@ from collections.abc import Mapping
 
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, U8, U32
 from kernels_py.core.integers import u16
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern
 from kernels_py.kernels.staged_tile import staged_tile
 from kernels_py.kernels.variant import Variant
 
+ELEMENT_TYPES = (F32, I32, U32, F16, I16, I8, U8, I64)
+"""The tiling's `elementType` indexes this."""
 VALUES_PER_BRCB = 8
 
 
@@ -19,8 +22,9 @@ def atvc_broadcast(
     x: int, y: int, workspace: int, tiling: Mapping[str, int], variant: Variant
 ) -> None:
     kept, copies, offset = tiling["dimA"], tiling["dimB"], tiling["inputOffset"]
-    compute = _stack_rows if variant.defines["PATTERN_ID"] == Pattern.ROW else _widen_column
-    with staged_tile(x, y, variant.dtype("DTYPE_X"), offset + kept, kept * copies) as (dst, src):
+    compute = _stack_rows if tiling["patternID"] == Pattern.ROW else _widen_column
+    dtype = ELEMENT_TYPES[tiling["elementType"]]
+    with staged_tile(x, y, dtype, offset + kept, kept * copies) as (dst, src):
         compute(dst, src[offset], kept, copies)
 
 

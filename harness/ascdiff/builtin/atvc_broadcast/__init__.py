@@ -45,8 +45,13 @@ def atvc_broadcast(
     return ascdiff.Launch(
         inputs={"src": x},
         expect={"dst": np.broadcast_to(x[offset:].reshape(src), dst)},
-        tiling={"dimA": tile.kept, "dimB": tile.copies, "inputOffset": offset},
-        defines={"DTYPE_X": tile.dtype, "PATTERN_ID": int(tile.pattern)},
+        tiling={
+            "elementType": port.ELEMENT_TYPES.index(tile.dtype),
+            "patternID": int(tile.pattern),
+            "dimA": tile.kept,
+            "dimB": tile.copies,
+            "inputOffset": offset,
+        },
         compare="bits",
         # Ample even for a routine that went row by row, and far sooner spent than the default.
         step_budget=1000 + 8 * dst[0],

@@ -1,11 +1,12 @@
 """Real tiles come from the host tiling of a whole tensor; wide ones are drawn directly."""
 
-from ascdiff.builtin.atvc_broadcast.tile import ACCEPTED_TYPES, DOCUMENTED_TYPES, Tile
+from ascdiff.builtin.atvc_broadcast.tile import DOCUMENTED_TYPES, Tile
 from ascdiff.builtin.dice import Dice, rolled
 from ascdiff.builtin.tiles.sizes import CLIMB_BYTES, climb, ladder
 from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
 from kernels_py.core.integers import round_down
+from kernels_py.kernels.atvc_broadcast import ELEMENT_TYPES
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern, plan
 
 # Both routines double what they have, so their last copy changes at powers of two.
@@ -31,7 +32,7 @@ def _tiled(dice: Dice) -> Case:
 
 def _free(dice: Dice) -> Case:
     """Both sizes and the offset are whole blocks, but for at most one, and cut down to fit."""
-    dtype, pattern = dice.pick([*DOCUMENTED_TYPES * 3, *ACCEPTED_TYPES]), dice.pick(_PATTERNS)
+    dtype, pattern = dice.pick([*DOCUMENTED_TYPES * 3, *ELEMENT_TYPES]), dice.pick(_PATTERNS)
     ragged = dice.pick([*["none"] * 4, *["copies"] * 3, "kept", "offset"])
     block = BLOCK // dtype.itemsize
     trim = dice.pick(range(1, block))

@@ -7,11 +7,11 @@ import ascdiff
 from ascdiff.builtin.tiles import element_type, ub_bytes
 from ascdiff.findings import Case
 from kernels_py.core.chips import BLOCK
-from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, U8, U32, DType
+from kernels_py.core.dtypes import F32, I32, DType
+from kernels_py.kernels.atvc_broadcast import ELEMENT_TYPES
 from kernels_py.kernels.atvc_broadcast.tiling import BUFFER_CAPS, Pattern
 
 DOCUMENTED_TYPES = (F32, I32)
-ACCEPTED_TYPES = (*DOCUMENTED_TYPES, U32, F16, I16, I8, U8, I64)
 
 
 class Tile(NamedTuple):
@@ -23,7 +23,7 @@ class Tile(NamedTuple):
 
     @classmethod
     def of(cls, dtype: str, src: Sequence[int], dst: Sequence[int], offset: int) -> "Tile":
-        element = element_type(dtype, ACCEPTED_TYPES)
+        element = element_type(dtype, ELEMENT_TYPES)
         if len(dst) == 2 and list(src) == [dst[0], 1]:
             return cls(element, Pattern.COLUMN, dst[0], dst[1], offset)
         if len(dst) == 2 and list(src) == [1, dst[1]]:

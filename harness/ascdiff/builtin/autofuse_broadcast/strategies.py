@@ -37,7 +37,7 @@ _EDGES = [
     *(MAX_REPEATS - 1, 2 * MAX_REPEATS, 2 * MAX_REPEATS + 1, _PERIODS[1] + BLOCKS_PER_REPEAT + 1),
 ]
 # With more axes each is long less often, so that most tiles stay modest.
-_LADDERS = {rank: ladder(_EDGES, weight=weight) for rank, weight in ((2, 3), (3, 2), (4, 2))}
+_OFTEN_LONG, _SELDOM_LONG = ladder(_EDGES, weight=3), ladder(_EDGES, weight=2)
 _EFFORTS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
 """What a case may cost. A long axis takes a thousand times as long on some paths as on others."""
 
@@ -100,8 +100,9 @@ class Plan(NamedTuple):
 
     def case(self, dice: Dice) -> Case:
         effort = dice.pick(_EFFORTS)
-        axes = [climb(dice, _LADDERS[len(self.layout)]) for _ in self.layout]
-        tile = self.fitted([*axes, climb(dice, _LADDERS[2])], effort)
+        rungs = _OFTEN_LONG if len(self.layout) == 2 else _SELDOM_LONG
+        axes = [climb(dice, rungs) for _ in self.layout]
+        tile = self.fitted([*axes, climb(dice, _OFTEN_LONG)], effort)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
             case["stride"] = tile.stride
@@ -110,8 +111,8 @@ class Plan(NamedTuple):
         return case
 
 
-# KB is favoured, because half of the header serves it alone.
-_GENERATED_LAYOUTS = sorted([*LAYOUTS, "KB", "KB", "KBK"], key=LAYOUTS.index)
+# Those that have several routines each come twice.
+_GENERATED_LAYOUTS = sorted([*LAYOUTS, "KB", "KBK", "KBKB"], key=LAYOUTS.index)
 _GENERATED_SCRATCH = [*[Scratch.RESERVED] * 4, Scratch.SHARED, Scratch.ONE_PASS]
 
 
@@ -137,11 +138,8 @@ def _accepted(dice: Dice) -> Case:
     stride = dice.pick(_ACCEPTED_STRIDES)
     scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ANY))
     # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
-    is_ragged, trim = (
-        dice.chance(0.5 if layout in ("KB", "BB") else 0.2),
-        dice.pick(range(1, BLOCK)),
-    )
-    return Plan(dtype, layout, stride, scratch, trim * is_ragged).case(dice)
+    trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2) * dice.pick(range(1, BLOCK))
+    return Plan(dtype, layout, stride, scratch, trim).case(dice)
 
 
 GENERATED = rolled(_generated, 5 + 5 * CLIMB_BYTES)

@@ -1,7 +1,7 @@
 """What a kernel asks about its core, and its assertions."""
 
 from kernels_py.ascendc.registry import call, query
-from kernels_py.core.aicore import FULL_MASK, Core
+from kernels_py.core.aicore import CONTROL_AT_ENTRY, FULL_MASK, KEEPS_INFINITY, Core
 from kernels_py.core.faults import Fault
 
 
@@ -30,3 +30,4 @@ def check_assert(core: Core, holds: bool, claim: str) -> None:
 def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK
+    core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY

@@ -133,3 +133,37 @@ WAIT_FOLLOWS_SET = _assume(
     "wait-follows-set",
     "A WaitFlag with no SetFlag before it in the program never ends.",
 )
+REGISTER_SHIFTS = _assume(
+    "P31",
+    "register-shifts",
+    "A left shift of signed lanes keeps the sign bit, as its page's example does, for any "
+    "distance up to the lane's width.",
+)
+REGISTER_REDUCTION = _assume(
+    "P32",
+    "register-reduction",
+    "A register reduction zeroes the lanes after its results, and a float maximum or minimum "
+    "takes a disabled lane for an infinity.",
+)
+BLOCK_STORE_MASK = _assume(
+    "P33",
+    "block-store-mask",
+    "A block-strided register store obeys its mask lane by lane, though the load takes whole "
+    "blocks.",
+)
+MULTIPLY_ADD = _assume(
+    "P34",
+    "multiply-add",
+    "Axpy, MulAddDst and their kin round the product on the 910B, and do not on the 950.",
+)
+SUM_PRECISION = _assume(
+    "P35",
+    "sum-precision",
+    "A reduction rounds each partial sum to the elements' own type.",
+)
+COMPARE_IGNORES_MASK = _assume(
+    "P36",
+    "compare-ignores-mask",
+    "On the 910B a comparison into a tensor does whole repeats in either mask mode, and packs "
+    "their bits whatever the destination's strides.",
+)

@@ -1,7 +1,8 @@
 """The 950's register API. Calls return what they put in registers; addresses are UB offsets."""
 
 from kernels_py.ascendc.reg.aligned import LoadAlign, StoreAlign
-from kernels_py.ascendc.reg.arithmetic import Arange, Div, Duplicate, Mul, Sub
+from kernels_py.ascendc.reg.arithmetic import Div, Mul, Sub
+from kernels_py.ascendc.reg.fill import Arange, Duplicate
 from kernels_py.ascendc.reg.masks import CreateAddrReg, CreateMask, UpdateMask
 from kernels_py.ascendc.reg.rearrange import Gather, Interleave, UnPack
 from kernels_py.ascendc.reg.scatter import Scatter

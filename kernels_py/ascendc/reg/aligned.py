@@ -1,26 +1,23 @@
 """Loads and stores of a whole register, at an address that is a multiple of what they move."""
 
 from bisect import bisect_right
+from typing import Any
 
-import numpy as np
-
-from kernels_py.ascendc.reg import transfers
-from kernels_py.ascendc.reg.values import Mask, enabled_lanes, validity, written
+from kernels_py.ascendc.reg import distributions, transfers
+from kernels_py.ascendc.reg.values import Mask, written
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment
-from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import U8, DType
-from kernels_py.core.faults import NotEmulated
-from kernels_py.core.registers import Register
-
-_REPEATED_BYTES = {"DIST_BRC_B8": 1, "DIST_BRC_B16": 2, "DIST_BRC_B32": 4, "DIST_BLK": BLOCK}
-_LANE_BYTES = {"DIST_NORM_B8": 1, "DIST_NORM_B16": 2, "DIST_NORM_B32": 4}
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import DType
 
 
 @register_call
-def LoadAlign(core: Core, dtype: DType, address: int, offset: int, dist: str) -> Register:
-    """`offset` is an address register's bytes. The buffer is the one that `address` is in."""
+def LoadAlign(core: Core, dtype: DType, address: int, offset: int, dist: str) -> Any:
+    """`offset` is an address register's bytes. The buffer is the one that `address` is in.
+
+    It gives a register, or two for a distribution that deals elements out.
+    """
     ub = core.ub
     buffer = ub.by_start[bisect_right(ub.starts, address)]
     start = address + offset
@@ -28,15 +25,7 @@ def LoadAlign(core: Core, dtype: DType, address: int, offset: int, dist: str) ->
         if start % BLOCK:
             raise alignment.misaligned(buffer, start, BLOCK)
         return transfers.load(core, buffer, start)
-    if dist not in _REPEATED_BYTES:
-        raise NotEmulated(f"LoadDist::{dist}")
-    nbytes = _REPEATED_BYTES[dist]
-    if start % nbytes:
-        raise alignment.misaligned(buffer, start, nbytes)
-    register = transfers.load(core, buffer, start, nbytes)
-    register.data *= REPEAT // nbytes
-    register.valid = register.valid and register.valid * (REPEAT // nbytes)
-    return register
+    return distributions.load(core, buffer, start, dist)
 
 
 @register_call
@@ -44,14 +33,15 @@ def StoreAlign(
     core: Core,
     dtype: DType,
     address: int,
-    register: Register | None,
+    register: Any,
     offset: int,
     mask: Mask | None,
     dist: str,
 ) -> None:
-    size = dtype.itemsize if dist == "DIST_NORM" else _LANE_BYTES.get(dist)
-    if size is None:
-        raise NotEmulated(f"StoreDist::{dist}")
+    if dist != "DIST_NORM":
+        distributions.store(core, dtype, address, register, offset, mask, dist)
+        return
+    size = dtype.itemsize
     ub = core.ub
     buffer = ub.by_start[bisect_right(ub.starts, address)]
     start = address + offset
@@ -67,8 +57,4 @@ def StoreAlign(
             core, buffer, start, register.data[:nbytes], valid and valid[:nbytes], register
         )
     elif nbytes < 0:
-        lanes = np.flatnonzero(enabled_lanes(core, mask, size))
-        register.live = max(register.live, int(lanes.max(initial=-1) + 1) * size)
-        data = np.frombuffer(register.data, U8).reshape(-1, size)[lanes]
-        defined = validity(register).reshape(-1, size)[lanes]
-        transfers.store_apart(core, buffer, start + lanes * size, data, defined, register)
+        distributions.store_lanes(core, buffer, start, register, mask, size, size)

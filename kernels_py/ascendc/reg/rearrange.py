@@ -1,13 +1,24 @@
 """Moving elements between the lanes of registers."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from kernels_py.ascendc.lanewise import whole_elements
-from kernels_py.ascendc.reg.values import derive, rearranged, validity, written
+from kernels_py.ascendc.reg.lanes import (
+    Operand,
+    Result,
+    all_or_nothing,
+    lanes_of,
+    parents_of,
+    result_of,
+    woven,
+)
+from kernels_py.ascendc.reg.values import Demand, derive, pass_back
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.faults import Fault
 from kernels_py.core.registers import Register
 
 _HALF = REPEAT // 2
@@ -18,41 +29,117 @@ def Gather(core: Core, dtype: DType, source: Register | None, index: Register | 
     """Lane `i` takes lane `index[i]` of `source`, counting round."""
     size = dtype.itemsize
     lane = UNSIGNED_OF_SIZE[size]
-    source, index = written(core, source), written(core, index)
-    picks = np.frombuffer(index.data, lane).astype(np.intp) % (REPEAT // size)
-    source.live, index.live = max(source.live, int(picks.max() + 1) * size), REPEAT
+    lanes, indices = lanes_of(core, lane, source), lanes_of(core, lane, index)
+    picks = indices.values.astype(np.intp) % (REPEAT // size)
     defined = None
-    if source.valid is not None or index.valid is not None:
-        known = whole_elements(validity(index), size).repeat(size)
-        defined = validity(source).view(lane)[picks].view(U8) & known
-    return derive(core, np.frombuffer(source.data, lane)[picks], defined, (source, index))
+    if lanes.holes is not None or indices.holes is not None:
+        holes = lanes.holes_or_zeros[picks] | all_or_nothing(indices.holes_or_zeros != 0, size)
+        defined = holes.view(U8) == 0
+
+    def demand(live: int) -> int:
+        return int(picks[: -(-live // size)].max() + 1) * size
+
+    result = derive(core, lanes.values[picks], defined, parents_of((lanes, indices)), None)
+    pass_back(core, result, lanes.registers, demand)
+    pass_back(core, result, indices.registers, lambda live: live + -live % size)
+    return result
 
 
 @register_call
-def Interleave(
-    core: Core, dtype: DType, a: Register | None, b: Register | None
-) -> tuple[Register, Register]:
-    """The lanes a0, b0, a1, b1 and so on, over two registers."""
-    lane = UNSIGNED_OF_SIZE[dtype.itemsize]
-
-    def woven(half: slice) -> Register:
-        def move(first: Array, second: Array) -> Array:
-            lanes = np.empty(REPEAT // lane.itemsize, lane)
-            lanes[0::2], lanes[1::2] = first[half].view(lane), second[half].view(lane)
-            return lanes
-
-        return rearranged(core, move, (a, b))
-
-    return woven(slice(_HALF)), woven(slice(_HALF, None))
+def Interleave(core: Core, dtype: DType, a: Operand, b: Operand) -> tuple[Register, ...]:
+    """The lanes a0, b0, a1, b1 and so on, over two operands."""
+    return _dealt(core, dtype, a, b, interleaved)
 
 
 @register_call
-def UnPack(core: Core, wide: DType, narrow: DType, source: Register | None, part: str) -> Register:
-    """Half of the lanes, each made twice as wide."""
-    source = written(core, source)
-    half = slice(0, _HALF) if part == "LOWEST" else slice(_HALF, REPEAT)
-    source.live = max(source.live, half.stop)
-    defined = None
-    if source.valid is not None:
-        defined = whole_elements(validity(source)[half], narrow.itemsize).repeat(wide.itemsize)
-    return derive(core, np.frombuffer(source.data[half], narrow).astype(wide), defined, (source,))
+def DeInterleave(core: Core, dtype: DType, a: Operand, b: Operand) -> tuple[Register, ...]:
+    """The even lanes of `a` and `b`, and then their odd lanes."""
+    return _dealt(core, dtype, a, b, deinterleaved)
+
+
+@register_call
+def UnPack(
+    core: Core, wide: DType, narrow: DType, source: Register | None, part: str, registers: int = 1
+) -> Result:
+    """Half of the lanes, each made twice as wide; or all of them, to fill two registers."""
+    _require_halving(wide, narrow, wide.kind)
+    lanes = lanes_of(core, narrow, source)
+    first = 0 if part == "LOWEST" else _HALF
+    taken = slice(first // narrow.itemsize, (first + registers * _HALF) // narrow.itemsize)
+    holes = None if lanes.holes is None else lanes.holes[taken].view(narrow).astype(wide)
+    values, size = lanes.values[taken].astype(wide), wide.itemsize // registers
+    return result_of(
+        core,
+        values,
+        holes,
+        lanes.registers,
+        lambda live: first + -(-live // size) * narrow.itemsize,
+    )
+
+
+@register_call
+def Pack(core: Core, narrow: DType, wide: DType, source: Operand, part: str) -> Result:
+    """The low half of each lane, in one half of a register whose other half is zero."""
+    _require_halving(wide, narrow, "u")
+    lanes = lanes_of(core, wide, source)
+    first = 0 if part == "LOWEST" or len(lanes.registers) == 2 else _HALF
+
+    def packed(elements: Array) -> Array:
+        register = np.zeros(REPEAT // narrow.itemsize, narrow)
+        register[first // narrow.itemsize :][: len(elements)] = elements.astype(narrow)
+        return register
+
+    def demand(live: int) -> int:
+        return min(max(-((first - live) // narrow.itemsize), 0) * lanes.pitch, REPEAT)
+
+    holes = None if lanes.holes is None else packed(lanes.holes)
+    return result_of(core, packed(lanes.bits), holes, lanes.registers, demand)
+
+
+def interleaved(a: Array, b: Array) -> tuple[Array, Array]:
+    both = woven(a, b)
+    return both[: len(a)], both[len(a) :]
+
+
+def deinterleaved(a: Array, b: Array) -> tuple[Array, Array]:
+    both = np.concatenate([a, b])
+    return both[0::2].copy(), both[1::2].copy()
+
+
+Deal = Callable[[Array, Array], tuple[Array, Array]]
+
+
+def demands_of(deal: Deal, pitch: int, which: int) -> tuple[Demand, Demand]:
+    """What the result number `which` needs of the first source, and of the second."""
+
+    def of_source(source: int) -> Demand:
+        def demand(live: int) -> int:
+            used = -(-live // pitch)
+            if deal is interleaved:
+                return which * _HALF + (used + 1 - source) // 2 * pitch
+            return min(max((2 * used - 1 + which) * pitch - source * REPEAT, 0), REPEAT)
+
+        return demand
+
+    return of_source(0), of_source(1)
+
+
+def _dealt(core: Core, dtype: DType, a: Operand, b: Operand, deal: Deal) -> tuple[Register, ...]:
+    first, second = sources = lanes_of(core, dtype, a), lanes_of(core, dtype, b)
+    if first.pitch == 8:
+        raise Fault("range", f"this call takes {dtype.name} only with RegTraitNumTwo")
+    holes: tuple[Array | None, Array | None] = (None, None)
+    if first.holes is not None or second.holes is not None:
+        holes = deal(first.holes_or_zeros, second.holes_or_zeros)
+    registers: list[Register] = []
+    for which, values in enumerate(deal(first.bits, second.bits)):
+        result = result_of(core, values, holes[which], parents_of(sources), None)
+        for source, demand in zip(sources, demands_of(deal, first.pitch, which), strict=True):
+            pass_back(core, result, source.registers, demand)
+        registers += result if isinstance(result, tuple) else [result]
+    return tuple(registers)
+
+
+def _require_halving(wide: DType, narrow: DType, kind: str) -> None:
+    if wide.kind not in "iu" or narrow.kind != kind or wide.itemsize != 2 * narrow.itemsize:
+        raise Fault("range", f"this call cannot go between {wide.name} and {narrow.name}")

@@ -28,6 +28,8 @@ def ExitScope(core: Core) -> None:
     scope.depth -= 1
     if scope.depth == 0:
         core.scope = None
+        while scope.unsettled:
+            scope.unsettled.pop()()
         scope_race.at_exit(core, scope)
 
 

@@ -1,18 +1,23 @@
-"""Mask registers, and the ways between a register's bytes and arrays of lanes."""
+"""Mask registers, and how a new value inherits what is undefined and passes back what is used."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from kernels_py.ascendc.lanewise import whole_elements
+from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import undefined
 from kernels_py.core.chips import REPEAT
-from kernels_py.core.dtypes import BOOL, U8, Array, DType
+from kernels_py.core.dtypes import BOOL, U8, Array
 from kernels_py.core.memory import UNDEFINED
 from kernels_py.core.registers import Bytes, Register, Value
 
 _NOTHING = bytes(REPEAT)
+
+Demand = Callable[[int], int]
+"""From how many leading bytes of a result are used, to how many of its sources' that takes."""
 
 
 class _Leading(dict[int, int]):
@@ -29,10 +34,25 @@ class _Leading(dict[int, int]):
         return nbytes
 
 
+class Gate(NamedTuple):
+    """A mask, as lanes of one size see it."""
+
+    on: Array
+    """True too where the bit is undefined, since such a lane may be on."""
+    unsure: Array | None
+    all_on: bool
+    reach: int
+    """The bytes of a register, up to the end of the last lane that is on."""
+    size: int
+
+    def demand(self, live: int) -> int:
+        return min(live + -live % self.size, self.reach)
+
+
 class Mask(Value):
     """A bit for each byte of a register, kept as a byte. A lane obeys that of its first byte."""
 
-    __slots__ = ("bits", "leading", "tainted_at", "valid")
+    __slots__ = ("bits", "gates", "leading", "live", "tainted_at", "valid")
 
     def __init__(
         self,
@@ -48,7 +68,10 @@ class Mask(Value):
         self.parents = parents
         self.tainted_at = tainted_at
         self.holder = None
+        self.live = 0
+        self.gates: dict[tuple[int, int], Gate] = {}
         self.leading = _Leading(bits if valid is None else None)
+        """Only stores ask for this, so a mask that has an entry has been used."""
 
 
 def written(core: Core, register: Register | None) -> Register:
@@ -57,63 +80,91 @@ def written(core: Core, register: Register | None) -> Register:
     return register or Register(_NOTHING, _NOTHING, step, tainted_at=step)
 
 
-def enabled_lanes(core: Core, mask: Mask | None, size: int) -> Array:
-    """Whether each lane of `size` bytes is on."""
-    if mask is None or (mask.valid is not None and UNDEFINED in mask.valid[::size]):
-        raise undefined.in_register(core, mask.tainted_at if mask else None, "the mask")
-    return np.frombuffer(mask.bits, BOOL)[::size]
+def written_mask(core: Core, mask: Mask | None) -> Mask:
+    step = core.run.step
+    return mask or Mask(_NOTHING, _NOTHING, step, tainted_at=step)
+
+
+def gate_of(core: Core, mask: Mask | None, size: int, first: int = 0) -> Gate:
+    """Lanes of `size` bytes, each obeying the bit of its byte number `first`."""
+    if mask is None:
+        raise undefined.in_register(core, None, "the mask")
+    if (gate := mask.gates.get((size, first))) is None:
+        on, unsure = np.frombuffer(mask.bits, BOOL)[first::size], None
+        if mask.valid is not None and UNDEFINED in mask.valid[first::size]:
+            unsure = ~np.frombuffer(mask.valid, BOOL)[first::size]
+            on = on | unsure
+        flags = on.tobytes()
+        reach = len(flags.rstrip(b"\0")) * size
+        gate = mask.gates[size, first] = Gate(on, unsure, 0 not in flags, reach, size)
+    return gate
+
+
+def validity(value: Register | Mask) -> Array:
+    return np.ones(REPEAT, U8) if value.valid is None else np.frombuffer(value.valid, U8)
 
 
 def derive(
-    core: Core, data: Array, defined: Array | None, parents: Sequence[Register | Mask]
-) -> Register:
-    """A new value that was computed from `parents`. `defined` has an entry for each byte."""
-    step = core.run.step
-    if defined is None or defined.all():
-        return Register(data.tobytes(), None, step, tuple(parents))
-    tainted = (parent.tainted_at for parent in parents if parent.valid is not None)
-    return Register(data.tobytes(), defined.tobytes(), step, tuple(parents), next(tainted, step))
-
-
-def validity(register: Register) -> Array:
-    return np.ones(REPEAT, U8) if register.valid is None else np.frombuffer(register.valid, U8)
-
-
-def lanewise(
     core: Core,
-    dtype: DType,
-    compute: Callable[..., Array],
-    sources: Sequence[Register | None],
-    mask: Mask | None,
-    has_result: Callable[..., Array] | None = None,
+    data: Array,
+    defined: Array | None,
+    parents: tuple[Register | Mask, ...],
+    demand: Demand | None,
 ) -> Register:
-    """Disabled lanes become zero. `has_result` tells the lanes where the result is defined."""
-    size = dtype.itemsize
-    on = enabled_lanes(core, mask, size)
-    assert mask is not None
-    registers = [written(core, source) for source in sources]
-    operands = [np.frombuffer(register.data, dtype) for register in registers]
-    defined = has_result(*operands) if has_result else None
-    used = len(mask.bits[::size].rstrip(b"\0")) * size
-    for register in registers:
-        register.live = max(register.live, used)
-        if register.valid is not None:
-            whole = whole_elements(validity(register), size)
-            defined = whole if defined is None else defined & whole
-    if defined is not None:
-        defined = (defined | ~on).astype(U8).repeat(size)
-    result = np.where(on, compute(*operands), dtype.type(0))
-    return derive(core, result, defined, [*registers, mask])
+    """A new value that was computed from `parents`. `defined` has an entry for each byte.
+
+    Where `demand` differs between the parents it is None, and the caller uses `pass_back`.
+    """
+    valid, tainted_at = _taint(core, defined, parents)
+    register = Register(data.tobytes(), valid, core.run.step, parents, tainted_at)
+    if demand:
+        pass_back(core, register, parents, demand)
+    return register
 
 
-def rearranged(
-    core: Core, move: Callable[..., Array], sources: Sequence[Register | None], live: int = REPEAT
-) -> Register:
-    """Bytes moved between lanes: `move` is applied to the data and to its validity alike."""
-    registers = [written(core, source) for source in sources]
-    for register in registers:
-        register.live = max(register.live, live)
-    data = move(*[np.frombuffer(register.data, U8) for register in registers])
-    if all(register.valid is None for register in registers):
-        return derive(core, data, None, registers)
-    return derive(core, data, move(*map(validity, registers)).view(U8), registers)
+def derive_mask(
+    core: Core,
+    bits: Array,
+    defined: Array | None,
+    parents: tuple[Register | Mask, ...],
+    demand: Demand | None,
+) -> Mask:
+    valid, tainted_at = _taint(core, defined, parents)
+    mask = Mask(bits.tobytes(), valid, core.run.step, parents, tainted_at)
+    if demand:
+        pass_back(core, mask, parents, demand)
+    return mask
+
+
+def pass_back(
+    core: Core,
+    result: Register | Mask | tuple[Register, ...],
+    sources: Sequence[Register | Mask],
+    demand: Demand,
+) -> None:
+    for value in result if isinstance(result, tuple) else (result,):
+        at_exit(core, partial(_pass_back, value, sources, demand))
+
+
+def at_exit(core: Core, settle: Callable[[], None]) -> None:
+    """Which of a value's lanes matter is known only once its scope has stored all that it will."""
+    (core.scope or outside_scope()).unsettled.append(settle)
+
+
+def _pass_back(value: Register | Mask, parents: Sequence[Register | Mask], demand: Demand) -> None:
+    live = REPEAT if isinstance(value, Mask) and value.leading else value.live
+    if live:
+        needed = demand(live)
+        for parent in parents:
+            if needed > parent.live:
+                parent.live = needed
+
+
+def _taint(
+    core: Core, defined: Array | None, parents: Sequence[Register | Mask]
+) -> tuple[bytes | None, int | None]:
+    if defined is None or (first := (valid := defined.tobytes()).find(UNDEFINED)) < 0:
+        return None, None
+    # Most parents have over-read lanes, so the likeliest origin is one with a hole in this place.
+    origins = [(each.valid[first], each.tainted_at) for each in parents if each.valid is not None]
+    return valid, min(origins, key=lambda origin: origin[0])[1] if origins else core.run.step

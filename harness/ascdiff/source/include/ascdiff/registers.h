@@ -1,6 +1,7 @@
-// Vector registers, and the calls that load, store and rearrange them.
+// Vector scopes, the kinds of register, and the calls that make masks.
 #pragma once
 
+#include "control.h"
 #include "elements.h"
 
 namespace ascdiff {
@@ -16,6 +17,19 @@ struct DefaultType {};
 template <typename T, typename Register>
 using Lane = std::conditional_t<std::is_same_v<T, DefaultType>, typename Register::ActualT, T>;
 
+// Where a call's results go: a slot for each register of each destination.
+template <typename R> ASCDIFF_UNCHECKED Results into(R& dst)
+{
+    if constexpr (R::REG_NUM == 1) return {dst.reg[0]};
+    else return {dst.reg[0], dst.reg[1]};
+}
+
+template <typename R> ASCDIFF_UNCHECKED Results into(R& dst0, R& dst1)
+{
+    if constexpr (R::REG_NUM == 1) return {dst0.reg[0], dst1.reg[0]};
+    else return {dst0.reg[0], dst0.reg[1], dst1.reg[0], dst1.reg[1]};
+}
+
 }  // namespace ascdiff
 
 #define __VEC_SCOPE__ if (ascdiff::VectorScope ascdiff_scope; true)
@@ -26,25 +40,28 @@ namespace Reg {
 using ascdiff::DefaultType;
 
 ASCDIFF_ENUM(MaskPattern, ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL64, VL128, M3, M4, H, Q, ALLF = 15)
-ASCDIFF_ENUM(LoadDist, DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8,
-             DIST_DS_B16, DIST_BDINTLV, DIST_DINTLV_B8, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK,
-             DIST_E2B_B16, DIST_E2B_B32, DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8, DIST_SPLT4CHN_B8,
-             DIST_SPLT2CHN_B8, DIST_SPLT2CHN_B16)
-ASCDIFF_ENUM(StoreDist, DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16,
-             DIST_FIRST_ELEMENT_B32, DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64,
-             DIST_INTLV_B32, DIST_PACK4_B32, DIST_MRG4CHN_B8, DIST_MRG2CHN_B8, DIST_MRG2CHN_B16, DIST_NORM)
+ASCDIFF_ENUM(MaskMergeMode, UNKNOWN, MERGING, ZEROING)
 ASCDIFF_ENUM(MemType, VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SCALAR_ALL)
 ASCDIFF_ENUM(HighLowPart, LOWEST, HIGHEST)
-ASCDIFF_ENUM(PostLiteral, POST_MODE_NORMAL, POST_MODE_UPDATE)
 
 struct RegTrait { int REG_NUM = 1; };
 inline constexpr RegTrait RegTraitNumOne = {1}, RegTraitNumTwo = {2};
 
-// All have one layout, since kernels cast references between them.
-template <typename T, const RegTrait& regTrait = RegTraitNumOne> struct RegTensor : ascdiff::Value {
+// Each begins with a Value, since kernels cast references between them and to their `reg`.
+template <typename T, const RegTrait& regTrait = RegTraitNumOne> struct RegTensor {
     using ActualT = T;
+    using RegType = ascdiff::Value;
     static constexpr RegTrait trait = regTrait;
     static constexpr int REG_NUM = regTrait.REG_NUM;
+
+    ASCDIFF_UNCHECKED RegTensor() {}
+    ASCDIFF_UNCHECKED void Forward() const
+    {
+        if constexpr (REG_NUM == 1) reg[0].Forward();
+        else ascdiff::Items{reg, 2}.Forward();
+    }
+
+    RegType reg[REG_NUM];
 };
 struct MaskReg : ascdiff::Value {};
 struct AddrReg : ascdiff::Value {};
@@ -52,18 +69,23 @@ struct UnalignReg : ascdiff::Value {};
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
 
-template <typename T, MaskPattern pattern = MaskPattern::ALL> MaskReg CreateMask(ascdiff::Site at = {})
+// Two registers have their elements' words apart, and so take the mask of a word.
+template <typename T, const RegTrait& trait> using MaskLane = std::conditional_t<trait.REG_NUM == 2 && sizeof(T) == 8, uint32_t, T>;
+
+template <typename T, MaskPattern pattern = MaskPattern::ALL, const RegTrait& trait = RegTraitNumOne>
+ASCDIFF_UNCHECKED MaskReg CreateMask(ascdiff::Site at = {})
 {
     MaskReg mask;
-    ascdiff::assign({mask}, at, "Reg::CreateMask", ascdiff::dtype<T>, pattern);
+    ascdiff::assign({mask}, at, "Reg::CreateMask", ascdiff::dtype<MaskLane<T, trait>>, pattern);
     return mask;
 }
 
-template <typename T> MaskReg UpdateMask(uint32_t& remaining, ascdiff::Site at = {})
+template <typename T, const RegTrait& trait = RegTraitNumOne>
+ASCDIFF_UNCHECKED MaskReg UpdateMask(uint32_t& remaining, ascdiff::Site at = {})
 {
-    constexpr uint32_t lanes = 256 / sizeof(T);
+    constexpr uint32_t lanes = 256 / sizeof(MaskLane<T, trait>);
     MaskReg mask;
-    ascdiff::assign({mask}, at, "Reg::UpdateMask", ascdiff::dtype<T>, remaining);
+    ascdiff::assign({mask}, at, "Reg::UpdateMask", ascdiff::dtype<MaskLane<T, trait>>, remaining);
     remaining = remaining > lanes ? remaining - lanes : 0;
     return mask;
 }
@@ -75,101 +97,44 @@ struct LoopIndex {
     ascdiff::Site at;
 };
 
-template <typename T, typename... Rest> AddrReg CreateAddrReg(LoopIndex first, Rest... stridesAndIndices)
+template <typename T, typename... Rest>
+ASCDIFF_UNCHECKED AddrReg CreateAddrReg(LoopIndex first, Rest... stridesAndIndices)
 {
     AddrReg offset;
-    ascdiff::assign({offset}, first.at, "Reg::CreateAddrReg", ascdiff::dtype<T>, first.index, stridesAndIndices...);
+    ascdiff::assign({offset}, first.at, "Reg::CreateAddrReg", ascdiff::dtype<T>, first.index,
+                    ascdiff::Int(stridesAndIndices)...);
     return offset;
 }
 
-#define ASCDIFF_ALIGNED(Load, Store)                                                                        \
-    template <typename T, LoadDist dist = LoadDist::DIST_NORM, typename R>                                  \
-    void Load(R& dst, T* address, ascdiff::Site at = {})                                                    \
-    { ascdiff::assign({dst}, at, "Reg::LoadAlign", ascdiff::dtype<T>, address, 0, dist); }                  \
-    template <typename T, LoadDist dist = LoadDist::DIST_NORM, typename R>                                  \
-    void Load(R& dst, T* address, const AddrReg& offset, ascdiff::Site at = {})                             \
-    { ascdiff::assign({dst}, at, "Reg::LoadAlign", ascdiff::dtype<T>, address, offset, dist); }             \
-    template <typename T, StoreDist dist = StoreDist::DIST_NORM, typename R>                                \
-    void Store(T* address, R& src, const MaskReg& mask, ascdiff::Site at = {})                              \
-    { ascdiff::call(at, "Reg::StoreAlign", ascdiff::dtype<T>, address, src, 0, mask, dist); }               \
-    template <typename T, StoreDist dist = StoreDist::DIST_NORM, typename R>                                \
-    void Store(T* address, R& src, const AddrReg& offset, const MaskReg& mask, ascdiff::Site at = {})       \
-    { ascdiff::call(at, "Reg::StoreAlign", ascdiff::dtype<T>, address, src, offset, mask, dist); }
-ASCDIFF_ALIGNED(LoadAlign, StoreAlign)
-ASCDIFF_ALIGNED(DataCopy, DataCopy)
-#undef ASCDIFF_ALIGNED
-
-#define ASCDIFF_UNALIGNED(Pre, Load, Store, Post)                                                           \
-    template <typename T> void Pre(UnalignReg& carry, T* address, ascdiff::Site at = {})                    \
-    { ascdiff::assign({carry}, at, "Reg::LoadUnAlignPre", ascdiff::dtype<T>, address); }                    \
-    template <typename T, PostLiteral mode = PostLiteral::POST_MODE_UPDATE, typename R>                     \
-    void Load(R& dst, UnalignReg& carry, T*& address, ascdiff::Int step, ascdiff::Site at = {})             \
-    {                                                                                                       \
-        ascdiff::assign({dst, carry}, at, "Reg::LoadUnAlign", ascdiff::dtype<T>, carry, address, step);     \
-        if (mode == PostLiteral::POST_MODE_UPDATE) address += step.value;                                   \
-    }                                                                                                       \
-    template <typename T, PostLiteral mode = PostLiteral::POST_MODE_UPDATE, typename R>                     \
-    void Store(T*& address, R& src, UnalignReg& carry, ascdiff::Int count, ascdiff::Site at = {})           \
-    {                                                                                                       \
-        ascdiff::assign({carry}, at, "Reg::StoreUnAlign", ascdiff::dtype<T>, address, src, carry, count);   \
-        if (mode == PostLiteral::POST_MODE_UPDATE) address += count.value;                                  \
-    }                                                                                                       \
-    template <typename T, PostLiteral mode = PostLiteral::POST_MODE_UPDATE>                                 \
-    void Post(T*& address, UnalignReg& carry, int32_t step, ascdiff::Site at = {})                          \
-    {                                                                                                       \
-        ascdiff::assign({carry}, at, "Reg::StoreUnAlignPost", ascdiff::dtype<T>, address, carry);           \
-        if (mode == PostLiteral::POST_MODE_UPDATE) address += step;                                         \
-    }
-ASCDIFF_UNALIGNED(LoadUnAlignPre, LoadUnAlign, StoreUnAlign, StoreUnAlignPost)
-ASCDIFF_UNALIGNED(DataCopyUnAlignPre, DataCopyUnAlign, DataCopyUnAlign, DataCopyUnAlignPost)
-#undef ASCDIFF_UNALIGNED
-
-#define ASCDIFF_SCATTER(Name)                                                                               \
-    template <typename T, typename U = DefaultType, typename R, typename I>                                 \
-    void Name(T* address, R& src, I& index, const MaskReg& mask, ascdiff::Site at = {})                     \
-    { ascdiff::call(at, "Reg::Scatter", ascdiff::dtype<T>, address, src, index, mask); }
-ASCDIFF_SCATTER(Scatter)
-ASCDIFF_SCATTER(DataCopyScatter)
-#undef ASCDIFF_SCATTER
-
-template <typename T = DefaultType, typename U = DefaultType, typename R, typename I>
-void Gather(R& dst, R& src, I& index, ascdiff::Site at = {})
-{
-    ascdiff::assign({dst}, at, "Reg::Gather", ascdiff::dtype<ascdiff::Lane<T, R>>, src, index);
-}
-
-template <typename T = DefaultType, typename S, typename R> void Duplicate(R& dst, S scalar, ascdiff::Site at = {})
-{
-    using Lane = ascdiff::Lane<T, R>;
-    ascdiff::assign({dst}, at, "Reg::Duplicate", ascdiff::dtype<Lane>, Lane(scalar));
-}
-
-template <typename T = DefaultType, typename S, typename R> void Arange(R& dst, S start, ascdiff::Site at = {})
-{
-    using Lane = ascdiff::Lane<T, R>;
-    ascdiff::assign({dst}, at, "Reg::Arange", ascdiff::dtype<Lane>, Lane(start));
-}
-
-#define ASCDIFF_BINARY(Name)                                                                                \
-    template <typename T = DefaultType, typename R>                                                         \
-    void Name(R& dst, R& src0, R& src1, const MaskReg& mask, ascdiff::Site at = {})                         \
-    { ascdiff::assign({dst}, at, "Reg::" #Name, ascdiff::dtype<ascdiff::Lane<T, R>>, src0, src1, mask); }
-ASCDIFF_BINARY(Mul) ASCDIFF_BINARY(Sub) ASCDIFF_BINARY(Div)
-#undef ASCDIFF_BINARY
-
-template <typename T = DefaultType, typename R>
-void Interleave(R& dst0, R& dst1, R& src0, R& src1, ascdiff::Site at = {})
-{
-    ascdiff::assign({dst0, dst1}, at, "Reg::Interleave", ascdiff::dtype<ascdiff::Lane<T, R>>, src0, src1);
-}
-
-template <typename T = DefaultType, typename U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
-          typename Wide, typename Narrow>
-void UnPack(Wide& dst, Narrow& src, ascdiff::Site at = {})
-{
-    ascdiff::assign({dst}, at, "Reg::UnPack", ascdiff::dtype<ascdiff::Lane<T, Wide>>,
-                    ascdiff::dtype<ascdiff::Lane<U, Narrow>>, src, part);
-}
+// A call on masks has a name of its own, and overloads that of the same call on registers.
+#define ASCDIFF_MASK_UNARY(Name, Meaning)                                                                   \
+    inline void Name(MaskReg& dst, const MaskReg& src, const MaskReg& mask, ascdiff::Site at = {})          \
+    { ascdiff::assign({dst}, at, "Reg::" #Meaning, src, mask); }
+#define ASCDIFF_MASK_BINARY(Name, Meaning)                                                                  \
+    inline void Name(MaskReg& dst, MaskReg& src0, MaskReg& src1, const MaskReg& mask, ascdiff::Site at = {}) \
+    { ascdiff::assign({dst}, at, "Reg::" #Meaning, src0, src1, mask); }
+#define ASCDIFF_MASK_COPY(Name, Meaning)                                                                    \
+    ASCDIFF_MASK_UNARY(Name, Meaning)                                                                       \
+    inline void Name(MaskReg& dst, const MaskReg& src, ascdiff::Site at = {})                               \
+    { ascdiff::assign({dst}, at, "Reg::" #Meaning, src); }
+#define ASCDIFF_MASK_HALF(Name, Meaning)                                                                    \
+    template <HighLowPart part = HighLowPart::LOWEST>                                                       \
+    void Name(MaskReg& dst, MaskReg& src, ascdiff::Site at = {})                                            \
+    { ascdiff::assign({dst}, at, "Reg::" #Meaning, part, src); }
+#define ASCDIFF_MASK_DEAL(Name, Meaning)                                                                    \
+    template <typename T> void Name(MaskReg& dst0, MaskReg& dst1, MaskReg& src0, MaskReg& src1, ascdiff::Site at = {}) \
+    { ascdiff::assign({dst0, dst1}, at, "Reg::" #Meaning, ascdiff::dtype<T>, src0, src1); }
+#define ASCDIFF_BOTH(FORM, Name, Meaning) ASCDIFF_MASK_##FORM(Name, Meaning) ASCDIFF_MASK_##FORM(Meaning, Meaning)
+ASCDIFF_BOTH(UNARY, Not, MaskNot) ASCDIFF_BOTH(COPY, Move, MaskMov) ASCDIFF_BOTH(BINARY, Select, MaskSel)
+ASCDIFF_BOTH(BINARY, And, MaskAnd) ASCDIFF_BOTH(BINARY, Or, MaskOr) ASCDIFF_BOTH(BINARY, Xor, MaskXor)
+ASCDIFF_BOTH(HALF, Pack, MaskPack) ASCDIFF_BOTH(HALF, UnPack, MaskUnPack)
+ASCDIFF_BOTH(DEAL, Interleave, MaskInterleave) ASCDIFF_BOTH(DEAL, DeInterleave, MaskDeInterleave)
+#undef ASCDIFF_BOTH
+#undef ASCDIFF_MASK_UNARY
+#undef ASCDIFF_MASK_BINARY
+#undef ASCDIFF_MASK_COPY
+#undef ASCDIFF_MASK_HALF
+#undef ASCDIFF_MASK_DEAL
 
 template <MemType first, MemType second> void LocalMemBar(ascdiff::Site at = {})
 {

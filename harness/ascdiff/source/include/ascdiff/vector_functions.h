@@ -1,0 +1,38 @@
+// Calling a vector function, and the compiler's own spellings that register kernels mix with the API.
+#pragma once
+
+#include "constants.h"
+#include "registers.h"
+
+namespace AscendC {
+
+constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+
+template <auto function, typename... Arguments> void VF_CALL(Arguments&&... arguments)
+{
+    __VEC_SCOPE__ { function(arguments...); }
+}
+
+template <auto function, typename... Arguments> void asc_vf_call(Arguments&&... arguments)
+{
+    VF_CALL<function>(arguments...);
+}
+
+}  // namespace AscendC
+
+using AscendC::asc_vf_call;
+
+using vector_bool = AscendC::Reg::MaskReg;
+inline constexpr struct PostUpdateType {} POST_UPDATE;
+inline constexpr struct EveryLaneType {} PAT_ALL;
+
+#define ASCDIFF_MASK_MAKERS(bits)                                                                           \
+    inline vector_bool plt_b##bits(uint32_t& remaining, PostUpdateType, ascdiff::Site at = {})              \
+    { return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining, at); }                                     \
+    inline vector_bool pset_b##bits(EveryLaneType, ascdiff::Site at = {})                                   \
+    { return AscendC::Reg::CreateMask<uint##bits##_t>(at); }
+ASCDIFF_MASK_MAKERS(8) ASCDIFF_MASK_MAKERS(16) ASCDIFF_MASK_MAKERS(32)
+#undef ASCDIFF_MASK_MAKERS
+
+// It only warms the instruction cache.
+#define PRELOAD(length) {}

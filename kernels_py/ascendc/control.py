@@ -1,0 +1,53 @@
+"""The CTRL register, whose bits say what a result does when it overflows."""
+
+import ml_dtypes
+import numpy as np
+
+from kernels_py.ascendc.registry import call
+from kernels_py.core.aicore import CONTROL_AT_ENTRY, KEEPS_INFINITY, Core
+from kernels_py.core.checks import ranges
+from kernels_py.core.dtypes import F32, Array
+from kernels_py.core.faults import Fault, NotEmulated
+
+SATURATES_INTEGERS = 1 << 53
+CASTS_WRAP = 1 << 59
+OVERRIDES_CASTS = 1 << 60
+"""While it is set, as it is at entry, a register Cast ignores its own SatMode."""
+
+_ATOMIC_BITS = range(6, 11)
+_WRITABLE_ON_950 = (45, 48, 50, 53, 59, 60)
+
+
+@call
+def SetCtrlSpr(core: Core, first: int, last: int, value: int) -> None:
+    if core.chip.has_registers and first in _ATOMIC_BITS and last in _ATOMIC_BITS:
+        raise NotEmulated("the atomic bits of SetCtrlSpr")
+    if first != last or first not in (_WRITABLE_ON_950 if core.chip.has_registers else (48,)):
+        raise Fault("range", f"the {core.chip.name} cannot set CTRL[{last}:{first}]")
+    ranges.require("the value", value, 1)
+    core.control = core.control & ~(1 << first) | value << first
+
+
+@call
+def ResetCtrlSpr(core: Core, first: int, last: int) -> None:
+    """The documented default of CTRL[48] is to saturate, whatever it was at entry."""
+    SetCtrlSpr(first, last, (CONTROL_AT_ENTRY & ~KEEPS_INFINITY) >> first & 1)
+
+
+@call
+def GetCtrlSpr(core: Core, first: int, last: int) -> int:
+    ranges.require("endBit", last, 63, first)
+    if core.atomic is not None and first <= _ATOMIC_BITS[-1] and last >= _ATOMIC_BITS[0]:
+        raise NotEmulated("the atomic bits of GetCtrlSpr")
+    return core.control >> first & (1 << last - first + 1) - 1
+
+
+def saturates_floats(core: Core) -> bool:
+    """Whether 16-bit floats saturate, in arithmetic and in casts that follow CTRL."""
+    return core.control & (OVERRIDES_CASTS | KEEPS_INFINITY) == OVERRIDES_CASTS
+
+
+def saturated(values: Array) -> Array:
+    """An infinity becomes the largest number of its sign, and NaN becomes zero."""
+    largest = float(ml_dtypes.finfo(values.dtype).max)
+    return np.nan_to_num(values.astype(F32), posinf=largest, neginf=-largest).astype(values.dtype)

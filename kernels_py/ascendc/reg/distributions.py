@@ -1,0 +1,197 @@
+"""The loads and stores that spread, repeat, pack or weave elements on the way."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.reg import transfers
+from kernels_py.ascendc.reg.lanes import Operand, Result, woven
+from kernels_py.ascendc.reg.values import Mask, at_exit, gate_of, validity, written
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import alignment, undefined
+from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.faults import NotEmulated
+from kernels_py.core.memory import DEFINED, LocalBuffer
+from kernels_py.core.registers import Register
+
+TWO_REGISTERS = "RegTraitNumTwo"
+"""In place of a distribution: 64-bit elements whose words lie in two registers."""
+
+_ZERO = -1
+
+
+class Load(NamedTuple):
+    nbytes: int
+    sources: tuple[Array, ...]
+    """For each register, the byte in memory that each of its bytes takes, or _ZERO."""
+
+
+def _load(size: int, elements: int, *sources: Callable[[Array], Array]) -> Load:
+    """Each of `sources` takes a register's lane numbers to the elements that they get."""
+    lanes = np.arange(REPEAT // size)
+    picks = [source(lanes)[:, None] for source in sources]
+    places = [np.where(pick < 0, _ZERO, pick * size + np.arange(size)).ravel() for pick in picks]
+    return Load(size * elements, tuple(places))
+
+
+def _unpacking(size: int, ratio: int) -> Load:
+    return _load(size, REPEAT // size // ratio, lambda i: np.where(i % ratio, _ZERO, i // ratio))
+
+
+LOADS = {
+    **{f"DIST_BRC_B{8 * s}": _load(s, 1, np.zeros_like) for s in (1, 2, 4)},
+    **{f"DIST_US_B{8 * s}": _load(s, REPEAT // s // 2, lambda i: i // 2) for s in (1, 2)},
+    **{f"DIST_DS_B{8 * s}": _load(s, 2 * REPEAT // s, lambda i: 2 * i) for s in (1, 2)},
+    **{f"DIST_UNPACK_B{8 * s}": _unpacking(s, 2) for s in (1, 2, 4)},
+    **{f"DIST_E2B_B{8 * s}": _load(s, 8, lambda i: i * 8 // len(i)) for s in (2, 4)},
+    **{
+        f"DIST_DINTLV_B{8 * s}": _load(s, 2 * REPEAT // s, lambda i: 2 * i, lambda i: 2 * i + 1)
+        for s in (1, 2, 4)
+    },
+    "DIST_UNPACK4_B8": _unpacking(1, 4),
+    "DIST_BLK": _load(BLOCK, 1, np.zeros_like),
+}
+
+_KEPT_OF_LANE = {
+    **{f"DIST_NORM_B{8 * s}": (s, s) for s in (1, 2, 4)},
+    **{f"DIST_PACK_B{8 * s}": (s // 2, s) for s in (2, 4, 8)},
+    "DIST_PACK4_B32": (1, 4),
+}
+_FIRST_ELEMENT = {f"DIST_FIRST_ELEMENT_B{8 * s}": s for s in (1, 2, 4)}
+_WOVEN = {f"DIST_INTLV_B{8 * s}": s for s in (1, 2, 4)}
+STORES = (*_KEPT_OF_LANE, *_FIRST_ELEMENT, *_WOVEN)
+
+
+def load(core: Core, buffer: LocalBuffer, start: int, dist: str) -> Result:
+    if dist not in LOADS:
+        raise NotEmulated(f"LoadDist::{dist}")
+    nbytes, sources = LOADS[dist]
+    require_aligned(buffer, start, min(nbytes, BLOCK))
+    first, *second = (_distributed(core, buffer, start, nbytes, places) for places in sources)
+    return (first, second[0]) if second else first
+
+
+def store(
+    core: Core,
+    dtype: DType,
+    address: int,
+    source: Operand,
+    offset: int,
+    mask: Mask | None,
+    dist: str,
+) -> None:
+    buffer, start = core.ub.nearest(address), address + offset
+    if dist not in STORES and dist != TWO_REGISTERS:
+        raise NotEmulated(f"StoreDist::{dist}")
+    require_aligned(buffer, start, _FIRST_ELEMENT.get(dist, BLOCK))
+    if isinstance(source, tuple):
+        _store_two(core, buffer, start, source, mask, dist)
+    elif dist in _FIRST_ELEMENT:
+        size, register = _FIRST_ELEMENT[dist], written(core, source)
+        register.live = max(register.live, size)
+        valid = register.valid
+        transfers.store(core, buffer, start, register.data[:size], valid and valid[:size], register)
+    else:
+        kept, size = _KEPT_OF_LANE[dist]
+        if dtype.itemsize == 8 and kept == size:
+            # The vendor's header gives both words of an element its bit.
+            kept = size = 8
+        store_lanes(core, buffer, start, written(core, source), mask, size, kept)
+
+
+def store_lanes(
+    core: Core,
+    buffer: LocalBuffer,
+    start: int,
+    register: Register,
+    mask: Mask | None,
+    size: int,
+    kept: int,
+) -> None:
+    """Write the low `kept` bytes of each enabled lane `i` at `start + i * kept`."""
+    data = np.frombuffer(register.data, U8).reshape(-1, size)[:, :kept]
+    nbytes = mask.leading[size] if mask else -1
+    if nbytes > 0:
+        register.live = max(register.live, nbytes)
+        lanes, valid = nbytes // size, None
+        if register.valid is not None:
+            valid = validity(register).reshape(-1, size)[:lanes, :kept].tobytes()
+        transfers.store(core, buffer, start, data[:lanes].tobytes(), valid, register)
+    elif nbytes < 0:
+        starts = start + kept * np.arange(len(data))
+        valid_rows = validity(register).reshape(-1, size)[:, :kept]
+        store_rows(core, buffer, starts, data, valid_rows, register, mask)
+
+
+def store_rows(
+    core: Core,
+    buffer: LocalBuffer,
+    starts: Array,
+    data: Array,
+    valid: Array,
+    of: Register,
+    mask: Mask | None,
+) -> None:
+    """A row of `data` for each lane. Under an undefined bit, the place itself becomes undefined."""
+    gate = gate_of(core, mask, REPEAT // len(data))
+    assert mask is not None
+    of.live, mask.live = max(of.live, gate.reach), REPEAT
+    if gate.unsure is not None:
+        doubtful = starts[gate.unsure]
+        if doubtful.min() < buffer.start or doubtful.max() + data.shape[1] > buffer.end:
+            raise undefined.in_register(core, mask.tainted_at, "the mask")
+        valid = valid * ~gate.unsure[:, None]
+        holder, of = of.holder, Register(of.data, of.valid, of.step, (of, mask), mask.tainted_at)
+        of.holder = holder
+    transfers.store_apart(core, buffer, starts[gate.on], data[gate.on], valid[gate.on], of)
+
+
+def require_aligned(buffer: LocalBuffer, start: int, multiple: int) -> None:
+    if start % multiple:
+        raise alignment.misaligned(buffer, start, multiple)
+
+
+def joined(core: Core, registers: tuple[Register, ...]) -> Register:
+    """A value that stands for a store of several registers, in the order of a scope's accesses."""
+    if len(registers) == 1:
+        return registers[0]
+    tainted_at = next((each.tainted_at for each in registers if each.valid is not None), None)
+    both = Register(b"", None, core.run.step, registers, tainted_at)
+    both.holder = registers[0].holder
+    return both
+
+
+def _distributed(
+    core: Core, buffer: LocalBuffer, start: int, nbytes: int, places: Array
+) -> Register:
+    register = transfers.load(core, buffer, start, nbytes)
+    register.data = np.frombuffer(register.data + b"\0", U8)[places].tobytes()
+    if register.valid is not None:
+        register.valid = np.frombuffer(register.valid + bytes([DEFINED]), U8)[places].tobytes()
+
+    def count_in_memory() -> None:
+        register.live = int(places[: register.live].max(initial=_ZERO)) + 1
+
+    at_exit(core, count_in_memory)
+    return register
+
+
+def _store_two(
+    core: Core, buffer: LocalBuffer, start: int, pair: Operand, mask: Mask | None, dist: str
+) -> None:
+    assert isinstance(pair, tuple)
+    lane = UNSIGNED_OF_SIZE[_WOVEN.get(dist, 4)]
+    evens, odds = registers = written(core, pair[0]), written(core, pair[1])
+    data = woven(np.frombuffer(evens.data, lane), np.frombuffer(odds.data, lane)).view(U8)
+    valid = woven(validity(evens).view(lane), validity(odds).view(lane)).view(U8)
+    both = joined(core, registers)
+    if dist == TWO_REGISTERS:
+        starts = start + np.arange(0, 2 * REPEAT, 8)
+        store_rows(core, buffer, starts, data.reshape(-1, 8), valid.reshape(-1, 8), both, mask)
+    else:
+        both.live = REPEAT
+        transfers.store(core, buffer, start, data.tobytes(), valid.tobytes(), both)
+    for register in registers:
+        register.live = max(register.live, both.live)

@@ -1,0 +1,64 @@
+"""Filling a register. `registers` is 2 under RegTraitNumTwo."""
+
+import numpy as np
+
+from kernels_py.ascendc.reg.lanes import (
+    Operand,
+    Result,
+    gated,
+    lanes_of,
+    lanewise,
+    parents_of,
+    result_of,
+    scalar_lanes,
+)
+from kernels_py.ascendc.reg.values import Mask, gate_of
+from kernels_py.ascendc.registry import register, register_call
+from kernels_py.ascendc.support import supports
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import REPEAT
+from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, DType, Scalar, as_element
+from kernels_py.core.faults import NotEmulated
+
+_ARANGE = supports("Reg::Arange", on_950=(I8, I16, I32, I64, F16, F32))
+
+
+@register_call
+def Duplicate(
+    core: Core, dtype: DType, value: Scalar, registers: int = 1, *mask: Mask | None
+) -> Result:
+    values = scalar_lanes(value, dtype, registers * REPEAT // dtype.itemsize).values
+    return (
+        lanewise(core, values, None, (), *mask) if mask else result_of(core, values, None, (), None)
+    )
+
+
+@register_call
+def Arange(
+    core: Core, dtype: DType, lowest: Scalar, registers: int = 1, order: str = "INCREASE_ORDER"
+) -> Result:
+    _ARANGE.require(core, dtype)
+    steps = np.arange(registers * REPEAT // dtype.itemsize).astype(dtype)
+    if order != "INCREASE_ORDER" and (dtype, registers) == (I64, 1):
+        core.run.note("Arange counts one register of int64 upwards, whatever its IndexOrder")
+    elif order != "INCREASE_ORDER":
+        steps = steps[::-1]
+    return result_of(core, as_element(lowest, dtype) + steps, None, (), None)
+
+
+def _duplicate_first_lane(
+    core: Core, dtype: DType, part: str, source: Operand, mask: Mask | None
+) -> Result:
+    if part != "LOWEST":
+        raise NotEmulated(f"Reg::Duplicate with HighLowPart::{part}")
+    lanes = lanes_of(core, dtype, source)
+    count, pitch = len(lanes.values), lanes.pitch
+    holes = None if lanes.holes is None else lanes.holes[:1].repeat(count)
+    gate = gate_of(core, mask, pitch)
+    assert mask is not None
+    mask.live = REPEAT
+    values, holes = gated(lanes.values[:1].repeat(count), holes, gate)
+    return result_of(core, values, holes, parents_of([lanes], mask), lambda _: pitch)
+
+
+register("Reg::Duplicate<HighLowPart>", _duplicate_first_lane)

@@ -1,0 +1,154 @@
+"""What the arithmetic calls compute, and which bits of a result undefined operands spoil."""
+
+from collections.abc import Callable
+
+import ml_dtypes
+import numpy as np
+
+from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
+from kernels_py.core.dtypes import BF16, F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.rounding import convert
+
+Formula = Callable[..., Array]
+
+
+def on_bits(formula: Formula) -> Formula:
+    def compute(*operands: Array) -> Array:
+        return formula(*map(_bits, operands)).view(operands[0].dtype)
+
+    return compute
+
+
+def in_double(formula: Formula) -> Formula:
+    return lambda values: formula(values.astype(F64)).astype(values.dtype)
+
+
+def saturating(formula: Formula) -> Formula:
+    """For integers of up to 32 bits."""
+    return lambda a, b: convert(formula(a.astype(I64), b.astype(I64)), a.dtype, "CAST_NONE")
+
+
+def maximum(a: Array, b: Array) -> Array:
+    """Of two zeros, +0 is the greater."""
+    return np.where(a == b, (_bits(a) & _bits(b)).view(a.dtype), np.maximum(a, b))
+
+
+def minimum(a: Array, b: Array) -> Array:
+    return np.where(a == b, (_bits(a) | _bits(b)).view(a.dtype), np.minimum(a, b))
+
+
+def leaky_relu(values: Array, slopes: Array) -> Array:
+    return np.where(values > 0, values, values * slopes)
+
+
+def divide(dividends: Array, divisors: Array) -> Array:
+    if dividends.dtype in FLOATS:
+        quotients: Array = dividends / divisors
+    else:
+        # assumptions.INTEGER_DIVISION
+        quotients = (dividends - np.fmod(dividends, divisors)) // divisors
+    return quotients
+
+
+def multiply_add(a: Array, b: Array, addend: Array) -> Array:
+    """Floats are rounded once."""
+    dtype = a.dtype
+    if dtype not in FLOATS:
+        wrapped: Array = a * b + addend
+        return wrapped
+    product, wide = a.astype(F64) * b.astype(F64), addend.astype(F64)
+    total = product + wide
+    share = total - product
+    error = (product - (total - share)) + (wide - share)
+    # Rounding the double to odd keeps a second rounding from seeing a tie that is not there.
+    inexact = np.isfinite(total) & (error != 0) & (total.view(I64) & 1 == 0)
+    total = np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total)
+    return convert(total, dtype, "CAST_RINT") if dtype == BF16 else total.astype(dtype)
+
+
+def shift_left(values: Array, amounts: Array) -> Array:
+    """As documented, and unlike in C++, a signed lane keeps its sign bit."""
+    # assumptions.REGISTER_SHIFTS
+    shifted = values << _distances(amounts, values.dtype)
+    sign = np.iinfo(values.dtype).min
+    signed = (
+        np.where(amounts > 8 * values.itemsize, shifted, shifted & ~sign | values & sign)
+        if sign
+        else shifted
+    )
+    return signed
+
+
+def shift_right(values: Array, amounts: Array) -> Array:
+    shifted: Array = values >> _distances(amounts, values.dtype)
+    return shifted
+
+
+def flushed(values: Array) -> Array:
+    """Subnormals become zeros of the same sign. It is `values` itself if there are none."""
+    tiny = (np.abs(values) < ml_dtypes.finfo(values.dtype).smallest_normal) & (values != 0)
+    return np.where(tiny, values * values.dtype.type(0), values) if tiny.any() else values
+
+
+def holes_stay(*operands: Lanes) -> Array | None:
+    if all(each.holes is None for each in operands):
+        return None
+    holes: Array = np.bitwise_or.reduce([each.holes_or_zeros for each in operands])
+    return holes
+
+
+def holes_of_xor(a: Lanes, b: Lanes) -> Array | None:
+    return None if a.registers == b.registers else holes_stay(a, b)
+
+
+def holes_unless_decided(deciding_bit: int) -> HoleRule:
+    """For And, where a defined 0 decides a bit of the result, and Or, where a defined 1 does."""
+
+    def rule(a: Lanes, b: Lanes) -> Array | None:
+        holes = holes_stay(a, b)
+        if holes is not None:
+            for each in (a, b):
+                holes &= each.holes_or_zeros | (~each.bits if deciding_bit else each.bits)
+        return holes
+
+    return rule
+
+
+def holes_of_product(a: Lanes, b: Lanes) -> Array | None:
+    """An integer times zero is zero. A float may be NaN."""
+    spoilt = undefined_lanes(a, b)
+    if spoilt is None:
+        return None
+    if a.values.dtype not in FLOATS:
+        for each in (a, b):
+            spoilt = spoilt & ((each.bits | each.holes_or_zeros) != 0)
+    return all_or_nothing(spoilt, a.values.itemsize)
+
+
+def holes_of_quotient(dividend: Lanes, divisor: Lanes) -> Array | None:
+    spoilt = undefined_lanes(dividend, divisor)
+    if divisor.values.dtype not in FLOATS:
+        # assumptions.INTEGER_DIVISION
+        spoilt = divisor.values == 0 if spoilt is None else spoilt | (divisor.values == 0)
+    return None if spoilt is None else all_or_nothing(spoilt, divisor.values.itemsize)
+
+
+def holes_of_shift(shift: Formula) -> HoleRule:
+    """Holes move with the bits. A negative distance has no defined result."""
+
+    def rule(source: Lanes, amounts: Lanes) -> Array:
+        moved = shift(source.holes_or_zeros.view(source.values.dtype), amounts.values)
+        spoilt = (amounts.values < 0) | (amounts.holes_or_zeros != 0)
+        holes: Array = _bits(moved) | all_or_nothing(spoilt, moved.itemsize)
+        return holes
+
+    return rule
+
+
+def _bits(values: Array) -> Array:
+    return values.view(UNSIGNED_OF_SIZE[values.itemsize])
+
+
+def _distances(amounts: Array, dtype: DType) -> Array:
+    # At the width or beyond, numpy gives what the chip does: zero, or copies of the sign.
+    return np.minimum(np.maximum(amounts, 0), 8 * dtype.itemsize).astype(dtype)  # type: ignore[no-any-return]

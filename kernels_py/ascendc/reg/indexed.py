@@ -1,0 +1,193 @@
+"""Loads and stores whose lanes or blocks each have their own address."""
+
+from functools import partial
+
+import numpy as np
+
+from kernels_py.ascendc.reg import transfers
+from kernels_py.ascendc.reg.distributions import joined, require_aligned, store_rows
+from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, result_of
+from kernels_py.ascendc.reg.scopes import outside_scope
+from kernels_py.ascendc.reg.values import Gate, Mask, at_exit, gate_of, validity, written
+from kernels_py.ascendc.registry import register, register_call
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import ranges, undefined
+from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import I64, U8, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.memory import LocalBuffer
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Scattered
+from kernels_py.core.registers import Register
+
+_BLOCKS = REPEAT // BLOCK
+
+
+@register_call
+def DataCopyGather(
+    core: Core,
+    target: DType,
+    dtype: DType,
+    address: int,
+    index_type: DType,
+    index: Operand,
+    mask: Mask | None,
+    registers: int = 1,
+) -> Result:
+    """Gather from the Unified Buffer. A byte goes to the low half of a lane of 16 bits."""
+    size, lane = dtype.itemsize, max(target.itemsize, 2)
+    buffer = core.ub.nearest(address)
+    if address % BLOCK:
+        bend_alignment(core, "Gather", buffer, address, size)
+    gate = gate_of(core, mask, lane // registers)
+    starts, indices = _addresses(core, address, size, index_type, index, gate)
+    rows = np.zeros((2, len(starts), lane), U8)
+    rows[:, gate.on, :size] = _read(core, buffer, starts[gate.on], size)
+    data, holes = (each.reshape(-1).view(UNSIGNED_OF_SIZE[lane]) for each in rows)
+    return _loaded(core, buffer, starts, size, gate.on, *gated(data, holes, gate), indices, mask)
+
+
+def scatter(
+    core: Core,
+    buffer: LocalBuffer,
+    address: int,
+    dtype: DType,
+    source: Operand,
+    index: Operand,
+    index_type: DType,
+    mask: Mask | None,
+) -> None:
+    size = dtype.itemsize
+    lanes = lanes_of(core, UNSIGNED_OF_SIZE[max(size, 2)], source)
+    gate = gate_of(core, mask, lanes.pitch)
+    starts, indices = _addresses(core, address, size, index_type, index, gate)
+    for each in lanes.registers:
+        each.live = max(each.live, gate.reach)
+    data = lanes.values.view(U8).reshape(len(starts), -1)[:, :size]
+    valid = (lanes.holes_or_zeros.view(U8) == 0).view(U8).reshape(len(starts), -1)[:, :size]
+    store_rows(core, buffer, starts, data, valid, joined(core, lanes.registers + indices), mask)
+
+
+def bend_alignment(core: Core, name: str, buffer: LocalBuffer, address: int, size: int) -> None:
+    # assumptions.SCATTER_BASE
+    require_aligned(buffer, address, size)
+    core.run.note(f"a {name}'s base is aligned to an element, and its page asks for 32 bytes")
+
+
+def _scatter_64_bits(
+    core: Core,
+    dtype: DType,
+    address: int,
+    source: Operand,
+    index_type: DType,
+    index: Operand,
+    mask: Mask | None,
+) -> None:
+    buffer = core.ub.nearest(address)
+    if address % BLOCK:
+        bend_alignment(core, "Scatter", buffer, address, dtype.itemsize)
+    scatter(core, buffer, address, dtype, source, index, index_type, mask)
+
+
+def _load_blocks(
+    core: Core, dtype: DType, address: int, offset: int, stride: int, mask: Mask | None
+) -> Result:
+    """A block is read whole if any of its lanes is on, and is zero otherwise."""
+    buffer, starts = _block_addresses(core, dtype, address, offset, stride)
+    gate = gate_of(core, mask, dtype.itemsize)
+    on = gate.on.reshape(_BLOCKS, -1).any(axis=1)
+    rows = np.zeros((2, _BLOCKS, BLOCK), U8)
+    rows[:, on] = _read(core, buffer, starts[on], BLOCK)
+    if gate.unsure is not None:
+        rows[1, on & ~(gate.on & ~gate.unsure).reshape(_BLOCKS, -1).any(axis=1)] = 1
+    return _loaded(core, buffer, starts, BLOCK, on, rows[0].ravel(), rows[1].ravel(), (), mask)
+
+
+def _store_blocks(
+    core: Core,
+    dtype: DType,
+    address: int,
+    source: Register | None,
+    offset: int,
+    stride: int,
+    mask: Mask | None,
+) -> None:
+    # assumptions.BLOCK_STORE_MASK
+    size, source = dtype.itemsize, written(core, source)
+    buffer, blocks = _block_addresses(core, dtype, address, offset, stride)
+    starts = (blocks[:, None] + np.arange(0, BLOCK, size)).ravel()
+    data = np.frombuffer(source.data, U8).reshape(-1, size)
+    store_rows(core, buffer, starts, data, validity(source).reshape(-1, size), source, mask)
+
+
+register("Reg::Scatter<b64>", _scatter_64_bits)
+register("Reg::LoadAlign<DataCopyMode>", _load_blocks)
+register("Reg::StoreAlign<DataCopyMode>", _store_blocks)
+
+
+def _block_addresses(
+    core: Core, dtype: DType, address: int, offset: int, stride: int
+) -> tuple[LocalBuffer, Array]:
+    """`offset` and `stride` are in blocks."""
+    ranges.require("the element's size", dtype.itemsize, 4, 1)
+    ranges.require("dataBlockStride", stride, ranges.UINT32)
+    ranges.require("repeatStride", offset, ranges.UINT32)
+    buffer = core.ub.nearest(address)
+    require_aligned(buffer, address, BLOCK)
+    return buffer, address + BLOCK * (offset + stride * np.arange(_BLOCKS))
+
+
+def _addresses(
+    core: Core, base: int, size: int, index_type: DType, index: Operand, gate: Gate
+) -> tuple[Array, tuple[Register, ...]]:
+    """An address for each lane, and the registers that they came from."""
+    indices = lanes_of(core, UNSIGNED_OF_SIZE[index_type.itemsize], index)
+    count = len(gate.on)
+    ranges.require("the number of indices in a register", len(indices.values), REPEAT, count)
+    for each in indices.registers:
+        each.live = max(each.live, gate.reach // gate.size * indices.pitch)
+        if each.valid is not None and indices.holes_or_zeros[:count][gate.on].any():
+            raise undefined.in_register(core, each.tainted_at, "an index")
+    return base + indices.values[:count].astype(np.uint32).astype(I64) * size, indices.registers
+
+
+def _read(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> Array:
+    """Rows of data, then rows of holes. What lies outside `buffer` is over-read."""
+    if not len(starts):
+        return np.zeros((2, 0, size), U8)
+    transfers.require_in_ub(core, int(starts.min()), int(starts.max()) + size)
+    places = starts[:, None] + np.arange(size)
+    inside = (places >= buffer.start) & (places < buffer.end)
+    if core.run.recorded and (own := starts[inside.all(axis=1)]).size:
+        core.record(V, (Scattered(buffer, own, size),), None)
+    storage = buffer.storage
+    return np.stack([storage.data[places], (storage.valid_array[places] & inside) - 1])
+
+
+def _loaded(
+    core: Core,
+    buffer: LocalBuffer,
+    starts: Array,
+    size: int,
+    on: Array,
+    data: Array,
+    holes: Array | None,
+    indices: tuple[Register, ...],
+    mask: Mask | None,
+) -> Result:
+    """The value, whose rows enter the scope's log once it is known which of them are used."""
+    assert mask is not None
+    mask.live = REPEAT
+    result = result_of(core, data, holes, (), None)
+    loads, pitch = (core.scope or outside_scope()).loads, REPEAT // len(starts)
+    on = on & (starts >= buffer.start) & (starts + size <= buffer.end)
+
+    def log(value: Register) -> None:
+        used = -(-value.live // pitch)
+        runs = transfers.runs_of(np.unique(starts[:used][on[:used]]), size)
+        loads.extend((start, end, value.step, value, buffer) for start, end in runs)
+        value.live = 2 * REPEAT
+
+    for value in result if isinstance(result, tuple) else (result,):
+        value.parents = (*indices, mask)
+        at_exit(core, partial(log, value))
+    return result

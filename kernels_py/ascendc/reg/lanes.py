@@ -1,0 +1,124 @@
+"""Between registers and arrays of lanes, and the driver of the calls that work lane by lane."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.reg.values import Demand, Gate, Mask, derive, gate_of, validity, written
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import REPEAT
+from kernels_py.core.dtypes import U8, U32, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
+from kernels_py.core.registers import Register
+
+Operand = Register | tuple[Register | None, Register | None] | None
+"""Under RegTraitNumTwo, 64 elements of 64 bits have their low and high words in two registers."""
+Result = Register | tuple[Register, Register]
+
+
+class Lanes(NamedTuple):
+    values: Array
+    holes: Array | None
+    """For each lane, an unsigned integer with a one in each undefined bit. None if all are zero."""
+    registers: tuple[Register, ...] = ()
+
+    @property
+    def bits(self) -> Array:
+        return self.values.view(UNSIGNED_OF_SIZE[self.values.itemsize])
+
+    @property
+    def holes_or_zeros(self) -> Array:
+        return np.zeros_like(self.bits) if self.holes is None else self.holes
+
+    @property
+    def pitch(self) -> int:
+        """The bytes that a lane takes in each of its registers, and its bits in a mask."""
+        return REPEAT // len(self.values)
+
+
+HoleRule = Callable[..., Array | None]
+"""From the operands' Lanes to the holes of the result."""
+
+
+def lanes_of(core: Core, dtype: DType, operand: Operand) -> Lanes:
+    unsigned = UNSIGNED_OF_SIZE[dtype.itemsize]
+    if isinstance(operand, tuple):
+        low, high = (lanes_of(core, U32, word) for word in operand)
+        holes = None
+        if low.holes is not None or high.holes is not None:
+            holes = woven(low.holes_or_zeros, high.holes_or_zeros).view(unsigned)
+        values = woven(low.values, high.values).view(dtype)
+        return Lanes(values, holes, low.registers + high.registers)
+    register = operand or written(core, None)
+    holes = None if register.valid is None else (validity(register) - 1).view(unsigned)
+    return Lanes(np.frombuffer(register.data, dtype), holes, (register,))
+
+
+def scalar_lanes(value: Scalar, dtype: DType, count: int) -> Lanes:
+    return Lanes(as_element(value, dtype).repeat(count), None)
+
+
+def woven(evens: Array, odds: Array) -> Array:
+    both = np.empty(2 * len(evens), evens.dtype)
+    both[0::2], both[1::2] = evens, odds
+    return both
+
+
+def all_or_nothing(undefined: Array, size: int) -> Array:
+    """Holes that fill each lane of `size` bytes where `undefined` is true."""
+    holes: Array = -undefined.astype(UNSIGNED_OF_SIZE[size])
+    return holes
+
+
+def undefined_lanes(*operands: Lanes) -> Array | None:
+    """Whether each lane has a hole in any operand."""
+    holed = [each.holes != 0 for each in operands if each.holes is not None]
+    return reduce(np.logical_or, holed) if holed else None
+
+
+def any_hole_spoils(*operands: Lanes) -> Array | None:
+    spoilt = undefined_lanes(*operands)
+    return None if spoilt is None else all_or_nothing(spoilt, operands[0].values.itemsize)
+
+
+def parents_of(operands: Sequence[Lanes], mask: Mask | None = None) -> tuple[Register | Mask, ...]:
+    registers = [register for each in operands for register in each.registers]
+    return (*registers, mask) if mask else tuple(registers)
+
+
+def gated(values: Array, holes: Array | None, gate: Gate) -> tuple[Array, Array | None]:
+    """Disabled lanes become a defined zero, and those that may be either become undefined."""
+    if not gate.all_on:
+        values = values.view(UNSIGNED_OF_SIZE[values.itemsize]) * gate.on
+        holes = None if holes is None else holes * gate.on
+    if gate.unsure is not None:
+        unsure = all_or_nothing(gate.unsure, values.itemsize)
+        holes = unsure if holes is None else holes | unsure
+    return values, holes
+
+
+def result_of(
+    core: Core,
+    values: Array,
+    holes: Array | None,
+    parents: tuple[Register | Mask, ...],
+    demand: Demand | None,
+) -> Result:
+    """One register, or two if the values fill two."""
+    if values.nbytes == REPEAT:
+        return derive(core, values, None if holes is None else holes.view(U8) == 0, parents, demand)
+
+    def word(which: int) -> Register:
+        defined = None if holes is None else holes.view(U32)[which::2].copy().view(U8) == 0
+        return derive(core, values.view(U32)[which::2], defined, parents, demand)
+
+    return word(0), word(1)
+
+
+def lanewise(
+    core: Core, values: Array, holes: Array | None, operands: Sequence[Lanes], mask: Mask | None
+) -> Result:
+    """The result of a call that made each lane of `values` from that lane of its operands."""
+    gate = gate_of(core, mask, REPEAT // len(values))
+    return result_of(core, *gated(values, holes, gate), parents_of(operands, mask), gate.demand)

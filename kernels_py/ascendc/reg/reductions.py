@@ -1,0 +1,107 @@
+"""Reducing a register, each of its blocks or each pair of lanes. The results lead the register."""
+
+import numpy as np
+
+from kernels_py.ascendc import control
+from kernels_py.ascendc.reg import formulas
+from kernels_py.ascendc.reg.lanes import (
+    Lanes,
+    Operand,
+    Result,
+    all_or_nothing,
+    lanes_of,
+    parents_of,
+    result_of,
+)
+from kernels_py.ascendc.reg.values import Mask, gate_of
+from kernels_py.ascendc.registry import register_call
+from kernels_py.ascendc.support import supports
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import (
+    F16,
+    F32,
+    FLOATS,
+    I16,
+    I32,
+    I64,
+    U16,
+    U32,
+    U64,
+    UNSIGNED_OF_SIZE,
+    Array,
+    DType,
+)
+from kernels_py.core.faults import Fault
+
+_IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=(I16, U16, F16, I32, U32, F32))
+_WHOLE = supports("Reg::Reduce", on_950=(*_IN_BLOCKS.on_950, I64, U64))
+_IN_PAIRS = supports("Reg::PairReduceElem", on_950=(F16, F32))
+_SUM_OF = {I16: I32, U16: U32}
+_COMBINE = {"SUM": np.add, "MAX": formulas.maximum, "MIN": formulas.minimum}
+
+
+@register_call
+def Reduce(
+    core: Core, kind: str, target: DType, dtype: DType, source: Operand, mask: Mask | None
+) -> Result:
+    """Up to 32 bits, a maximum or minimum is followed by the number of its first lane."""
+    _WHOLE.require(core, dtype)
+    return _reduced(core, kind, target, lanes_of(core, dtype, source), mask, REPEAT)
+
+
+@register_call
+def ReduceDataBlock(
+    core: Core, kind: str, target: DType, dtype: DType, source: Operand, mask: Mask | None
+) -> Result:
+    _IN_BLOCKS.require(core, dtype)
+    return _reduced(core, kind, target, lanes_of(core, dtype, source), mask, BLOCK)
+
+
+@register_call
+def PairReduceElem(core: Core, dtype: DType, source: Operand, mask: Mask | None) -> Result:
+    _IN_PAIRS.require(core, dtype)
+    return _reduced(core, "SUM", dtype, lanes_of(core, dtype, source), mask, 2 * dtype.itemsize)
+
+
+def _reduced(
+    core: Core, kind: str, target: DType, lanes: Lanes, mask: Mask | None, span: int
+) -> Result:
+    """One result for each `span` bytes of a register, from a binary tree of neighbours."""
+    # assumptions.REGISTER_REDUCTION
+    dtype = lanes.values.dtype
+    if target != (_SUM_OF.get(dtype, dtype) if kind == "SUM" else dtype):
+        raise Fault("range", f"the {kind} of {dtype.name} lanes does not go into {target.name}")
+    gate = gate_of(core, mask, lanes.pitch)
+    groups = REPEAT // span
+    inputs = np.where(gate.on, lanes.values, _neutral(kind, dtype)).astype(target)
+    saturates = dtype == F16 and control.saturates_floats(core)
+    partial = inputs
+    while len(partial) > groups:
+        partial = _COMBINE[kind](partial[0::2], partial[1::2])
+        if saturates and (kind == "SUM" or len(partial) == groups):
+            partial = control.saturated(partial)
+
+    doubtful = (lanes.holes_or_zeros != 0) & gate.on
+    if gate.unsure is not None:
+        doubtful |= gate.unsure
+    unsigned = UNSIGNED_OF_SIZE[target.itemsize]
+    values, holes = np.zeros((2, len(lanes.registers) * REPEAT // target.itemsize), unsigned)
+    values[:groups] = partial.view(unsigned)
+    holes[:groups] = all_or_nothing(doubtful.reshape(groups, -1).any(axis=1), target.itemsize)
+    if groups == 1 and kind != "SUM" and target.itemsize < 8:
+        found = inputs != inputs if (inputs != inputs).any() else inputs.view(unsigned) == values[0]
+        values[1], holes[1] = (found & gate.on).argmax(), holes[0]
+
+    def demand(live: int) -> int:
+        return min(-(-live // target.itemsize) * span, gate.reach)
+
+    return result_of(core, values, holes, parents_of([lanes], mask), demand)
+
+
+def _neutral(kind: str, dtype: DType) -> Array:
+    if kind == "SUM":
+        return np.zeros((), dtype)
+    if dtype in FLOATS:
+        return np.array(-np.inf if kind == "MAX" else np.inf, dtype)
+    return np.array(np.iinfo(dtype).min if kind == "MAX" else np.iinfo(dtype).max, dtype)

@@ -1,0 +1,97 @@
+"""Comparing lanes into a mask, and choosing between lanes by one."""
+
+import numpy as np
+
+from kernels_py.ascendc.reg.arithmetic import NUMBERS
+from kernels_py.ascendc.reg.lanes import (
+    Lanes,
+    Operand,
+    Result,
+    all_or_nothing,
+    lanes_of,
+    parents_of,
+    result_of,
+    scalar_lanes,
+    undefined_lanes,
+)
+from kernels_py.ascendc.reg.values import Mask, derive_mask, gate_of, pass_back
+from kernels_py.ascendc.registry import register_call
+from kernels_py.ascendc.support import supports
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import REPEAT
+from kernels_py.core.dtypes import BOOL, DType, Scalar
+
+_COMPARABLE = supports("Reg::Compare", "Reg::Compares", on_950=NUMBERS)
+_RELATIONS = {
+    "LT": np.less,
+    "GT": np.greater,
+    "EQ": np.equal,
+    "LE": np.less_equal,
+    "GE": np.greater_equal,
+    "NE": np.not_equal,
+}
+
+
+@register_call
+def Compare(
+    core: Core, dtype: DType, relation: str, a: Operand, b: Operand, mask: Mask | None
+) -> Mask:
+    return _compared(core, relation, lanes_of(core, dtype, a), lanes_of(core, dtype, b), mask)
+
+
+@register_call
+def Compares(
+    core: Core, dtype: DType, relation: str, a: Operand, b: Scalar, mask: Mask | None
+) -> Mask:
+    lanes = lanes_of(core, dtype, a)
+    return _compared(core, relation, lanes, scalar_lanes(b, dtype, len(lanes.values)), mask)
+
+
+@register_call
+def Select(core: Core, dtype: DType, if_on: Operand, if_off: Operand, mask: Mask | None) -> Result:
+    return _selected(core, lanes_of(core, dtype, if_on), lanes_of(core, dtype, if_off), mask)
+
+
+@register_call
+def Move(
+    core: Core, dtype: DType, source: Operand, kept: Operand = None, *mask: Mask | None
+) -> Result:
+    """With a mask, the disabled lanes are those of `kept`. This is how any call merges."""
+    lanes = lanes_of(core, dtype, source)
+    if mask:
+        return _selected(core, lanes, lanes_of(core, dtype, kept), *mask)
+    return result_of(core, lanes.values, lanes.holes, lanes.registers, int)
+
+
+def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) -> Mask:
+    _COMPARABLE.require(core, a.values.dtype)
+    pitch = a.pitch
+    gate = gate_of(core, mask, pitch)
+    # assumptions.INTEGER_DIVISION: the bits between lanes are zero
+    bits, defined = np.zeros(REPEAT, BOOL), None
+    bits[::pitch] = _RELATIONS[relation](a.values, b.values) & gate.on
+    spoilt = undefined_lanes(a, b)
+    if spoilt is not None or gate.unsure is not None:
+        defined = np.ones(REPEAT, BOOL)
+        if spoilt is not None:
+            defined[::pitch] = ~(spoilt & gate.on)
+        if gate.unsure is not None:
+            defined[::pitch] &= ~(gate.unsure & bits[::pitch])
+    return derive_mask(core, bits, defined, parents_of((a, b), mask), gate.demand)
+
+
+def _selected(core: Core, if_on: Lanes, if_off: Lanes, mask: Mask | None) -> Result:
+    pitch = if_on.pitch
+    gate = gate_of(core, mask, pitch)
+    holes = None
+    if if_on.holes is not None or if_off.holes is not None or gate.unsure is not None:
+        holes = np.where(gate.on, if_on.holes_or_zeros, if_off.holes_or_zeros)
+        if gate.unsure is not None:
+            in_doubt = if_on.bits ^ if_off.bits | if_off.holes_or_zeros
+            holes |= all_or_nothing(gate.unsure & (in_doubt != 0), holes.itemsize)
+    values = np.where(gate.on, if_on.bits, if_off.bits)
+    parents = parents_of((if_on, if_off), mask)
+    result = result_of(core, values, holes, parents, None)
+    pass_back(core, result, if_on.registers, gate.demand)
+    pass_back(core, result, parents_of([if_off], mask), lambda live: live + -live % pitch)
+    return result

@@ -1,35 +1,67 @@
 """The driver of every call whose result in a lane depends only on its sources in that lane."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
+from kernels_py.ascendc.support import Support
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Extent, walk
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import U8, Array
+from kernels_py.core.checks.overlap import Sharing
+from kernels_py.core.dtypes import U8, Array, DType, Scalar, as_element
+from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
 
+Compute = Callable[..., Array]
+Operand = LocalTensor | Scalar
+Walked = tuple[list[Region], Sharing]
+
 
 def lanewise(
-    core: Core,
-    compute: Callable[..., Array],
-    dst: LocalTensor,
-    sources: Sequence[LocalTensor],
-    extent: Extent,
+    core: Core, compute: Compute, dst: LocalTensor, sources: Sequence[LocalTensor], extent: Extent
 ) -> None:
     """`compute` takes an array for each source, and gives one of the destination's dtype."""
-    walked = walk(core, (dst, *sources), extent)
-    if walked is None:
-        return
+    if walked := walk(core, (dst, *sources), extent):
+        apply(core, compute, walked, sources)
+
+
+def apply(core: Core, compute: Compute, walked: Walked, sources: Sequence[LocalTensor]) -> None:
     (write, *reads), sharing = walked
     core.access(V, tuple(reads), write, sharing)
     operands = [read.read().view(source.dtype) for read, source in zip(reads, sources, strict=True)]
     defined = defined_lanes(reads, sharing.lanes)
-    write.write(
-        compute(*operands).view(U8), None if defined is None else defined.repeat(dst.dtype.itemsize)
-    )
+    store(write, compute(*operands), defined)
+
+
+def store(write: Region, values: Array, defined: Array | None) -> None:
+    """Write elements, with whether each is defined."""
+    write.write(values.view(U8), None if defined is None else defined.repeat(values.itemsize))
+
+
+def bind_scalars(
+    compute: Compute, operands: Sequence[Operand]
+) -> tuple[Compute, list[LocalTensor]]:
+    """The tensors among `operands`, and `compute` as a function of those alone."""
+    tensors = [each for each in operands if isinstance(each, LocalTensor)]
+    scalars = [
+        None if isinstance(each, LocalTensor) else as_element(each, tensors[0].dtype)
+        for each in operands
+    ]
+
+    def bound(*arrays: Array) -> Array:
+        remaining = iter(arrays)
+        return compute(*[next(remaining) if each is None else each for each in scalars])
+
+    return bound, tensors
+
+
+def require_form(core: Core, support: Support, dtype: DType, extent: Sequence[Any]) -> None:
+    support.require(core, dtype)
+    if len(extent) > 1 and dtype.itemsize in (1, 8):
+        raise Fault("range", f"only the count form of this call takes {dtype.name}")
 
 
 def defined_lanes(reads: Sequence[Region], lanes: int) -> Array | None:

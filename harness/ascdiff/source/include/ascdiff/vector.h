@@ -101,20 +101,6 @@ void Duplicate(const LocalTensor<T>& dst, ascdiff::Same<T> scalar, ascdiff::Mask
     ascdiff::call(at, "Duplicate", dst, scalar, mask.when(isSetMask), repeatTime, blockStride, repeatStride);
 }
 
-template <typename T>
-void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, ascdiff::Int count,
-        ascdiff::Site at = {})
-{
-    ascdiff::call(at, "Or", dst, src0, src1, count);
-}
-
-template <typename T, bool isSetMask = true>
-void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, ascdiff::Mask mask,
-        ascdiff::Int repeatTime, const BinaryRepeatParams& params, ascdiff::Site at = {})
-{
-    ascdiff::call(at, "Or", dst, src0, src1, mask.when(isSetMask), repeatTime, params);
-}
-
 template <typename T, typename U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, ascdiff::Int count,
           ascdiff::Site at = {})

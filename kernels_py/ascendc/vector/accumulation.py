@@ -1,0 +1,41 @@
+"""The one overlap across repeats that the documents allow: a running result in the second source.
+
+It needs half, int32 or float, and a repeat stride of zero for the destination or that source.
+"""
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import Compute, Walked
+from kernels_py.ascendc.walk import Extent
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import overlap
+from kernels_py.core.dtypes import F16, F32, I32, UNSIGNED_OF_SIZE, DType
+from kernels_py.core.pipes import V
+
+
+def may_accumulate(dtype: DType, walked: Walked, extent: Extent) -> bool:
+    if len(extent) == 1 or dtype not in (F16, I32, F32):
+        return False
+    (write, first, second), sharing = walked
+    strides = extent[2]
+    return (
+        0 in (strides.dstRepStride, strides.src1RepStride)
+        and strides.dstBlkStride > 0
+        and sharing.lanes > sharing.lanes_per_repeat
+        and second.first_shared(write) is not None
+        and first.first_shared(write) is None
+    )
+
+
+def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> None:
+    """Run the repeats one after another."""
+    (write, first, second), (lanes, per_repeat) = walked
+    core.access(V, (first, second), write, overlap.ANY)
+    size, storage = dtype.itemsize, write.buffer.storage
+    elements, validity = storage.data.view(dtype), storage.valid_array.view(UNSIGNED_OF_SIZE[size])
+    whole = int.from_bytes(b"\1" * size)
+    places = np.stack([each.addresses()[::size] // size for each in (write, first, second)])
+    for start in range(0, lanes, per_repeat):
+        target, left, right = places[:, start : start + per_repeat]
+        elements[target] = compute(elements[left], elements[right])
+        validity[target] = (validity[left] & validity[right] == whole) * whole

@@ -1,0 +1,174 @@
+"""Arithmetic, lane by lane."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import (
+    Compute,
+    Operand,
+    apply,
+    bind_scalars,
+    lanewise,
+    require_form,
+)
+from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import formulas
+from kernels_py.ascendc.vector.accumulation import accumulate, may_accumulate
+from kernels_py.ascendc.vector.formulas import flushed, maximum, minimum, relu, rounded_once
+from kernels_py.ascendc.vector.saturation import saturating
+from kernels_py.ascendc.walk import walk
+from kernels_py.core.aicore import Core
+from kernels_py.core.dtypes import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    FLOATS,
+    I8,
+    I16,
+    I32,
+    I64,
+    INTEGERS,
+    U8,
+    U16,
+    U32,
+    U64,
+    Array,
+    DType,
+)
+
+_Types = Collection[DType]
+REAL = frozenset({F16, F32})
+_COMMON = REAL | {I16, I32}
+_ALL = INTEGERS | REAL | {BF16}
+_BYTES, _UNSIGNED, _LONG = {I8, U8}, {U16, U32}, {I64, U64}
+
+_ONE_ULP = "within 1 ULP on the 950; not stated for the 910B"
+_ESTIMATE = "an estimate: on the 910B the error can pass 0.1% (half) or 0.01% (float)"
+_PRODUCT = "the documents do not say whether the product is rounded"
+
+
+def _define(
+    name: str,
+    arity: int,
+    formula: Compute,
+    on_910b: _Types,
+    on_950: _Types,
+    *,
+    accumulates: bool = False,
+) -> None:
+    support = supports(name, on_910b=on_910b, on_950=on_950)
+
+    def meaning(core: Core, dst: LocalTensor, *arguments: Any) -> None:
+        sources, extent = arguments[:arity], arguments[arity:]
+        require_form(core, support, dst.dtype, extent)
+        if not (walked := walk(core, (dst, *sources), extent)):
+            return
+        compute = saturating(core, formula, dst.dtype)
+        if accumulates and may_accumulate(dst.dtype, walked, extent):
+            accumulate(core, compute, walked, dst.dtype)
+        else:
+            apply(core, compute, walked, sources)
+
+    register(name, meaning)
+
+
+def _define_with_scalar(name: str, formula: Compute, on_910b: _Types, on_950: _Types) -> None:
+    support = supports(name, on_910b=on_910b, on_950=on_950)
+
+    def meaning(core: Core, dst: LocalTensor, left: Operand, right: Operand, *extent: Any) -> None:
+        require_form(core, support, dst.dtype, extent)
+        compute, sources = bind_scalars(saturating(core, formula, dst.dtype), (left, right))
+        lanewise(core, compute, dst, sources, extent)
+
+    register(name, meaning)
+
+
+def _define_approximate(
+    name: str, arity: int, formula: Compute, on_910b: _Types, on_950: _Types, inexact: str
+) -> None:
+    """The call may end with the name of an algorithm, which matters on the 950."""
+    support = supports(name, on_910b=on_910b, on_950=on_950, inexact=inexact)
+
+    def without_subnormals(*operands: Array) -> Array:
+        return flushed(formula(*map(flushed, operands)))
+
+    def meaning(core: Core, dst: LocalTensor, *arguments: Any) -> None:
+        algorithm = "INTRINSIC"
+        if isinstance(arguments[-1], str):
+            algorithm, arguments = arguments[-1], arguments[:-1]
+        extent = arguments[arity:]
+        require_form(core, support, dst.dtype, extent)
+        keeps = algorithm.endswith("FTZ_FALSE") or algorithm == "FAST_INVERSE"
+        flushes = core.chip.has_registers and dst.dtype in FLOATS and not keeps
+        compute = saturating(core, without_subnormals if flushes else formula, dst.dtype)
+        compute, sources = bind_scalars(compute, arguments[:arity])
+        lanewise(core, compute, dst, sources, extent)
+
+    register(name, meaning)
+
+
+def _define_multiply_add(
+    name: str, on_950: _Types, *, scales_dst: bool = False, then: Compute = np.asarray
+) -> None:
+    """`dst = a * b + dst` or, if it `scales_dst`, `dst = a * dst + b`."""
+    support = supports(name, on_910b=REAL, on_950=on_950, inexact=_PRODUCT)
+
+    def meaning(core: Core, dst: LocalTensor, a: LocalTensor, b: Operand, *extent: Any) -> None:
+        require_form(core, support, dst.dtype, extent)
+        # assumptions.MULTIPLY_ADD
+        working = F64 if core.chip.has_registers and dst.dtype in FLOATS else dst.dtype
+        multiply = saturating(core, np.multiply, working)
+        add = saturating(core, lambda x, y: (x + y).astype(dst.dtype), dst.dtype)
+
+        def formula(*operands: Array) -> Array:
+            first, second, old = (each.astype(working) for each in operands)
+            factor, term = (old, second) if scales_dst else (second, old)
+            return then(add(multiply(first, factor), term))
+
+        compute, sources = bind_scalars(formula, (a, b, dst))
+        if walked := walk(core, (dst, *sources[:-1]), extent):
+            regions, sharing = walked
+            apply(core, compute, ([*regions, regions[0]], sharing), sources)
+
+    register(name, meaning)
+
+
+_define("Add", 2, np.add, _COMMON, _ALL, accumulates=True)
+_define("Sub", 2, np.subtract, _COMMON, _ALL, accumulates=True)
+_define("Mul", 2, np.multiply, _COMMON, _ALL - _BYTES, accumulates=True)
+_define("Max", 2, maximum, _COMMON, _ALL, accumulates=True)
+_define("Min", 2, minimum, _COMMON, _ALL, accumulates=True)
+_RECTIFIED = REAL | {I16}
+_define("AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
+_define("SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
+_define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64})
+_define("Neg", 1, np.negative, (), _COMMON | {I8, I64})
+_define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
+
+_define_with_scalar("Adds", np.add, _COMMON, _ALL - _UNSIGNED)
+_define_with_scalar("Subs", np.subtract, (), _ALL - _UNSIGNED - _BYTES)
+_define_with_scalar("Muls", np.multiply, _COMMON, _ALL - _UNSIGNED - _BYTES)
+_define_with_scalar("Maxs", maximum, _COMMON, _ALL - _UNSIGNED)
+_define_with_scalar("Mins", minimum, _COMMON, _ALL - _UNSIGNED)
+_define_with_scalar("LeakyRelu", formulas.leaky_relu, REAL, REAL)
+
+_define_approximate("Div", 2, formulas.divide, REAL, _ALL - _BYTES - {BF16}, _ONE_ULP)
+_define_approximate("Divs", 2, formulas.divide, (), REAL | _LONG, _ONE_ULP)
+_define_approximate("Exp", 1, rounded_once(np.exp), REAL, REAL, _ONE_ULP)
+_define_approximate("Ln", 1, rounded_once(np.log), REAL, REAL, _ONE_ULP)
+_define_approximate("Sqrt", 1, np.sqrt, REAL, REAL, _ONE_ULP)
+_define_approximate("Rsqrt", 1, rounded_once(lambda x: 1 / np.sqrt(x)), REAL, REAL, _ESTIMATE)
+_define_approximate(
+    "Reciprocal", 1, lambda x: formulas.divide(np.ones_like(x), x), REAL, REAL | _LONG, _ESTIMATE
+)
+
+_define_multiply_add("Axpy", REAL | _LONG | {BF16})
+_define_multiply_add("MulAddDst", REAL | _LONG)
+_define_multiply_add("FusedMulAdd", REAL | _LONG | {BF16}, scales_dst=True)
+for _name in ("MulAddRelu", "FusedMulAddRelu"):
+    _define_multiply_add(_name, REAL | _LONG, scales_dst=True, then=relu)

@@ -1,0 +1,139 @@
+"""Comparing lanes into bits, and the register that holds one repeat's."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import Operand, bind_scalars, defined_lanes, require_form
+from kernels_py.ascendc.mask import Mask
+from kernels_py.ascendc.registry import call, register
+from kernels_py.ascendc.strides import BinaryRepeatParams, Strides, require_strides
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.walk import Extent, Lanes, region_of, select
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import alignment, bounds, ranges
+from kernels_py.core.checks.overlap import Sharing
+from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
+from kernels_py.core.dtypes import BF16, F16, F32, F64, I32, INTEGERS, U8, Array
+from kernels_py.core.faults import Fault
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region
+
+RELATIONS: dict[str, np.ufunc] = {
+    "LT": np.less,
+    "GT": np.greater,
+    "EQ": np.equal,
+    "LE": np.less_equal,
+    "GE": np.greater_equal,
+    "NE": np.not_equal,
+}
+_NAMES = ("Compare", "Compares", "CompareScalar")
+_COMPARED = supports(*_NAMES, on_910b=(F16, F32, I32), on_950=INTEGERS | {F16, BF16, F32, F64})
+_REGISTER_BYTES = 16
+
+
+class Bits(NamedTuple):
+    """Bytes of bits, lowest first, and the validity of each byte."""
+
+    data: Array
+    defined: Array | None
+
+
+def compare_register(core: Core) -> Bits:
+    bits = core.special.get("compare")
+    nothing = np.zeros(_REGISTER_BYTES, U8)
+    return bits if isinstance(bits, Bits) else Bits(nothing, nothing)
+
+
+def _compare(
+    core: Core, dst: LocalTensor | None, left: Operand, right: Operand, mode: str, *extent: Any
+) -> None:
+    """With no `dst`, the bits of one repeat go to the compare register."""
+    relation, sources = bind_scalars(RELATIONS[mode], (left, right))
+    dtype = sources[0].dtype
+    require_form(core, _COMPARED, dtype, extent)
+    if dtype == I32 and mode != "EQ" and not core.chip.has_registers:
+        raise Fault("range", f"the 910b compares int32 for equality, even when asked for {mode}")
+    width = REPEAT // dtype.itemsize
+    if dst is None:
+        lanes = Lanes(1, select(core, extent[0], 1, width).enabled)
+    else:
+        lanes = _lanes(core, extent, width)
+    if lanes.total == 0:
+        ranges.note_empty(core)
+        return
+    if lanes.total > core.ub.size:
+        raise bounds.too_many_lanes(lanes.total)
+    live = grid.enabled(lanes, 8 * _REGISTER_BYTES if dst is None else width)
+    reads = _reads(core, sources, lanes, extent[-1] if len(extent) > 1 else BinaryRepeatParams())
+    write = None if dst is None else grid.leading(core, dst, live.size // 8)
+    core.access(V, reads, write, Sharing(live.size, width))
+    holds = relation(*[read.read().view(dtype) for read in reads])
+    bits = _pack(holds, defined_lanes(reads, lanes.total), live)
+    if write is None:
+        core.special["compare"] = bits
+    else:
+        write.write(*bits)
+
+
+def _lanes(core: Core, extent: Extent, width: int) -> Lanes:
+    if len(extent) == 1:
+        (count,) = extent
+        ranges.require("count", count, ranges.UINT32)
+        if count % width == 0:
+            return Lanes(count // width, width)
+        if core.chip.has_registers:
+            core.run.note("a comparison's count is not a whole number of repeats")
+            return grid.consecutive(count, width)
+        dropped = f"; the last {count % width} elements are not compared"
+        core.run.report(alignment.ragged("count", count * REPEAT // width, REPEAT, dropped))
+        return Lanes(count // width, width)
+    mask: Mask = extent[0]
+    if core.chip.has_registers:
+        return select(core, mask, extent[1], width)
+    # assumptions.COMPARE_IGNORES_MASK
+    ranges.require_count(core, "repeatTime", extent[1], MAX_REPEATS)
+    return Lanes(extent[1], width)
+
+
+def _reads(
+    core: Core, sources: list[LocalTensor], lanes: Lanes, strides: Strides
+) -> tuple[Region, ...]:
+    require_strides(core, strides, REPEAT // BLOCK, lanes.repeats + (lanes.tail > 0))
+    operands = len(strides) // 2
+    return tuple(
+        region_of(core, source, lanes, strides[position], strides[operands + position])
+        for position, source in enumerate(sources, 1)
+    )
+
+
+def _pack(holds: Array, defined: Array | None, live: Array) -> Bits:
+    """Validity is kept by the byte, and a byte's last lanes are often padding.
+
+    So a byte is defined if any of its lanes is, and an undefined lane gives a zero bit.
+    """
+    if defined is None:
+        return Bits(np.packbits(grid.spread(holds, live, False), bitorder="little"), None)
+    data = np.packbits(grid.spread(holds & defined, live, 0), bitorder="little")
+    known = np.packbits(grid.spread(defined, live, 1), bitorder="little")
+    return Bits(data, (known != 0).view(U8))
+
+
+for _name in _NAMES:
+    register(_name, _compare)
+
+
+@call
+def SetCmpMask(core: Core, src: LocalTensor) -> None:
+    read = grid.leading(core, src, _REGISTER_BYTES, _REGISTER_BYTES)
+    core.access(V, (read,), None)
+    core.special["compare"] = Bits(read.read().copy(), read.defined())
+
+
+@call
+def GetCmpMask(core: Core, dst: LocalTensor) -> None:
+    write = grid.leading(core, dst, _REGISTER_BYTES, _REGISTER_BYTES)
+    core.access(V, (), write)
+    write.write(*compare_register(core))

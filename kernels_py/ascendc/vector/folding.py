@@ -1,0 +1,56 @@
+"""Folding each row of a table of lanes into one value, in the hardware's order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import defined_lanes
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.vector.saturation import saturating
+from kernels_py.core.aicore import Core
+from kernels_py.core.dtypes import FLOATS, U8, Array, DType
+from kernels_py.core.regions import Region
+
+SUM_ORDER = "the order of additions is the documented one; their precision is assumed"
+
+
+class Folded(NamedTuple):
+    values: Array
+    defined: Array | None
+    lanes: Array
+    """For a maximum or a minimum, the first lane of each row that has it."""
+
+
+def fold(
+    core: Core, kind: str, read: Region, dtype: DType, live: Array, total: DType | None = None
+) -> Folded:
+    """`live` has a row for each result. A sum may be kept in a wider type, `total`."""
+    values = read.read().view(dtype)
+    defined = defined_lanes((read,), len(values))
+    if defined is not None:
+        defined = grid.spread(defined, live, 1).all(axis=1).view(U8)
+    if kind == "SUM":
+        sums = tree_sum(core, grid.spread(values.astype(total or dtype, copy=False), live, 0))
+        return Folded(sums, defined, np.zeros(len(live), np.intp))
+    lowest, highest = (-np.inf, np.inf) if dtype in FLOATS else _limits(dtype)
+    table = grid.spread(values, live, lowest if kind == "MAX" else highest)
+    best = table.max(axis=1) if kind == "MAX" else table.min(axis=1)
+    lanes = (live & ((table == best[:, None]) | (table != table))).argmax(axis=1)
+    return Folded(saturating(core, np.asarray, dtype)(best), defined, lanes)
+
+
+def add(core: Core, left: Array, right: Array) -> Array:
+    # assumptions.SUM_PRECISION
+    return saturating(core, np.add, left.dtype)(left, right)
+
+
+def tree_sum(core: Core, table: Array) -> Array:
+    """Neighbours are added, and then their sums, along rows whose length is a power of two."""
+    while table.shape[1] > 1:
+        table = add(core, table[:, 0::2], table[:, 1::2])
+    return table[:, 0]
+
+
+def _limits(dtype: DType) -> tuple[int, int]:
+    limits = np.iinfo(dtype)
+    return limits.min, limits.max

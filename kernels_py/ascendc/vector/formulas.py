@@ -1,0 +1,57 @@
+"""What one lane computes, for the operations that are not simply numpy's."""
+
+from collections.abc import Callable
+
+import ml_dtypes
+import numpy as np
+
+from kernels_py.core.dtypes import F64, FLOATS, UNSIGNED_OF_SIZE, Array
+
+
+def maximum(left: Array, right: Array) -> Array:
+    """NaN wins, and +0 is above -0."""
+    return _extreme(np.maximum, np.bitwise_and, left, right)
+
+
+def minimum(left: Array, right: Array) -> Array:
+    return _extreme(np.minimum, np.bitwise_or, left, right)
+
+
+def _extreme(pick: np.ufunc, break_tie: np.ufunc, left: Array, right: Array) -> Array:
+    picked: Array = pick(left, right)
+    if left.dtype not in FLOATS:
+        return picked
+    bits = UNSIGNED_OF_SIZE[left.itemsize]
+    tied = break_tie(left.view(bits), right.view(bits)).view(left.dtype)
+    return np.where(left == right, tied, picked)
+
+
+def relu(values: Array) -> Array:
+    return np.where(values <= 0, values.dtype.type(0), values)
+
+
+def leaky_relu(values: Array, slope: Array) -> Array:
+    # -0 is scaled too: the vendor's table of edge values gives NaN for it with an infinite slope.
+    return np.where(np.signbit(values), values * slope, values)
+
+
+def divide(dividend: Array, divisor: Array) -> Array:
+    if dividend.dtype in FLOATS:
+        return np.divide(dividend, divisor)  # type: ignore[no-any-return]
+    # assumptions.INTEGER_DIVISION
+    return (dividend - np.fmod(dividend, divisor)) // divisor  # type: ignore[no-any-return]
+
+
+def rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:
+    """`formula` worked out in double precision, and then rounded to its operands' type."""
+
+    def compute(*operands: Array) -> Array:
+        return formula(*[each.astype(F64) for each in operands]).astype(operands[0].dtype)
+
+    return compute
+
+
+def flushed(values: Array) -> Array:
+    """With zeros in place of subnormals."""
+    tiny = np.abs(values) < ml_dtypes.finfo(values.dtype).smallest_normal
+    return np.where(tiny, np.copysign(values.dtype.type(0), values), values)

@@ -1,0 +1,42 @@
+"""Operands that the shared walk does not cover: plain runs of bytes, and lanes as a table."""
+
+from typing import Any
+
+import numpy as np
+
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.walk import Lanes
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import Array
+from kernels_py.core.regions import Region
+
+
+def leading(core: Core, tensor: LocalTensor, nbytes: int, multiple: int = BLOCK) -> Region:
+    """The first bytes of a tensor whose address must be a `multiple`."""
+    buffer, start = tensor.locate(core, multiple)
+    return Region(buffer, start, start + nbytes)
+
+
+def consecutive(count: int, width: int) -> Lanes:
+    """The lanes of a count form."""
+    repeats, tail = divmod(count, width)
+    return Lanes(repeats, width, tail) if repeats else Lanes(1, tail)
+
+
+def enabled(lanes: Lanes, width: int) -> Array:
+    """For each repeat and each of its `width` lanes, whether that lane is on."""
+    live = np.zeros((lanes.repeats + (lanes.tail > 0), width), np.bool_)
+    columns = slice(lanes.enabled) if isinstance(lanes.enabled, int) else lanes.enabled
+    live[: lanes.repeats, columns] = True
+    live[lanes.repeats :, : lanes.tail] = True
+    return live
+
+
+def spread(values: Array, live: Array, filler: Any) -> Array:
+    """The enabled lanes' `values` in their places, with `filler` in the others."""
+    if values.size == live.size:
+        return values.reshape(live.shape)
+    table = np.full(live.shape, filler, values.dtype)
+    table[live] = values
+    return table

@@ -1,0 +1,29 @@
+"""Memory that a call works in, and leaves with unspecified contents."""
+
+import numpy as np
+
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import overlap
+from kernels_py.core.dtypes import U8
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region
+
+RESERVED_ON_910B = 184 * 1024
+"""Where the last 8 KiB begin. A kernel may allocate them, but some calls write there unasked."""
+_RESERVED_BYTES_USED = 128
+
+
+def clobber(core: Core, write: Region) -> None:
+    core.access(V, (), write, overlap.ANY)
+    nothing = np.zeros(write.nbytes, U8)
+    write.write(nothing, nothing)
+    core.pipes.barrier(V)
+
+
+def clobber_reserved(core: Core, nbytes: int = _RESERVED_BYTES_USED) -> None:
+    """What Select does first on the 910B, to pass its scalar or its mask's address."""
+    buffer = core.ub.nearest(RESERVED_ON_910B)
+    if buffer.end > RESERVED_ON_910B and buffer.step is not None:
+        core.run.note("a buffer reaches the last 8 KiB of the Unified Buffer, which a call uses")
+        clobber(core, Region(buffer, RESERVED_ON_910B, min(RESERVED_ON_910B + nbytes, buffer.end)))
+    core.pipes.barrier(V)

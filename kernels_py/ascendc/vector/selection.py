@@ -1,0 +1,118 @@
+"""Choosing each lane from one of two sources, by a bit."""
+
+from typing import Any
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import Operand, require_form
+from kernels_py.ascendc.registry import call
+from kernels_py.ascendc.strides import BinaryRepeatParams
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.vector.compare import Bits, compare_register
+from kernels_py.ascendc.vector.scratch import clobber_reserved
+from kernels_py.ascendc.walk import begin_count_form, select, walk_lanes
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import overlap
+from kernels_py.core.chips import REPEAT
+from kernels_py.core.dtypes import BF16, F16, F32, INTEGERS, U8, U32, Array, as_element
+from kernels_py.core.faults import Fault
+from kernels_py.core.pipes import V
+
+_SELECTED = supports("Select", on_910b=(F16, F32), on_950=INTEGERS | {F16, BF16, F32})
+_SAME_BITS, _WITH_SCALAR = "VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE"
+
+
+@call
+def Select(
+    core: Core,
+    dst: LocalTensor,
+    choices: LocalTensor | None,
+    src0: Operand,
+    src1: Operand | None,
+    mode: str,
+    *extent: Any,
+) -> None:
+    """A set bit takes `src0`. What is None comes from the compare register."""
+    require_form(core, _SELECTED, dst.dtype, extent)
+    size = dst.dtype.itemsize
+    tensors = [each for each in (src0, src1) if isinstance(each, LocalTensor)]
+    if (mode == _WITH_SCALAR) != (len(tensors) == 1):
+        given = "a scalar" if len(tensors) == 1 else "two tensors"
+        raise Fault("range", f"{mode} is not the mode that selects from {given}")
+    prepares = choices is not None and src1 is not None and not core.chip.has_registers
+    if prepares and mode != _SAME_BITS:
+        clobber_reserved(core, 32 * (size if mode == _WITH_SCALAR else 4))
+    if choices is None and mode != _SAME_BITS:
+        choices = _addressed_by_register(core)
+
+    width = REPEAT // size
+    if len(extent) > 1:
+        lanes, strides = select(core, extent[0], extent[1], width), extent[2]
+    elif begin_count_form(core, extent[0]):
+        lanes, strides = grid.consecutive(extent[0], width), BinaryRepeatParams()
+    else:
+        return
+    if not (walked := walk_lanes(core, (dst, *tensors), lanes, strides)):
+        return
+    (write, *reads), sharing = walked
+    positions = np.flatnonzero(grid.enabled(lanes, width))
+    if mode == _SAME_BITS:
+        positions %= width
+    if choices is None:
+        bits, chooser = compare_register(core), []
+    else:
+        chooser = [grid.leading(core, choices, int(positions.max()) // 8 + 1)]
+    if prepares and mode == _SAME_BITS:
+        # The bits are loaded into the register, and only then comes a barrier.
+        core.access(V, tuple(chooser), None)
+        core.pipes.barrier(V)
+    for read in reads:
+        overlap.watch(core, V, (read,), write, sharing)
+    core.access(V, (*reads, *chooser), write, overlap.ANY)
+    if chooser:
+        bits = Bits(chooser[0].read(), chooser[0].defined())
+
+    regions = iter(reads)
+    sides = []
+    for source in (src0, src1):
+        if isinstance(source, LocalTensor):
+            read = next(regions)
+            sides.append(Bits(read.read(), read.defined()))
+        elif source is None:
+            held = compare_register(core)
+            sides.append(Bits(*[None if each is None else each[:size] for each in held]))  # type: ignore[arg-type]
+        else:
+            sides.append(Bits(as_element(source, dst.dtype).view(U8), None))
+    write.write(*_choose(bits, positions, sides[0], sides[1], size))
+    if prepares and len(extent) == 1 and mode != _WITH_SCALAR:
+        core.pipes.barrier(V)
+
+
+def _choose(bits: Bits, positions: Array, first: Bits, second: Bits, size: int) -> Bits:
+    """Only the side that is chosen need be defined."""
+    element = f"u{size}"
+    chosen = np.unpackbits(bits.data, bitorder="little")[positions].view(np.bool_)
+    data = np.where(chosen, first.data.view(element), second.data.view(element)).view(U8)
+    if bits.defined is None and first.defined is None and second.defined is None:
+        return Bits(data, None)
+    one, other = (
+        (np.ones(size, U8) if side.defined is None else side.defined).view(element)
+        for side in (first, second)
+    )
+    defined = np.where(chosen, one, other)
+    if bits.defined is not None:
+        defined *= bits.defined[positions // 8]
+    return Bits(data, defined.view(U8))
+
+
+def _addressed_by_register(core: Core) -> LocalTensor:
+    data, defined = compare_register(core)
+    if defined is not None and not defined[:4].all():
+        raise Fault("uninitialised", "the address in the compare register is undefined data")
+    # The chip's addresses have 32 bits, so kernels keep only the low half of the host's.
+    address = (int(data.view(U32)[0]) - core.ub.base) % 2**32
+    buffer = core.ub.nearest(address)
+    origin = next((key for key, each in core.ub.buffers.items() if each is buffer), -1)
+    return LocalTensor(address, 0, U8, origin)

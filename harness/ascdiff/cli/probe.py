@@ -8,7 +8,7 @@ import typer
 from ascdiff.cli.build import ChipOption, chips_named
 from ascdiff.cli.options import JsonOption
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import BadInput, Status, Unavailable
+from ascdiff.errors import BadInput, CompileError, Status, Unavailable
 
 if TYPE_CHECKING:
     from ascdiff.npu.card import Card
@@ -56,8 +56,8 @@ def probe(
     asked = [row["result"] for row in rows if "result" in row]
     if not asked:
         raise Unavailable(f"no probe ran: {'; '.join(dict.fromkeys(r['skipped'] for r in rows))}")
-    counts = [f"{asked.count(result)} {result}" for result in _STYLES]
-    console.print(f"\n{', '.join(counts)}, {len(rows) - len(asked)} skipped")
+    counts = [f"{result}: {asked.count(result)}" for result in _STYLES]
+    console.print(f"\n{'; '.join(counts)}; skipped: {len(rows) - len(asked)}")
     if as_json:
         print_json({"device": str(card), "probes": rows})
     if "differs" in asked:
@@ -113,10 +113,13 @@ def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any
                 row["skipped"] = _RISKY
                 console.print(f"    skipped: {_RISKY}")
                 continue
-            emulated, measured = (
-                ask_emulator(each, card.chip, source),
-                ask_device(each, card, units),
-            )
+            try:
+                measured = ask_device(each, card, units)
+            except CompileError as error:
+                row["skipped"] = str(error)
+                console.print(f"    skipped: {error}", soft_wrap=True)
+                continue
+            emulated = ask_emulator(each, card.chip, source)
             result = agreement(emulated, measured)
             row |= {"emulator": str(emulated), "measured": str(measured), "result": result}
             console.print(f"    {'emulator':9} {emulated}", soft_wrap=True)

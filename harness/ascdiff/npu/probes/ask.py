@@ -10,7 +10,7 @@ import numpy as np
 
 from ascdiff.backends.base import Backend
 from ascdiff.data import Data
-from ascdiff.errors import BadInput, CompileError
+from ascdiff.errors import BadInput
 from ascdiff.job import Job, prepare
 from ascdiff.launch import Launch
 from ascdiff.layout import flat_bytes
@@ -33,7 +33,7 @@ Agreement = Literal["agrees", "differs", "observed"]
 @dataclass(frozen=True)
 class Answer:
     values: Sequence[str] | None
-    """None if the kernel did not run to its end."""
+    """None if the kernel did not run to its end, or the emulator makes no prediction."""
     remarks: Sequence[str] = ()
 
     def __str__(self) -> str:
@@ -88,17 +88,16 @@ def ask_emulator(probe: Probe, chip: Chip, source: Backend) -> Answer:
     result = source.run(job_of(probe, chip), (), True)
     remarks = [f"reports {finding.check}: {finding.message}" for finding in result.findings]
     remarks += [f"notes: {note.message}" for note in result.notes]
-    # Beside a fault, the emulator's values are no prediction.
-    clean = result.outputs is not None and not result.findings
-    return Answer(_values(probe, result.outputs[0]) if result.outputs and clean else None, remarks)
+    if result.outputs is None or result.findings:
+        return Answer(None, remarks)
+    if probe.undefined:
+        return Answer(None, ["undefined data", *remarks])
+    return Answer(_values(probe, result.outputs[0]), remarks)
 
 
 def ask_device(probe: Probe, card: Card, units: Units) -> Answer:
     job = job_of(probe, card.chip)
-    try:
-        library = build(card.toolkit, units.of(job))
-    except CompileError as error:
-        return Answer(None, [str(error)])
+    library = build(card.toolkit, units.of(job))
     image = Image(job.layout.with_tiling(probe.number.to_bytes(4, "little")))
     seen = launch_once(card, image, library, job.launch.cores)
     values = None if seen.outputs is None else _values(probe, seen.outputs[0])

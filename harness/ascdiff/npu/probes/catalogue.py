@@ -28,6 +28,8 @@ class Probe:
     auto_sync: bool = False
     risky: bool = False
     """Whether it may raise a device exception or hang."""
+    undefined: bool = False
+    """Whether the emulator takes the result for undefined data, and so predicts no values."""
 
     @property
     def assumption(self) -> Assumption:
@@ -109,7 +111,7 @@ PROBES = (
     _registers(162, "Scatter of bytes under a mask of four 16-bit lanes", 16, dtype="uint8",
                inputs=_BYTES),
     _registers(171, "-4 to 3, divided by -3", 8),
-    _registers(172, "-4 to 3, divided by 0", 8, risky=True),
+    _registers(172, "-4 to 3, divided by 0", 8, risky=True, undefined=True),
     _registers(173, "A store of bytes under a mask of four 32-bit lanes", 32, dtype="uint8",
                inputs=_BYTES),
     _values(181, "float to bfloat16 with CAST_NONE", 16, dtype="bfloat16",

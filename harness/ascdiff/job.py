@@ -98,7 +98,9 @@ def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
     try:
         return json.loads(text), schema.defaults | schema.adapter.validate_json(text)
     except ValidationError as error:
-        causes = [_cause(each, schema) for each in error.errors()]
+        # A misspelt field is both unknown and missing, and the first says more.
+        errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        causes = [_cause(each, schema) for each in errors]
         raise InvalidCase(f"{kernel.name}: {'; '.join(causes[:3])}") from None
 
 

@@ -57,10 +57,10 @@ class ScriptedProvider(PrimitiveProvider):
         low = min(max_value or 0, 0) - _UNBOUNDED if min_value is None else min_value
         high = max(low, 0) + _UNBOUNDED if max_value is None else max_value
         random = self.random
-        kind = random.random()
-        if weights and kind < sum(weights.values()):
+        if weights and random.random() < sum(weights.values()):
             return random.choices(list(weights), list(weights.values()))[0]
-        if weights or high - low < _EVENLY_DRAWN or kind < 0.4:
+        kind = random.random()
+        if high - low < _EVENLY_DRAWN or kind < 0.4:
             return random.randint(low, high)
         if kind < 0.46:
             return random.choice((low, high))

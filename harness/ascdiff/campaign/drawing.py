@@ -9,6 +9,7 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
 from hypothesis.control import current_build_context
+from hypothesis.errors import Unsatisfiable
 
 from ascdiff.campaign.choices import BACKEND, Choice, Finished, Script, ScriptedProvider
 from ascdiff.errors import SpecError
@@ -65,7 +66,7 @@ class Drawer:
 
         ScriptedProvider.scripts, ScriptedProvider.random = iter(scripts), random
         self._receive = keep
-        with blamed_on_spec(self._kernel.file), suppress(Finished):
+        with blamed_on_spec(self._kernel.file), suppress(Finished, Unsatisfiable):
             self._generate()
         return drawn
 

@@ -1,6 +1,7 @@
 """`ascdiff fuzz`."""
 
 import math
+import re
 import secrets
 import tempfile
 import time
@@ -78,6 +79,9 @@ def fuzz(
     """Draw cases, compare every back end with numpy, and shrink what fails."""
     started = time.monotonic()
     _check_budget(max_examples, seconds, jobs, bool(remote))
+    for worker in remote or []:
+        if not re.match(r"(\d+\*)?(ssh=.|socket=[^:/]+:\d+($|//)|popen($|//))", worker):
+            raise BadInput(f"--tx takes ssh=HOST or socket=HOST:PORT, not {worker!r}")
     from ascdiff.campaign.alarm import Alarm
 
     alarm = Alarm(seconds and seconds - min(_REPORT_SECONDS, seconds / 20))

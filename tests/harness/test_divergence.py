@@ -1,0 +1,64 @@
+import shutil
+
+import pytest
+
+from ascdiff.backends.base import Options
+from ascdiff.job import prepare
+from ascdiff.loading import load_kernel
+from ascdiff.runner import Runner
+from ascdiff.spec import source_hash
+
+SOURCE = """#include "kernel_operator.h"
+using namespace AscendC;
+extern "C" __global__ __aicore__ void fill(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
+{
+    PipeBarrier<PIPE_V>();
+    PipeBarrier<PIPE_ALL>();
+}
+"""
+SPEC = """
+import numpy as np
+import ascdiff
+from kernels_py import ascendc as ac
+
+def port(y, workspace, tiling, variant):
+    for pipe in PIPES:
+        ac.PipeBarrier(pipe)
+
+@ascdiff.kernel(source="fill.cpp", port=port, chip="910b", cases={}, originals=[ORIGINAL])
+def fill(data):
+    return ascdiff.Launch(inputs=[], expect=[np.zeros(0)])
+"""
+
+pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
+
+
+def outcome(folder, pipes, mirrored=None):
+    source = folder / "fill.cpp"
+    source.write_text(SOURCE)
+    original = f"ascdiff.Original('here', 'fill.cpp', [{mirrored or source_hash(source)!r}])"
+    (folder / "spec.py").write_text(
+        SPEC.replace("PIPES", repr(pipes)).replace("ORIGINAL", original)
+    )
+    kernel = load_kernel(str(folder / "spec.py"))
+    with Runner(Options(backends=("emulator", "source"), sources=folder), [kernel]) as runner:
+        return runner.run(prepare(kernel, {}))
+
+
+def test_a_faithful_port_is_compared_and_passes(tmp_path):
+    result = outcome(tmp_path, ["PIPE_V", "PIPE_ALL"])
+    assert (result.compared, result.findings) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("pipes", "ours"), [(["PIPE_V", "PIPE_V"], "PipeBarrier(PIPE_V)"), (["PIPE_V"], "no more")]
+)
+def test_the_first_difference_shows_both_calls_at_the_originals_line(tmp_path, pipes, ours):
+    (finding,) = outcome(tmp_path, pipes).findings
+    assert (finding.check, finding.backend, finding.line) == ("divergence", "source", 6)
+    assert finding.message.endswith(f"issues PipeBarrier(PIPE_ALL), and the port {ours}")
+
+
+def test_another_version_of_the_original_is_not_compared(tmp_path):
+    result = outcome(tmp_path, [], mirrored="0" * 64)
+    assert (result.compared, result.findings) == (False, [])

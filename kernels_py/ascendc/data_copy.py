@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kernels_py.ascendc import atomics
+from kernels_py.ascendc import atomics, loop_mode
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
 from kernels_py.core.aicore import Core
@@ -24,6 +24,8 @@ class DataCopyParams(NamedTuple):
 
 @call
 def DataCopy(core: Core, dst: Tensor, src: Tensor, amount: int | DataCopyParams) -> None:
+    if core.loops and loop_mode.looped(core, DataCopy, dst, src, amount):
+        return
     size = dst.dtype.itemsize
     if isinstance(amount, DataCopyParams):
         bursts, blocks, src_gap, dst_gap = amount

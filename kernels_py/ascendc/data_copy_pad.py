@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernels_py.ascendc import loop_mode
 from kernels_py.ascendc.data_copy import DataCopyParams, require_bursts, store
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
@@ -55,6 +56,8 @@ def DataCopyPad(
     mode: str = "Normal",
 ) -> None:
     """In the 950's `Compact` mode the bursts lie back to back in the Unified Buffer."""
+    if core.loops and loop_mode.looped(core, DataCopyPad, dst, src, params, padding, mode):
+        return
     loads = type(src) is GlobalTensor
     bursts, length = params[0], params[1]
     global_gap, local_gap = _checked_gaps(core, params, loads, dst.dtype)

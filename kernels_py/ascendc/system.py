@@ -30,4 +30,5 @@ def check_assert(core: Core, holds: bool, claim: str) -> None:
 def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK
+    core.loops = {}
     core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY

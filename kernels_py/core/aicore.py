@@ -61,6 +61,8 @@ class Core:
         self.atomic: Atomic | None = None
         self.control = CONTROL_AT_ENTRY
         """The CTRL register."""
+        self.loops: dict[str, tuple[int, ...]] = {}
+        """The parameters of loop mode, for each direction of copy that has it on."""
         self.scope: Scope | None = None
         self.paused_at: int | None = None
         """The step of the SyncAll that it is waiting in."""

@@ -23,6 +23,7 @@ _ARCHITECTURES = {
     "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
 }
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
+_VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
@@ -90,6 +91,7 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
         )
     except ToolFailed as failure:
         raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{failure}") from None
+    text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
     # A sample's launch from the host is no C++. As a plain call, it compiles and is never run.
     return re.sub(r"<<<[^<>;\n]*>>>", "", text)
 

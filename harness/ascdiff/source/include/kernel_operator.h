@@ -7,6 +7,8 @@
 #include "ascdiff/elements.h"
 #include "ascdiff/traits.h"
 #include "ascdiff/constants.h"
+#include "ascdiff/scalar_bits.h"
+#include "ascdiff/control.h"
 #include "ascdiff/assertions.h"
 #include "ascdiff/tensors.h"
 #include "ascdiff/sync.h"

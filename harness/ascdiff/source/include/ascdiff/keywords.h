@@ -11,7 +11,7 @@
 #define __gm__
 #define __ubuf__
 #define __local_mem__
-#define __simd_vf__
+#define __simd_vf__ __attribute__(())  // A mark, by which program.py makes the body a vector scope.
 #define __simd_callee__
 #define __no_simd_vf_fusion__
 #define __sync_alias__

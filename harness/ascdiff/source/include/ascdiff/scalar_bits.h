@@ -1,0 +1,23 @@
+// Integer helpers that run on the scalar unit, and so touch nothing that a check watches.
+#pragma once
+
+#include <stdint.h>
+
+namespace AscendC {
+
+constexpr int32_t CeilDivision(int32_t value, int32_t divisor)
+{
+    return divisor == 0 ? 0 : int32_t((int64_t(value) + divisor - 1) / divisor);
+}
+
+template <int bit> int64_t GetBitCount(uint64_t word) { return __builtin_popcountll(bit ? word : ~word); }
+template <int bit> int64_t ScalarGetCountOfValue(uint64_t word) { return GetBitCount<bit>(word); }
+
+inline int64_t CountLeadingZero(uint64_t word) { return word ? __builtin_clzll(word) : 64; }
+inline int64_t ScalarCountLeadingZero(uint64_t word) { return CountLeadingZero(word); }
+
+// The lowest place that holds `bit`, or -1.
+template <int bit> int64_t GetSFFValue(uint64_t word) { return __builtin_ffsll(bit ? word : ~word) - 1; }
+template <int bit> int64_t ScalarGetSFFValue(uint64_t word) { return GetSFFValue<bit>(word); }
+
+}  // namespace AscendC

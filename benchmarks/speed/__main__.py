@@ -1,0 +1,61 @@
+"""Prints each ratio beside its target, and exits 1 if one is missed."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from importlib.util import find_spec
+
+from ascdiff.backends.base import Options
+from ascdiff.loading import load_kernels
+from ascdiff.runner import make_backend
+from benchmarks.speed import casts, fuzz_cases, peers, registers, scaling
+from benchmarks.speed.timing import Row
+
+PARTS = ("cast", "peers", "fuzz", "registers", "scaling")
+
+
+def rows(parts: list[str], sources: str | None) -> Iterator[Row]:
+    backends = []
+    for name in ("emulator", "source"):
+        backend = make_backend(name, Options(backends=(name,), sources=sources))
+        availability = backend.availability()
+        obstacles = [why for kernel in load_kernels(None) if (why := backend.obstacle(kernel))]
+        if availability.usable and not obstacles:
+            backends.append(backend)
+        else:
+            print(f"Not measured: {name}: {obstacles[0] if obstacles else availability.detail}")
+    for backend in backends:
+        if "cast" in parts:
+            yield from casts.against_astype(backend)
+        if "fuzz" in parts:
+            yield from fuzz_cases.against_empty_example(backend.options)
+        if "registers" in parts:
+            yield from registers.against_slice_copy(backend)
+        if "scaling" in parts:
+            yield from scaling.against_itself(backend)
+    if "peers" in parts:
+        if missing := [name for name in peers.PACKAGES if find_spec(name) is None]:
+            print(f"Not measured: the peers: {', '.join(missing)} not installed")
+        else:
+            yield from peers.against_peers(backends)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS)
+    parser.add_argument("--sources", default=os.environ.get("ASCDIFF_SOURCES"))
+    arguments = parser.parse_args()
+    missed = 0
+    for row in rows(arguments.only or list(PARTS), arguments.sources):
+        missed += not row.holds
+        relation = f"{'faster than' if row.faster else 'times'} {row.against}"
+        print(
+            f"{'ok    ' if row.holds else 'MISSED'} {row.backend:8} {row.work}: {row.ratio:.1f} "
+            f"{'times ' * row.faster}{relation} (target {row.target}; {row.detail})",
+            flush=True,
+        )
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

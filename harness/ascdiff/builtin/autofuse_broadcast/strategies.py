@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import product
+from itertools import cycle, product
 from math import inf, prod
 from typing import NamedTuple
 
@@ -101,7 +101,9 @@ class Plan(NamedTuple):
     def case(self, dice: Dice) -> Case:
         effort = dice.pick(_EFFORTS)
         rungs = _OFTEN_LONG if len(self.layout) == 2 else _SELDOM_LONG
-        axes = [climb(dice, rungs) for _ in self.layout]
+        # Sizes are drawn by role, so that they stay put while the layout shrinks.
+        outer = {run: cycle([climb(dice, rungs), climb(dice, rungs)]) for run in "KB"}
+        axes = [*(next(outer[run]) for run in self.layout[:-1]), climb(dice, rungs)]
         tile = self.fitted([*axes, climb(dice, _OFTEN_LONG)], effort)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
@@ -142,5 +144,5 @@ def _accepted(dice: Dice) -> Case:
     return Plan(dtype, layout, stride, scratch, trim).case(dice)
 
 
-GENERATED = rolled(_generated, 5 + 5 * CLIMB_BYTES)
-ACCEPTED = rolled(_accepted, 7 + 5 * CLIMB_BYTES)
+GENERATED = rolled(_generated, 5 + 6 * CLIMB_BYTES)
+ACCEPTED = rolled(_accepted, 7 + 6 * CLIMB_BYTES)

@@ -36,7 +36,6 @@ _PAIR_HANDICAP = 30
 """A pair of corners goes before a new single one only if it is this many times cheaper."""
 _BROOD = 6
 _FEW_CHOICES = 16
-_BITS_PER_BAND = 4
 _PATIENCE = 200_000
 """Tilings with nothing new to launch, after which the search starts afresh."""
 
@@ -76,6 +75,7 @@ class CornerSearch:
         self._space = dict(space)
         self._lengths = [len(values) for values in space.values()]
         self._ranges = [axis for axis, n in enumerate(self._lengths) if n > _FEW_CHOICES]
+        self._choices = [axis for axis, n in enumerate(self._lengths) if n <= _FEW_CHOICES]
         self._random = random.Random(seed)
         self._allowed_tilings = 0
         self._allowed_calls = 0.0
@@ -111,8 +111,8 @@ class CornerSearch:
             self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._nearest: dict[_Aim, dict[int, _Elite]] = {}
-        """For each aim not yet met, the nearest case of each size."""
+        self._nearest: dict[_Aim, dict[tuple[int, int], _Elite]] = {}
+        """For each aim not yet met, the nearest case with each value of each choice."""
         self._smallest: dict[str, _Elite] = {}
         """By the corner reached."""
         self._records: dict[_Aim, float] = {}
@@ -141,7 +141,9 @@ class CornerSearch:
         figures = self._figures(point)
         reached = [name for name, figure in figures.items() if figure >= 1]
         bits = _bits(point)
-        band, stones = int(bits // _BITS_PER_BAND), ("", *reached)
+        # What is best with one core count or dtype may be a dead end, so each keeps its own best.
+        axis = self._random.choice(self._choices or [-1])
+        niche, stones = (axis, point[axis] if self._choices else 0), ("", *reached)
         for name, figure in figures.items():
             if figure <= 0:
                 continue
@@ -159,8 +161,8 @@ class CornerSearch:
                 if figure > self._records.get(aim, 0):
                     self._records[aim], self._fruitless[aim] = figure, 0
                 # A tie replaces the old one, so that the search drifts across plateaus.
-                if figure >= elites.get(band, elite).nearness:
-                    elites[band] = elite
+                if figure >= elites.get(niche, elite).nearness:
+                    elites[niche] = elite
         candidate = None
         for goal in _goals(reached):
             known = self._waiting.get(goal)
@@ -172,7 +174,7 @@ class CornerSearch:
         if chance < 0.8 and self._nearest:
             aim = self._next_aim(untouched=chance < 0.5)
             elites = list(self._nearest[aim].values())
-            return max(self._random.choices(elites, k=6)).point
+            return self._random.choice(elites).point
         if chance < 0.85 and self._smallest:
             return self._random.choice(list(self._smallest.values())).point
         return None

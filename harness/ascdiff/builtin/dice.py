@@ -45,8 +45,8 @@ class Dice:
     def cores(self, platform: Platform) -> int:
         """A count of a part that is sold, or any fewer. Few are likeliest: each adds to the time,
         and each has more to do when they are few."""
-        as_sold, sold = self.chance(0.2), self.pick(platform.core_counts)
-        fewer = self.size(1, max(platform.core_counts), modesty=2)
+        as_sold, sold = self.chance(0.14), self.pick(platform.core_counts)
+        fewer = self.size(1, max(platform.core_counts), modesty=3)
         return sold if as_sold else fewer
 
 

@@ -14,14 +14,14 @@ from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import F16, F32, I64, U8, DType
 from kernels_py.core.integers import ceil_div
 from kernels_py.kernels.broadcast_to import buffer, tiling
-from kernels_py.kernels.broadcast_to.shapes import MAX_RANK, Axis
+from kernels_py.kernels.broadcast_to.shapes import MAX_RANK, Axis, outer_counts
 
 _WIDTHS = (F32, F16, U8, I64)
 _DTYPES = (*_WIDTHS * 2, *ELEMENTS, I64, I64)
-_RANKS = sorted([1, *(2, 3, 3, 4, 4, 4, 5, 5) * 4, 6, 6, 7, 8, 10])
+_RANKS = sorted([1, *(2, 2, 3, 3, 3, 4, 4, 4, 5) * 4, 6, 6, 7, 8, 10])
 """After merging. Only Tile gets past eight."""
 _SHORTEST_ROW = 5
-_MOST_REGISTERS = 6000
+_MOST_REGISTERS = 3000
 """In one case's output. The tiling search goes beyond."""
 _MOST_BURSTS = 4095
 
@@ -44,15 +44,15 @@ def _shapes(
         hardware = buffer.Platform(dice.cores(platform), dice.pick(ubs), dice.pick(lines))
         longest = hardware.ub_bytes // 4 // dtype.itemsize - 1
         unit = dice.pick((BLOCK, BLOCK, REPEAT)) // dtype.itemsize
-        row = dice.near(dice.size(_SHORTEST_ROW, longest, modesty=2), unit, 0.25)
+        row = dice.near(dice.size(_SHORTEST_ROW, longest, modesty=2.5), unit, 0.25)
 
         # One axis may take all the room, so that every loop gets long in some case.
-        stretches, stretched = dice.chance(0.2), dice.pick(range(256))
+        stretches, stretched = dice.chance(0.13), dice.pick(range(256))
         room = _MOST_REGISTERS // ceil_div(row * dtype.itemsize, REPEAT) >> rank - 1
         sizes = []
         for axis in range(rank - 1):
             modesty = 0.5 if stretches and axis == stretched * (rank - 1) >> 8 else 5
-            sizes.append(dice.size(2, 2 * room if modesty < 1 else min(room, 200), modesty))
+            sizes.append(dice.size(2, 2 * room if modesty < 1 else min(room, 60), modesty))
             room = 2 * room // sizes[-1]
         axes = _alternating([*sizes, min(row, longest)], fills)
         axes, hardware = _steered(axes, dtype, hardware)
@@ -123,6 +123,7 @@ def _corners(case: Case) -> dict[str, float]:
     room, step = fields["tensorSize"], fields["uLpUnit"]
     *_, volumes, planes, rows, _ = 1, 1, 1, *fields["xSize"][: fields["uAxisCnt"]]
     splits_u = fields["doubleMode"] == tiling.SPLIT_U
+    fewer, more = sorted(count / case["cores"] for count in outer_counts(plan.axes[:-1]))
     return {
         "the loop unit is zero": plan.padded_row / (room + 1),
         "the buffer ends inside a block": BLOCK / 2 / gcd(room * itemsize, UB_BYTES),
@@ -134,6 +135,7 @@ def _corners(case: Case) -> dict[str, float]:
         "a tile's volumes pass 8 bits": volumes / (2**8 + 1),
         "a copy has too many bursts": volumes * planes * rows / (_MOST_BURSTS + 1),
         "a core's outer loop passes 8 bits": max(fields["ntcALen"], fields["ntcBLen"]) / (2**8 + 1),
+        "kept and repeated rows each fall just short of the cores": more < 1 and 2 * fewer,
         "the last core has no whole tile": fields["tcULen"] < step,
         "the copies of a tile are split between cores": fields["doubleMode"] == tiling.SPLIT_B,
         "the second split leaves a core only a tail": splits_u

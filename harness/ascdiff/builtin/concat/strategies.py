@@ -18,13 +18,14 @@ _TALL = [2**power + beside for power in (8, 12, 15, 16) for beside in (0, 1)]
 
 def _sent(dice: Dice) -> Case:
     dtype, copy_only = dice.pick(_DTYPES), dice.chance(0.25)
-    is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.04)
+    is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.03)
     room, block = tiling.buffer_bytes(dtype) // dtype.itemsize, BLOCK // dtype.itemsize
     half = tiling.narrowest_scattered(dtype)
-    rows, padding = dice.size(1, 1200, modesty=2), dice.size(0, 64)
-    count = max(dice.size(1, tiling.MAX_STRIDED_INPUTS + 1, modesty=2), 1 + is_strided)
+    rows, padding = dice.size(1, 1200, modesty=3), dice.size(0, 64)
+    count = max(dice.size(1, tiling.MAX_STRIDED_INPUTS + 1, modesty=2.5), 1 + is_strided)
     count = min(count, tiling.MAX_STRIDED_INPUTS)
 
+    rows += dice.chance(0.6)  # A single row hides a wrong pitch.
     least = 1 if copy_only or rows == 1 else half
     most = round_down(room // count, block)
     drawn = [
@@ -69,5 +70,5 @@ def _accepted(dice: Dice) -> Case:
     return case | {"copy_only": True, "pitch": sum(cols)} if copy_only else case
 
 
-SENT = rolled(_sent, 14 + _BYTES_EACH * _DRAWN_INPUTS)
+SENT = rolled(_sent, 15 + _BYTES_EACH * _DRAWN_INPUTS)
 ACCEPTED = rolled(_accepted, 16)

@@ -36,11 +36,11 @@ def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.Searc
         pair, scaled_chunk = dice.pick(PAIRS), dice.pick(chunks)
         chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
         cores = dice.cores(platform)
-        length = dice.size(1, MAX_TENSORS + 8, modesty=3)
+        length = dice.size(1, MAX_TENSORS + 8, modesty=4)
         fills_blocks = dice.chance(0.15)
         # A real chunk is so long that a few for each core are all that a fast case can have.
-        most = chunk * (_MOST_CHUNKS if scaled_chunk else 3 * cores) // min(length, 16)
-        most = min(most, 2**21 // length)
+        chunks_each = (_MOST_CHUNKS if scaled_chunk else 3 * cores) / length
+        most = min(int(chunk * max(chunks_each, 1.5)), 2**21 // length)
         drawn = [_size(dice, chunk, most) for _ in range(min(length, _DRAWN_SIZES))]
         sizes = [drawn[index % len(drawn)] for index in range(min(length, MAX_TENSORS))]
         if fills_blocks:
@@ -51,8 +51,8 @@ def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.Searc
 
 
 def _size(dice: Dice, chunk: int, most: int) -> int:
-    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, min(chunk, most)))
-    size = dice.near(dice.size(1, most), unit, 0.25)
+    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, CHUNK_UNIT, min(chunk, most)))
+    size = dice.near(dice.size(1, most, modesty=1.3), unit, 0.25)
     return 0 if is_empty else size
 
 

@@ -14,13 +14,12 @@ export XDG_CACHE_HOME=$scratch/cache
 "${PYTHON:-python3}" -m venv venv
 venv/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
 venv/bin/pip install --quiet dist/ascdiff-*.whl
-cp -R "$checkout/examples/add" add
+# No run here reads the built-in kernels' entries and companion headers, so compare the files.
+diff -rq -x __pycache__ "$checkout/harness/ascdiff" venv/lib/python*/site-packages/ascdiff
 
+cp -R "$checkout/examples/add" add
 venv/bin/ascdiff list
 venv/bin/ascdiff fuzz --backend emulator --max-examples 20 --seed 1
 venv/bin/ascdiff fuzz add/spec.py --backend source --max-examples 20 --seed 1
 test -s .ascdiff/report.html
-
-# The built-in kernels' entries and companion headers are only read beside the originals.
-diff -rq -x __pycache__ "$checkout/harness/ascdiff" venv/lib/python*/site-packages/ascdiff
 echo "The wheel is whole, and works outside the checkout."

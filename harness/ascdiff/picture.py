@@ -21,6 +21,9 @@ def draw(name: str, expected: Array, got: Array, marks: Array) -> Picture:
     for axis, step in enumerate(cell):
         grid = np.maximum.reduceat(grid, np.arange(0, grid.shape[axis], step), axis=axis)
     characters = np.frombuffer("".join(MARKS).encode(), U8)[grid]
+    texts = [row.tobytes().decode() for row in characters]
+    if (rows - 1) % cell[0] == 0:  # The last row has cells of its own, and may be short.
+        texts[-1] = texts[-1][: ceil_div(marks.size - (rows - 1) * columns, cell[1])]
     wrong, unwritten, undefined = (
         int(np.count_nonzero(marks == MARKS.index(mark))) for mark in (WRONG, UNWRITTEN, UNDEFINED)
     )
@@ -33,7 +36,7 @@ def draw(name: str, expected: Array, got: Array, marks: Array) -> Picture:
         shape=list(expected.shape),
         columns=columns,
         cell=cell,
-        rows=[row.tobytes().decode() for row in characters],
+        rows=texts,
         wrong=wrong,
         unwritten=unwritten,
         undefined=undefined,

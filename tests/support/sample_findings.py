@@ -62,7 +62,10 @@ def picture_of(*rows):
 
 
 def summary(*findings, **changes):
-    backends = {"source": Tally(ran=1200), "npu": Tally(skipped=3, reasons=Counter({"a 950": 3}))}
+    backends = {
+        "source": Tally(ran=1197, skipped=3, reasons=Counter({"too large": 3})),
+        "npu": Tally(skipped=1200, reasons=Counter({"the card is a 950": 1200})),
+    }
     names = dict.fromkeys(each.kernel for each in findings) or ["scale"]
     kernels = {name: KernelSummary(cases=1200, backends=backends) for name in names}
     return Summary(kernels=kernels, findings=list(findings), seed=7, **changes)

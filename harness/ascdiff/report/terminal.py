@@ -28,7 +28,8 @@ def render(finding: Finding, sources: Path | None = None) -> Text:
     lines += _snippet(finding, margin, style)
     for other in finding.related:
         lines.append(_heading(other.step, "note", "bold cyan", other.label))
-        lines += _snippet(other.step, margin, "bold cyan")
+        if other.step != finding.step:
+            lines += _snippet(other.step, margin, "bold cyan")
     for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
         lines.append(
             safe_text((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}")

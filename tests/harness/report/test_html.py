@@ -60,8 +60,12 @@ def test_the_summary_counts_by_kernel_and_back_end_and_links_to_findings(show, s
     assert page.title() == "ascdiff: 1 new finding"
     assert texts(page, "#summary tr") == [
         "Kernel Cases source npu Findings",
-        "pad 1,200 1,200 0 3 skipped bounds",
-        "scale 1,200 1,200 0 3 skipped race",
+        "pad 1,200 1,197 3 skipped – bounds",
+        "scale 1,200 1,197 3 skipped – race",
+    ]
+    assert texts(page, ".remarks li")[:2] == [
+        "source skipped 3 cases of pad: too large",
+        "npu did not run pad: the card is a 950",
     ]
     assert "nothing here ran on a card" in page.inner_text("header")
     target = page.get_attribute("#summary a.new", "href")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ascdiff import picture
-from ascdiff.findings import MARKS, RIGHT, UNWRITTEN, WRONG
+from ascdiff.findings import MARKS, RIGHT, UNSPECIFIED, UNWRITTEN, WRONG
 from support.sample_findings import picture_of
 
 
@@ -23,12 +23,15 @@ def test_a_small_output_has_a_cell_for_each_element():
     ]
 
 
-@pytest.mark.parametrize("shape", [(), (1,), (1_000_003,), (700, 1500), (90_000, 1), (3, 5, 7)])
+@pytest.mark.parametrize(
+    "shape", [(), (1,), (65,), (3073,), (1_000_003,), (700, 1500), (90_000, 1), (3, 5, 7)]
+)
 def test_one_bad_element_shows_in_a_small_picture_of_any_output(shape):
     expected, marks = all_right(shape)
     marks[-1] = MARKS.index(UNWRITTEN)
     drawn = picture.draw("y", expected, expected.reshape(-1), marks)
     assert "".join(drawn.rows).count(UNWRITTEN) == drawn.rows[-1].count(UNWRITTEN) == 1
+    assert UNSPECIFIED not in "".join(drawn.rows)
     assert drawn.first[0].index == [size - 1 for size in shape]
     assert len(drawn.model_dump_json()) < 8000
 

@@ -122,5 +122,5 @@ def stalls(data, blocks: int):
 def watched(data, blocks: int):
     """Leaves its process's id in the working folder."""
     Path(f"{os.getpid()}.pid").touch()
-    time.sleep(0.01)
+    time.sleep(0.02)
     return launch(data, blocks, blocks >= 21 and "short store")

@@ -34,7 +34,7 @@ class _Effort(NamedTuple):
 
 
 _FOR_NEW = _Effort(1500, 96, 1 / 3)
-_FOR_LISTED = _Effort(400, 48, 1 / 16)
+_FOR_LISTED = _Effort(400, 48, 1 / 24)
 
 
 class _Lead(NamedTuple):

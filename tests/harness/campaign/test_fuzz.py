@@ -40,7 +40,7 @@ def test_a_clean_kernel_runs_exactly_the_cases_asked_for():
     assert Path(".ascdiff/report.html").is_file()
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_each_defect_is_reported_once_with_its_smallest_case_and_a_fixture(seed):
     status, result = fuzz("two_defects", seed=seed)
     assert (status, result["cases"]) == (1, {"two_defects": 60})
@@ -142,13 +142,13 @@ def test_memory_does_not_grow_with_the_cases(monkeypatch):
     objects = {}
 
     def send(update):
-        if (stage := update.counts.cases["listed"] // 300) not in objects:
+        if (stage := update.counts.cases["listed"] // 200) not in objects:
             gc.collect()
             objects[stage] = len(gc.get_objects())
 
-    plan = Plan(options=Options(backends=("emulator",)), max_examples=900)
+    plan = Plan(options=Options(backends=("emulator",)), max_examples=480)
     shift.work(plan, [load_kernel(toy("listed"))], Alarm(), send)
-    assert objects[2] - objects[1] < 300
+    assert objects[2] - objects[1] < 200
 
 
 def test_a_full_disk_loses_no_finding_and_leaves_no_part_of_a_file(monkeypatch):

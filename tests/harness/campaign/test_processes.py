@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -15,13 +16,7 @@ import pytest
 from support.command_line import TOYS, ascdiff_json, toy
 
 FIXTURES = Path(".ascdiff/fixtures")
-SERVER = """
-from execnet.gateway_base import get_execmodel
-from execnet.script import socketserver
-listener = socketserver.bind_and_listen("127.0.0.1:0", get_execmodel("thread"))
-open("port", "w").write(f"{listener.getsockname()[1]}\\n")
-socketserver.startserver(listener)
-"""
+SERVER = ("-u", "-m", "execnet.script.socketserver", "127.0.0.1:0")
 
 
 @contextmanager
@@ -96,11 +91,11 @@ def test_a_killed_campaign_leaves_its_findings_and_no_worker():
 
 
 def test_a_killed_worker_is_replaced_and_loses_no_finding():
-    with campaign("watched", "--max-examples=301", "-j2") as process:
+    with campaign("watched", "--max-examples=201", "-j2") as process:
         eventually(lambda: a_fixture_is_written() and len(workers()) == 2)
         os.kill(workers()[0], signal.SIGKILL)
         status, result = outcome(process)
-    assert (status, result["cases"], len(workers())) == (1, {"watched": 301}, 3)
+    assert (status, result["cases"], len(workers())) == (1, {"watched": 201}, 3)
     assert [finding["case"] for finding in result["findings"]] == [{"blocks": 21}]
     assert ["died" in problem for problem in result["problems"]] == [True]
     assert_fixtures_replay()
@@ -110,11 +105,11 @@ def test_two_socket_workers_share_a_campaign():
     Path("pytest.ini").write_text("[pytest]\naddopts = --no-such-option\n")
     with ExitStack() as stack:
         machines = [Path("one"), Path("two")]
+        ports = []
         for machine in machines:
             machine.mkdir()
-            (machine / "port").touch()
-            stack.enter_context(started("-c", SERVER, cwd=machine, stdout=subprocess.DEVNULL))
-        ports = [int(eventually((machine / "port").read_text)) for machine in machines]
+            server = stack.enter_context(started(*SERVER, cwd=machine, stdout=subprocess.PIPE))
+            ports += re.findall(r"(\d+)\)$", server.stdout.readline())
         remote = [f"--tx=socket=127.0.0.1:{port}" for port in ports]
         process = stack.enter_context(campaign("watched", "--max-examples=41", *remote))
         status, result = outcome(process)

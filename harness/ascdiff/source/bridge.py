@@ -112,7 +112,7 @@ class Runtime:
         words, native, decoders = self._words, self._native, self._decoders
         start, resume = native.ascdiff_start, native.ascdiff_resume
         tiling = memory.buffers[-1]
-        fuel = 20_000_000 + max(8 * memory.size, 100 * (step_budget or 0))
+        fuel = 2_000_000 + max(16 * memory.size, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
         settings = (memory.base, memory.size, tiling.address, tiling.end, chip.physical_ub_bytes)

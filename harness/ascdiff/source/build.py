@@ -1,16 +1,17 @@
 """Compiling a program into a library for the host."""
 
 import json
+import os
 import tempfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascdiff.errors import CompileError, Unsupported
 from ascdiff.source import debug_info
 from ascdiff.source.bridge import runtime_for
 from ascdiff.source.cache import cached
-from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
+from ascdiff.source.compiler import RUNTIME, Compiler, ToolFailed
 from ascdiff.source.diagnosis import compile_failure
 from ascdiff.source.program import Program, preprocess
 from ascdiff.source.tiling import Packer
@@ -59,12 +60,13 @@ def packer_of(program: Program, compiler: Compiler) -> Packer:
         return build(program, compiler).packer
     except (CompileError, Unsupported) as failure:
         cause = failure
-    text = "#include <kernel_operator.h>\n" + excerpt(preprocess(program, compiler))
     with tempfile.TemporaryDirectory() as scratch:
-        structs = Path(scratch, "structs.so")
+        source, structs = Path(scratch, "structs.cpp"), Path(scratch, "structs.so")
+        source.write_bytes(os.fsencode(excerpt(preprocess(program, compiler))))
+        text = preprocess(replace(program, source=source, prelude=""), compiler)
         try:
             options = [*compiler.language, *compiler.debug_options, "-shared", "-fPIC"]
-            compiler.run(*options, f"-I{HEADERS}", "-x", "c++", "-", "-o", structs, text=text)
+            compiler.run(*options, "-x", "c++-cpp-output", "-", "-o", structs, text=text)
         except ToolFailed:
             raise cause from None
         return Packer(program.recipe.kernel.name, debug_info.tiling_structs(structs))
@@ -76,7 +78,9 @@ def compile_into(
     unlinked = folder / "kernel.o"
     options = compiler.kernel_options(counts_lines)
     try:
-        compiler.run(*options, "-x", "c++-cpp-output", "-c", "-", "-o", unlinked, text=text)
+        # Run from the root, clang cannot make a file's name relative.
+        options += ["-x", "c++-cpp-output", "-c", "-"]
+        compiler.run(*options, "-o", unlinked, text=text, cwd=Path("/"))
         compiler.run(
             unlinked,
             runtime_for(compiler).path,

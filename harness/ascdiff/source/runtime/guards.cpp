@@ -42,6 +42,7 @@ void unwind(int wanted = kMaxFrames)
 }
 
 bool unwinding_after_signal;
+uint64_t latest_block;
 
 // Python puts the number where the message has braces.
 [[noreturn]] void stop(const char* name, const char* message, int64_t number)
@@ -62,7 +63,7 @@ bool unwinding_after_signal;
 
 // Loops
 
-constexpr int64_t kWatchedBlocks = 200'000;
+constexpr int64_t kWatchedBlocks = 100'000;
 int64_t fuel;
 uint64_t outermost_frame;
 
@@ -126,6 +127,7 @@ void on_signal(int number, siginfo_t* details, void*)
         unwind();
     }
     unwinding_after_signal = false;
+    if (!frames.count) frames.add(latest_block);
     stop("ascdiff::crash", message, 0);
 }
 
@@ -174,6 +176,7 @@ EXPORTED void __sanitizer_cov_trace_pc()
         last = launches;
         if (shared.blocks_reached < kMaxBlocks) shared.blocks[shared.blocks_reached++] = library->number << 32 | offset;
     }
+    latest_block = block;
     if (--fuel < 0) watch_loop(block, uint64_t(__builtin_frame_address(0)));
 }
 

@@ -19,7 +19,7 @@ from kernels_py.ascendc.data_copy_pad import (
 from kernels_py.ascendc.gather_mask import GatherMask, GatherMaskParams
 from kernels_py.ascendc.logic import Or
 from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
-from kernels_py.ascendc.moves import Brcb, Copy, Duplicate, Transpose
+from kernels_py.ascendc.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.pipe import (
     AllocTensor,
     DeQue,
@@ -58,6 +58,7 @@ from kernels_py.ascendc.tensor_list import (
     tensor_list_table,
 )
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.vector.transposes import Transpose
 
 for _family in pkgutil.walk_packages(__path__, f"{__name__}."):
     importlib.import_module(_family.name)

@@ -2,38 +2,144 @@
 
 from typing import Any
 
-from kernels_py.ascendc.lanewise import lanewise
-from kernels_py.ascendc.registry import call
+import numpy as np
+
+from kernels_py.ascendc import control
+from kernels_py.ascendc.lanewise import Compute, apply, lanewise
+from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import LocalTensor
-from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import BF16, F16, F32, I8, I16, I32, I64, U8, DType
+from kernels_py.ascendc.walk import Extent, Lanes, select, walk_lanes
+from kernels_py.core.aicore import CONTROL_AT_ENTRY, Core
+from kernels_py.core.chips import REPEAT
+from kernels_py.core.dtypes import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    FLOATS,
+    I4,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    Array,
+    DType,
+    Scalar,
+    as_element,
+)
 from kernels_py.core.faults import Fault
-from kernels_py.core.rounding import convert
+from kernels_py.core.rounding import convert, wrapped
 
 _NONE = ("CAST_NONE",)
 _FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")
+_ANY = (*_FIVE, "CAST_ODD", *_NONE)
 
-_Modes = dict[tuple[DType, DType], tuple[str, ...]]
-_ON_910B: _Modes = {
-    **dict.fromkeys([(F16, F32), (BF16, F32), (I8, F16), (U8, F16), (I16, F32)], _NONE),
+Modes = dict[tuple[DType, DType], tuple[str, ...]]
+ON_910B: Modes = {
+    **dict.fromkeys([(F16, F32), (BF16, F32), (I4, F16), (I8, F16), (U8, F16), (I16, F32)], _NONE),
     **dict.fromkeys([(I32, I16), (I32, I64), (I64, I32)], _NONE),
     **dict.fromkeys([(F32, BF16), (F32, I16), (F32, I32), (F32, I64), (F32, F32)], _FIVE),
     **dict.fromkeys([(F16, I16), (F16, I32), (BF16, I32), (I64, F32)], _FIVE),
-    **dict.fromkeys([(F16, I8), (F16, U8), (I16, F16), (I32, F32)], _FIVE + _NONE),
-    (F32, F16): (*_FIVE, "CAST_ODD", *_NONE),
+    **dict.fromkeys([(F16, I4), (F16, I8), (F16, U8), (I16, F16), (I32, F32)], _FIVE + _NONE),
+    **dict.fromkeys([(F32, F16), (I32, F16)], _ANY),
 }
-_ON_950: _Modes = {**_ON_910B, (F16, BF16): _FIVE, (BF16, F16): _FIVE}
+ON_950: Modes = {
+    **ON_910B,
+    **dict.fromkeys([(I4, I16), (I4, BF16), (I8, I16), (I8, I32), (U8, U16), (U8, U32)], _NONE),
+    **dict.fromkeys([(I16, I4), (I16, U8), (I16, I32), (I16, U32), (U16, U8), (U16, U32)], _NONE),
+    **dict.fromkeys([(I32, U8), (I32, U16), (U32, U8), (U32, I16), (U32, U16)], _NONE),
+    **dict.fromkeys([(F16, BF16), (BF16, F16), (I64, F64), (F64, BF16), (F64, F32)], _FIVE),
+    **dict.fromkeys([(F64, I32), (F64, I64)], ("CAST_TRUNC",)),
+}
+_SCALAR: Modes = {(F32, F16): ("CAST_ODD",), (F32, I32): _FIVE[:4]}
 
 
 @call
 def Cast(core: Core, dst: LocalTensor, src: LocalTensor, mode: str, *extent: Any) -> None:
-    target = dst.dtype
-    modes = (_ON_950 if core.chip.has_registers else _ON_910B).get((src.dtype, target), ())
+    source, target = src.dtype, dst.dtype
+    _require(core, ON_950 if core.chip.has_registers else ON_910B, source, target, mode)
+    compute = _conversion(core, source, target, mode)
+    if source == I4 or target == I4:
+        _in_pairs(core, compute, dst, src, extent)
+    else:
+        lanewise(core, compute, dst, (src,), extent)
+
+
+@call
+def SetDeqScale(core: Core, scale: Scalar) -> None:
+    """The factor of a Cast from int32 to half."""
+    core.special["deq scale"] = as_element(scale, F16).astype(F32)
+
+
+@query
+def ScalarCast(core: Core, target: DType, value: Scalar, mode: str) -> Scalar:
+    _require(core, _SCALAR, F32, target, mode)
+    result: np.generic = convert(as_element(value, F32), target, mode)[0]
+    return result if target in FLOATS else int(result)
+
+
+def _require(core: Core, table: Modes, source: DType, target: DType, mode: str) -> None:
+    modes = table.get((source, target), ())
     if mode not in modes:
         # assumptions.UNSUPPORTED_ARGUMENTS
-        pair = f"{src.dtype.name} to {target.name}"
+        pair = f"{source.name} to {target.name}"
         lack = (
             f"casts {pair} with {', '.join(modes)}, not {mode}" if modes else f"cannot cast {pair}"
         )
         raise Fault("range", f"the {core.chip.name} {lack}")
-    lanewise(core, lambda values: convert(values, target, mode), dst, (src,), extent)
+
+
+def _conversion(core: Core, source: DType, target: DType, mode: str) -> Compute:
+    if source == I32 and target == F16:
+        return _dequantising(core)
+    if core.control != CONTROL_AT_ENTRY:
+        if target in (F16, BF16) and control.saturates_floats(core):
+            return lambda values: control.saturated(convert(values, target, mode))
+        if target not in FLOATS and core.control & control.CASTS_WRAP:
+            return lambda values: wrapped(values, convert(values, target, mode), mode)
+    return lambda values: convert(values, target, mode)
+
+
+def _dequantising(core: Core) -> Compute:
+    scale = core.special.get("deq scale")
+    if scale is None:
+        message = "a cast from int32 to half multiplies by a scale, which SetDeqScale has not set"
+        core.run.report(Fault("uninitialised", message))
+        scale = np.zeros(1, F32)
+    narrow = _conversion(core, F32, F16, "CAST_RINT")
+    return lambda values: narrow(values.astype(F32) * scale)
+
+
+def _in_pairs(
+    core: Core, compute: Compute, dst: LocalTensor, src: LocalTensor, extent: Extent
+) -> None:
+    """Two int4 share a byte, the first in its low half. So a lane here is two 16-bit elements."""
+    packs, wide = dst.dtype == I4, src.dtype
+
+    def pack(pairs: Array) -> Array:
+        nibbles = compute(pairs.view(wide)).view(U8) & 0xF
+        return nibbles[0::2] | nibbles[1::2] << 4
+
+    def unpack(octets: Array) -> Array:
+        nibbles = np.stack([octets << 4, octets], axis=1).view(I8) >> 4
+        return compute(nibbles.reshape(-1).astype(I4)).view(U32)
+
+    dst, src = dst.viewed(U8 if packs else U32), src.viewed(U32 if packs else U8)
+    if len(extent) == 1:
+        lanewise(core, pack if packs else unpack, dst, (src,), (_halved(extent[0]),))
+        return
+    repeats, enabled, tail = select(core, extent[0], extent[1], REPEAT // 2)
+    lanes = Lanes(repeats, _halved(enabled), _halved(tail))
+    if walked := walk_lanes(core, (dst, src), lanes, extent[2]):
+        apply(core, pack if packs else unpack, walked, (src,))
+
+
+def _halved(lanes: Any) -> Any:
+    """From a count of lanes, or their numbers, to those of pairs."""
+    counted = isinstance(lanes, int)
+    if lanes % 2 if counted else not np.array_equal(lanes[0::2] | 1, lanes[1::2]):
+        raise Fault("alignment", "the count or mask takes one of the two int4 in a byte")
+    return lanes // 2 if counted else lanes[0::2] // 2

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 
 from kernels_py.ascendc import mask as mask_register
-from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.strides import (
     BrcbRepeatParams,
-    CopyRepeatParams,
     FillStrides,
     require_strides,
 )
+from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Lanes, select, walk, walk_lanes
 from kernels_py.core.aicore import FULL_MASK, Core
-from kernels_py.core.checks import overlap, ranges
+from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import (
     BF16,
@@ -39,26 +38,25 @@ from kernels_py.core.regions import Region, strided
 
 MOVED_ON_910B = frozenset({I16, U16, F16, BF16, I32, U32, F32})
 MOVED_ON_950 = MOVED_ON_910B | INTEGERS | {BOOL}
+_MOVED = supports("Copy", "Duplicate", "Brcb", on_910b=MOVED_ON_910B, on_950=MOVED_ON_950)
 _BLOCKS = REPEAT // BLOCK
-_SIDE = 16
 
 
 @call
-def Copy(
-    core: Core,
-    dst: LocalTensor,
-    src: LocalTensor,
-    mask: Mask,
-    repeats: int,
-    strides: CopyRepeatParams,
-) -> None:
-    ranges.require_dtype(core, dst.dtype, MOVED_ON_910B, MOVED_ON_950)
-    lanes = select(core, mask, repeats, REPEAT // dst.dtype.itemsize)
-    if core.counter_mode_since is not None:
-        # Unlike other calls, Copy keeps its repeats in counter mode and gives each the whole count.
-        ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
-        lanes = Lanes(repeats, mask_register.count(core))
-    if walked := walk_lanes(core, (dst, src), lanes, strides):
+def Copy(core: Core, dst: LocalTensor, src: LocalTensor, *extent: Any) -> None:
+    """Ends with `mask, repeats, strides` or, on the 950, with `count`."""
+    _MOVED.require(core, dst.dtype)
+    if len(extent) == 1:
+        walked = walk(core, (dst, src), extent)
+    else:
+        mask, repeats, strides = extent
+        lanes = select(core, mask, repeats, REPEAT // dst.dtype.itemsize)
+        if core.counter_mode_since is not None:
+            # Unlike other calls, Copy keeps its repeats here and gives each the whole count.
+            ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
+            lanes = Lanes(repeats, mask_register.count(core))
+        walked = walk_lanes(core, (dst, src), lanes, strides)
+    if walked:
         (write, read), sharing = walked
         core.access(V, (read,), write, sharing)
         write.copy_from(read)
@@ -67,7 +65,7 @@ def Copy(
 @call
 def Duplicate(core: Core, dst: LocalTensor, value: Scalar, *extent: Any) -> None:
     """Ends with `count`, or with `mask, repeats, block_stride, repeat_stride`."""
-    ranges.require_dtype(core, dst.dtype, MOVED_ON_910B, MOVED_ON_950)
+    _MOVED.require(core, dst.dtype)
     if len(extent) > 1:
         extent = (*extent[:2], FillStrides(*extent[2:]))
     if walked := walk(core, (dst,), extent):
@@ -81,7 +79,7 @@ def Brcb(
     core: Core, dst: LocalTensor, src: LocalTensor, repeats: int, strides: BrcbRepeatParams
 ) -> None:
     """Each repeat takes eight elements, and fills a block with each."""
-    ranges.require_dtype(core, dst.dtype, MOVED_ON_910B, MOVED_ON_950)
+    _MOVED.require(core, dst.dtype)
     ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
     if not core.chip.has_registers:
         core.mask = FULL_MASK
@@ -96,18 +94,6 @@ def Brcb(
     write = strided(*dst.locate(core), BLOCK, *axes)
     core.access(V, (read,), write)
     write.rearrange_from(read, lambda data: _fill_blocks(data, size))
-
-
-@call
-def Transpose(core: Core, dst: LocalTensor, src: LocalTensor) -> None:
-    """A square of 16 by 16 elements."""
-    ranges.require_dtype(core, dst.dtype, (I16, U16, F16), (I16, U16, F16))
-    write, read = (
-        Region(buffer, start, start + _SIDE * BLOCK)
-        for buffer, start in (dst.locate(core), src.locate(core))
-    )
-    core.access(V, (read,), write, overlap.Sharing(_SIDE * _SIDE, _SIDE * _SIDE))
-    write.rearrange_from(read, lambda data: data.view(U16).reshape(_SIDE, _SIDE).T.flatten())
 
 
 def _fill_blocks(data: Array, itemsize: int) -> Array:

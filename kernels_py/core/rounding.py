@@ -5,7 +5,7 @@ from collections.abc import Callable
 import ml_dtypes
 import numpy as np
 
-from kernels_py.core.dtypes import F32, F64, FLOATS, I64, Array, DType
+from kernels_py.core.dtypes import F32, F64, FLOATS, I64, U64, Array, DType
 
 
 def _away_from_zero(values: Array) -> Array:
@@ -44,6 +44,16 @@ def convert(values: Array, target: DType, mode: str) -> Array:
     ):
         return values.astype(target)
     return _to_float(_as_double(values), target, mode)
+
+
+def wrapped(inputs: Array, saturated: Array, mode: str) -> Array:
+    """The low bits of each whole number. Infinities still saturate, and NaN is still zero."""
+    if inputs.dtype not in FLOATS:
+        return inputs.astype(saturated.dtype)
+    whole = TO_WHOLE[mode](inputs.astype(F64))
+    magnitudes = np.fmod(np.abs(whole), 2.0**64).astype(U64)
+    low = np.where(whole < 0, -magnitudes, magnitudes).astype(saturated.dtype)
+    return np.where(np.isfinite(whole), low, saturated)
 
 
 def _to_integer(values: Array, target: DType, mode: str) -> Array:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.lanes import (
     Operand,
@@ -25,7 +23,6 @@ from kernels_py.core.dtypes import (
     BF16,
     F16,
     F32,
-    F64,
     FLOATS,
     I8,
     I16,
@@ -34,13 +31,12 @@ from kernels_py.core.dtypes import (
     U8,
     U16,
     U32,
-    U64,
     UNSIGNED_OF_SIZE,
     Array,
     DType,
 )
 from kernels_py.core.faults import Fault
-from kernels_py.core.rounding import TO_WHOLE, convert
+from kernels_py.core.rounding import convert, wrapped
 
 
 @struct
@@ -165,21 +161,11 @@ def _overflowed(
     ignored = asked != "UNKNOWN" and saturates != (asked == "SAT")
     if saturates != is_float and not ignored:
         return usual
-    other = control.saturated(usual) if is_float else _wrapped(inputs, usual, mode)
+    other = control.saturated(usual) if is_float else wrapped(inputs, usual, mode)
     unsigned = UNSIGNED_OF_SIZE[usual.itemsize]
     if ignored and (counted & (other.view(unsigned) != usual.view(unsigned))).any():
         core.run.note(f"a Cast's SatMode::{asked} has no effect until SetCtrlSpr clears CTRL[60]")
     return usual if saturates != is_float else other
-
-
-def _wrapped(inputs: Array, saturated: Array, mode: str) -> Array:
-    """The low bits of each whole number. Infinities still saturate, and NaN is still zero."""
-    if inputs.dtype not in FLOATS:
-        return inputs.astype(saturated.dtype)
-    whole = TO_WHOLE[mode](inputs.astype(F64))
-    magnitudes = np.fmod(np.abs(whole), 2.0**64).astype(U64)
-    low = np.where(whole < 0, -magnitudes, magnitudes).astype(saturated.dtype)
-    return np.where(np.isfinite(whole), low, saturated)
 
 
 def _spread(narrow: Array, size: int, place: int) -> Array:

@@ -10,7 +10,6 @@ from kernels_py.core.regions import Region
 
 RESERVED_ON_910B = 184 * 1024
 """Where the last 8 KiB begin. A kernel may allocate them, but some calls write there unasked."""
-_RESERVED_BYTES_USED = 128
 
 
 def clobber(core: Core, write: Region) -> None:
@@ -20,10 +19,10 @@ def clobber(core: Core, write: Region) -> None:
     core.pipes.barrier(V)
 
 
-def clobber_reserved(core: Core, nbytes: int = _RESERVED_BYTES_USED) -> None:
+def clobber_reserved(core: Core, nbytes: int) -> None:
     """What Select does first on the 910B, to pass its scalar or its mask's address."""
-    buffer = core.ub.nearest(RESERVED_ON_910B)
-    if buffer.end > RESERVED_ON_910B and buffer.step is not None:
+    if core.ub_used > RESERVED_ON_910B:
+        buffer = core.ub.nearest(RESERVED_ON_910B)
         core.run.note("a buffer reaches the last 8 KiB of the Unified Buffer, which a call uses")
         clobber(core, Region(buffer, RESERVED_ON_910B, min(RESERVED_ON_910B + nbytes, buffer.end)))
     core.pipes.barrier(V)

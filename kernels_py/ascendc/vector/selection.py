@@ -111,8 +111,4 @@ def _addressed_by_register(core: Core) -> LocalTensor:
     data, defined = compare_register(core)
     if defined is not None and not defined[:4].all():
         raise Fault("uninitialised", "the address in the compare register is undefined data")
-    # The chip's addresses have 32 bits, so kernels keep only the low half of the host's.
-    address = (int(data.view(U32)[0]) - core.ub.base) % 2**32
-    buffer = core.ub.nearest(address)
-    origin = next((key for key, each in core.ub.buffers.items() if each is buffer), -1)
-    return LocalTensor(address, 0, U8, origin)
+    return grid.pointed_at(core, int(data.view(U32)[0]), U8)

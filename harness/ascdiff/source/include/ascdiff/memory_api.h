@@ -3,4 +3,9 @@
 
 #include "memory/arithmetic.h"
 #include "memory/compare.h"
+#include "memory/functions.h"
+#include "memory/internals.h"
+#include "memory/library.h"
+#include "memory/rearrange.h"
 #include "memory/reduce.h"
+#include "memory/scalars.h"

@@ -25,8 +25,8 @@ using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t;
 using std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t;
 
 template <typename> inline constexpr bool always_false_v = false;
-template <typename T, typename U> constexpr T min(const T a, const U b) { return a < b ? a : T(b); }
-template <typename T, typename U> constexpr T max(const T a, const U b) { return a > b ? a : T(b); }
+template <typename T, typename U> constexpr auto min(const T a, const U b) { return a < b ? a : b; }
+template <typename T, typename U> constexpr auto max(const T a, const U b) { return a > b ? a : b; }
 }  // namespace Std
 
 }  // namespace AscendC

@@ -122,24 +122,30 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascdiff::Int rep
     ascdiff::call(at, "Brcb", dst, src, repeatTime, params);
 }
 
-template <typename T> void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascdiff::Site at = {})
-{
-    ascdiff::call(at, "Transpose", dst, src);
-}
+enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
 
-template <typename T>
+template <typename T, GatherMaskMode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascdiff::Int pattern, bool reduceMode,
                 ascdiff::Int mask, const GatherMaskParams& params, uint64_t& kept, ascdiff::Site at = {})
 {
     kept = ascdiff::ask<uint64_t>(at, "GatherMask", dst, src, pattern, reduceMode, mask, params);
 }
 
-template <typename T, int32_t rank, int32_t axis, bool isReuseSource = false>
-void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,
-               const uint32_t* srcShape, const LocalTensor<uint8_t>& scratch, ascdiff::Site at = {})
+template <typename T, typename U, GatherMaskMode = GatherMaskMode::VERSION_V2>
+void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool reduceMode,
+                ascdiff::Int mask, const GatherMaskParams& params, uint64_t& kept, ascdiff::Site at = {})
 {
-    ascdiff::call(at, "Broadcast", dst, src, ascdiff::Items{dstShape, rank}, ascdiff::Items{srcShape, rank}, axis,
-                  scratch);
+    kept = ascdiff::ask<uint64_t>(at, "GatherMask", dst, src, pattern, reduceMode, mask, params);
 }
+
+inline void SetDeqScale(half scale, ascdiff::Site at = {}) { ascdiff::call(at, "SetDeqScale", scale); }
+
+#if __NPU_ARCH__ == 3510
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascdiff::Int count, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "Copy", dst, src, count);
+}
+#endif
 
 }  // namespace AscendC

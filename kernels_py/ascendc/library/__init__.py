@@ -1,0 +1,1 @@
+"""The vendor's high-level routines. Each is modelled by its effects, not by its instructions."""

@@ -1,0 +1,117 @@
+"""Reducing a matrix along its rows or its columns."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import defined_lanes, store
+from kernels_py.ascendc.registry import register, struct
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.vector.folding import tree_sum
+from kernels_py.ascendc.walk import begin_count_form
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import alignment, bounds, overlap
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import BF16, F16, F32, I32, I64, INTEGERS, U8, U32, U64, Array, DType
+from kernels_py.core.integers import round_up
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import strided
+
+_Fold = Callable[[Core, Array], Array]
+_ORDER = "the order of the operations differs"
+
+
+@struct
+class SumParams(NamedTuple):
+    outter: int
+    inner: int
+    """The pitch of the rows."""
+    n: int
+
+
+def _sum(core: Core, rows: Array) -> Array:
+    padded = np.zeros((len(rows), 1 << (rows.shape[1] - 1).bit_length()), rows.dtype)
+    padded[:, : rows.shape[1]] = rows
+    return tree_sum(core, padded)
+
+
+def _mean(core: Core, rows: Array) -> Array:
+    return _sum(core, rows) * rows.dtype.type(1 / rows.shape[1])
+
+
+def _reduce(
+    core: Core,
+    fold: _Fold,
+    dst: LocalTensor,
+    src: LocalTensor,
+    shape: Sequence[int],
+    pitch: int,
+    down_columns: bool,
+    working: DType,
+) -> None:
+    rows, columns = shape
+    if rows * columns > core.ub.size:
+        raise bounds.too_many_lanes(rows * columns)
+    if not begin_count_form(core, rows * columns):
+        return
+    size = src.dtype.itemsize
+    read = strided(*src.locate(core), columns * size, (rows, pitch * size))
+    write = grid.leading(core, dst, (columns if down_columns else rows) * size)
+    if read.first_shared(write) is not None:
+        core.run.note("a library call's source and destination overlap, which its page forbids")
+    core.access(V, (read,), write, overlap.ANY)
+    table = read.read().view(src.dtype).reshape(shape).astype(working)
+    defined = defined_lanes((read,), table.size)
+    if defined is not None:
+        defined = defined.reshape(shape).all(axis=0 if down_columns else 1).view(U8)
+    store(write, fold(core, table.T if down_columns else table).astype(dst.dtype), defined)
+    core.pipes.barrier(V)
+
+
+def _define_by_pattern(
+    name: str, fold: _Fold, on_910b: set[DType], on_950: set[DType], inexact: str = ""
+) -> None:
+    support = supports(f"{name}<pattern>", on_910b=on_910b, on_950=on_950, inexact=inexact)
+
+    def meaning(
+        core: Core,
+        pattern: str,
+        dst: LocalTensor,
+        src: LocalTensor,
+        shape: Sequence[int],
+        pad: bool,
+    ) -> None:
+        support.require(core, dst.dtype)
+        padded = pad and not core.chip.has_registers
+        pitch = round_up(shape[1], BLOCK // dst.dtype.itemsize) if padded else shape[1]
+        _reduce(core, fold, dst, src, shape, pitch, pattern == "RA", dst.dtype)
+
+    register(f"{name}<pattern>", meaning)
+
+
+def _define_by_rows(name: str, fold: _Fold) -> None:
+    support = supports(name, on_910b=(F16, F32), on_950=(F16, F32), inexact=_ORDER)
+
+    def meaning(
+        core: Core, dst: LocalTensor, src: LocalTensor, params: SumParams, working: DType
+    ) -> None:
+        support.require(core, dst.dtype)
+        rows, pitch, columns = params
+        if pitch * dst.dtype.itemsize % BLOCK:
+            raise alignment.ragged("inner", pitch * dst.dtype.itemsize, BLOCK)
+        _reduce(core, fold, dst, src, (rows, columns), pitch, False, working)
+
+    register(name, meaning)
+
+
+_ORDERED = {*INTEGERS, F16, BF16, F32}
+_define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
+_define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
+_define_by_pattern("ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER)
+_define_by_pattern("ReduceMax", lambda _, rows: rows.max(axis=1), {F16, F32}, _ORDERED)
+_define_by_pattern("ReduceMin", lambda _, rows: rows.min(axis=1), {F16, F32}, _ORDERED)
+_define_by_rows("Sum", _sum)
+_define_by_rows("Mean", _mean)

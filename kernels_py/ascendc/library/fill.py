@@ -1,0 +1,49 @@
+"""Filling global memory with one value, through the part of the Unified Buffer that is spare."""
+
+from functools import partial
+
+import numpy as np
+
+from kernels_py.ascendc.data_copy_pad import DataCopyExtParams, DataCopyPad
+from kernels_py.ascendc.moves import MOVED_ON_910B, MOVED_ON_950, Duplicate
+from kernels_py.ascendc.pipe import spare_memory
+from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.sync import PipeBarrier, pass_flag
+from kernels_py.ascendc.tensors import GlobalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import ranges
+from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
+from kernels_py.core.dtypes import U8, Scalar, as_element
+from kernels_py.core.faults import Fault
+
+_FILLED = supports(
+    "InitOutput", "InitGlobalMemory", "Fill", on_910b=MOVED_ON_910B, on_950=MOVED_ON_950
+)
+
+
+def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, *, older: bool) -> None:
+    """The `older` call has a narrower count and a shorter burst, and ends with no barrier."""
+    _FILLED.require(core, dst.dtype)
+    ranges.require("size", count, ranges.UINT32 if older else 2**63)
+    size = dst.dtype.itemsize
+    staging = spare_memory(core).viewed(dst.dtype)
+    burst = min(staging.size, MAX_REPEATS * (BLOCK if older else REPEAT) // size)
+    if burst == 0:
+        raise Fault("crash", "the buffers leave it none of the Unified Buffer; it divides by zero")
+    held = grid.leading(core, staging, burst * size)
+    filled = as_element(value, dst.dtype).repeat(burst).view(U8)
+    # Calls in a row need no flag between them if they have the same value.
+    if held.defined() is not None or not np.array_equal(held.read(), filled):
+        Duplicate(staging, value, burst)
+    pass_flag("V_MTE3")
+    for first in range(0, count, burst):
+        DataCopyPad(dst[first], staging, DataCopyExtParams(1, min(burst, count - first) * size))
+    if not older:
+        PipeBarrier("PIPE_MTE3")
+
+
+register("InitOutput", partial(_fill, older=True))
+register("InitGlobalMemory", partial(_fill, older=False))
+register("Fill", partial(_fill, older=False))

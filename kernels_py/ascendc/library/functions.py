@@ -1,0 +1,181 @@
+"""Mathematical functions.
+
+The emulator rounds the true value once, where the chip evaluates a polynomial or a formula.
+"""
+
+import math
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kernels_py.ascendc.lanewise import Compute, bind_scalars, defined_lanes, store
+from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.vector.formulas import rounded_once
+from kernels_py.ascendc.vector.scratch import clobber
+from kernels_py.ascendc.walk import walk
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import (
+    BF16,
+    F16,
+    F32,
+    FLOATS,
+    I16,
+    I32,
+    I64,
+    INTEGERS,
+    U16,
+    U64,
+    Array,
+    DType,
+)
+from kernels_py.core.faults import Fault
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region
+from kernels_py.core.rounding import convert
+
+_REAL = frozenset({F16, F32})
+_APPROXIMATE = "approximated, with no stated bound"
+_HALF_MAX = 65504.0
+
+
+class Function(NamedTuple):
+    formula: Compute
+    scratch: tuple[int, int]
+    """The least that the 910B asks for, in repeats: for 16-bit elements, and for wider ones."""
+    inexact: str = _APPROXIMATE
+    domain: tuple[float, float] | None = None
+    """Outside it the documents promise nothing."""
+    in_place: bool = True
+    """Whether the 910B's routine survives a destination that is its source."""
+    on_910b: Collection[DType] = _REAL
+    on_950: Collection[DType] = _REAL
+
+
+def _define(name: str, function: Function) -> None:
+    support = supports(
+        name, on_910b=function.on_910b, on_950=function.on_950, inexact=function.inexact
+    )
+
+    def meaning(core: Core, dst: LocalTensor, *arguments: Any) -> None:
+        """Takes the operands, the scratch or None, and the count."""
+        *operands, scratch, count = arguments
+        support.require(core, dst.dtype)
+        compute, sources = bind_scalars(function.formula, operands)
+        if not (walked := walk(core, (dst, *sources), (count,))):
+            return
+        (write, *reads), sharing = walked
+        if any(read.first_shared(write) is not None for read in reads):
+            _judge_overlap(core, function)
+        core.access(V, tuple(reads), write, sharing)
+        values = [read.read().view(dst.dtype) for read in reads]
+        defined = defined_lanes(reads, count)
+        if function.domain:
+            _note_domain(core, name, function.domain, values[0], defined)
+        result = compute(*values)
+        core.pipes.barrier(V)
+        if (repeats := function.scratch[dst.dtype.itemsize > 2]) and not core.chip.has_registers:
+            _use_scratch(core, scratch, repeats * REPEAT, write)
+        store(write, result, defined)
+
+    register(name, meaning)
+
+
+def _judge_overlap(core: Core, function: Function) -> None:
+    if function.in_place or core.chip.has_registers:
+        core.run.note("a library call's source and destination overlap, which most pages forbid")
+    else:
+        message = "it overwrites its destination before it has finished with its source"
+        core.run.report(Fault("overlap", message))
+
+
+def _note_domain(
+    core: Core, name: str, domain: tuple[float, float], values: Array, defined: Array | None
+) -> None:
+    low, high = domain
+    outside = (values < low) | (values > high)
+    if (outside if defined is None else outside & defined).any():
+        core.run.note(f"{name} gets a value outside {low:g} to {high:g}: the chip's result is void")
+
+
+def _use_scratch(core: Core, scratch: LocalTensor | None, least: int, write: Region) -> None:
+    """The routine works in pieces as long as its scratch allows, so only the front is surely lost."""
+    nbytes = scratch.size if scratch else core.chip.ub_bytes - core.ub_used
+    if nbytes < least // 4:
+        has = f"{nbytes} bytes of scratch" if scratch else f"{nbytes} spare bytes for scratch"
+        raise Fault("crash", f"it has {has}, and needs {least}; with so few it divides by zero")
+    if nbytes < least:
+        core.run.note("a library call has less scratch than its tiling function asks for")
+    if scratch:
+        clobber(core, grid.leading(core, scratch, min(BLOCK, write.nbytes)))
+
+
+def _each(function: Callable[[float], float]) -> Compute:
+    return rounded_once(np.vectorize(function, otypes=[float]))
+
+
+def _whole(mode: str) -> Compute:
+    return lambda values: convert(values.astype(F32), F32, mode).astype(values.dtype)
+
+
+def _sigmoid(values: Array) -> Array:
+    return 1 / (1 + np.exp(-values))  # type: ignore[no-any-return]
+
+
+def _gelu(values: Array) -> Array:
+    return values * _sigmoid(math.sqrt(8 / math.pi) * (values + 0.044715 * values**3))  # type: ignore[no-any-return]
+
+
+def _sign(values: Array) -> Array:
+    """NaN is neither above nor below zero."""
+    return ((values > 0).astype(I16) - (values < 0)).astype(values.dtype)  # type: ignore[no-any-return]
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    if base.dtype in FLOATS:
+        return rounded_once(np.power)(base, exponent)
+    magnitude = np.power(base.astype(U64), np.abs(exponent.astype(I64)).astype(U64))
+    return np.where((exponent < 0) & (np.abs(base) != 1), 0, magnitude).astype(base.dtype)
+
+
+_ANGLES = (-_HALF_MAX, _HALF_MAX)
+FUNCTIONS = {
+    "Sin": Function(rounded_once(np.sin), (8, 2), domain=_ANGLES),
+    "Cos": Function(rounded_once(np.cos), (8, 2), domain=_ANGLES),
+    "Tan": Function(rounded_once(np.tan), (10, 4), domain=_ANGLES),
+    "Asin": Function(rounded_once(np.arcsin), (6, 2), domain=(-1, 1)),
+    "Acos": Function(rounded_once(np.arccos), (6, 2), domain=(-1, 1)),
+    "Atan": Function(rounded_once(np.arctan), (12, 5)),
+    "Sinh": Function(rounded_once(np.sinh), (4, 1)),
+    "Cosh": Function(rounded_once(np.cosh), (6, 2)),
+    "Tanh": Function(rounded_once(np.tanh), (4, 1)),
+    "Asinh": Function(rounded_once(np.arcsinh), (3, 3), domain=(-_HALF_MAX, _HALF_MAX)),
+    "Acosh": Function(rounded_once(np.arccosh), (2, 1), domain=(1, _HALF_MAX)),
+    "Atanh": Function(rounded_once(np.arctanh), (4, 1), domain=(-0.99, 0.99)),
+    "Log": Function(rounded_once(np.log), (0, 0)),
+    "Log2": Function(rounded_once(np.log2), (1, 0)),
+    "Log10": Function(rounded_once(np.log10), (0, 0)),
+    "Erf": Function(_each(math.erf), (8, 3)),
+    "Erfc": Function(_each(math.erfc), (16, 7)),
+    "Sigmoid": Function(rounded_once(_sigmoid), (1, 1)),
+    "Gelu": Function(rounded_once(_gelu), (3, 3)),
+    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), in_place=False),
+    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), in_place=False),
+    "Floor": Function(_whole("CAST_FLOOR"), (2, 0), ""),
+    "Ceil": Function(_whole("CAST_CEIL"), (2, 0), ""),
+    "Trunc": Function(_whole("CAST_TRUNC"), (2, 0), ""),
+    "Round": Function(_whole("CAST_RINT"), (1, 0), ""),
+    "Frac": Function(lambda x: x - np.trunc(x), (4, 0), ""),
+    "Sign": Function(_sign, (3, 3), "", in_place=False, on_950=_REAL | {I64}),
+    "Xor": Function(np.bitwise_xor, (1, 1), "", on_910b=(I16, U16), on_950=(I16, U16)),
+    "Power": Function(
+        _power, (14, 4), on_910b=_REAL | {I32}, on_950=_REAL | {BF16} | INTEGERS - {I64, U64}
+    ),
+}
+
+for _name, _function in FUNCTIONS.items():
+    _define(_name, _function)

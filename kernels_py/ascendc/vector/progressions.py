@@ -1,0 +1,104 @@
+"""Filling a tensor with an arithmetic progression.
+
+The 910B's scalar pipe writes the first block. Each later block, and then each later repeat, is
+the one before it plus a step, so floats collect the rounding of every addition.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from kernels_py.ascendc.registry import call, register
+from kernels_py.ascendc.strides import FillStrides
+from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.sync import pass_flag
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.walk import Lanes, begin_count_form, select, walk_lanes
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import (
+    F16,
+    F32,
+    FLOATS,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    Array,
+    DType,
+    Scalar,
+    as_element,
+)
+from kernels_py.core.integers import round_up
+from kernels_py.core.pipes import S, V
+from kernels_py.core.regions import Region
+
+_TYPES = frozenset({I16, I32, F16, F32})
+_INDICES = supports("CreateVecIndex", on_910b=_TYPES, on_950=_TYPES | {I8, I64})
+_RANGES = supports("Arange", "ArithProgression", on_910b=_TYPES, on_950=_TYPES | {I64})
+_BLOCKS = REPEAT // BLOCK
+
+
+@call
+def CreateVecIndex(core: Core, dst: LocalTensor, first: Scalar, *extent: Any) -> None:
+    """Ends with `count`, or with `mask, repeats, block_stride, repeat_stride`."""
+    _INDICES.require(core, dst.dtype)
+    width = REPEAT // dst.dtype.itemsize
+    if len(extent) > 1:
+        _fill(core, dst, first, 1, select(core, extent[0], extent[1], width), *extent[2:])
+    elif begin_count_form(core, extent[0]):
+        _fill(core, dst, first, 1, grid.consecutive(extent[0], width))
+
+
+def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: int) -> None:
+    _RANGES.require(core, dst.dtype)
+    if not begin_count_form(core, count):
+        return
+    per_block = BLOCK // dst.dtype.itemsize
+    if not core.chip.has_registers:
+        if count > per_block:
+            count = round_up(count, per_block)
+        else:
+            pass_flag("V_S")
+    _fill(core, dst, first, step, grid.consecutive(count, per_block * _BLOCKS))
+
+
+register("Arange", _arange)
+register("ArithProgression", _arange)
+
+
+def _fill(
+    core: Core,
+    dst: LocalTensor,
+    first: Scalar,
+    step: Scalar,
+    lanes: Lanes,
+    block_stride: int = 1,
+    repeat_stride: int = _BLOCKS,
+) -> None:
+    if not (walked := walk_lanes(core, (dst,), lanes, FillStrides(block_stride, repeat_stride))):
+        return
+    (write,), sharing = walked
+    if not core.chip.has_registers:
+        head = Region(write.buffer, write.start, write.start + dst.dtype.itemsize)
+        core.access(S, (), head, by_compiler=core.auto_sync)
+        pass_flag("S_V")
+    core.access(V, (), write, sharing)
+    live = grid.enabled(lanes, REPEAT // dst.dtype.itemsize)
+    direct = REPEAT if core.chip.has_registers else BLOCK
+    write.write(_table(dst.dtype, first, step, direct, len(live))[live].view(U8))
+    core.pipes.barrier(V)
+
+
+def _table(dtype: DType, first: Scalar, step: Scalar, direct: int, repeats: int) -> Array:
+    """A row for each repeat. The first `direct` bytes are computed, and the rest added up."""
+    working = F32 if dtype in FLOATS else I64
+    start, stride = (as_element(each, dtype).astype(working) for each in (first, step))
+    row = (start + stride * np.arange(direct // dtype.itemsize).astype(working)).astype(dtype)
+    for count in (REPEAT // direct, repeats):
+        terms = np.full((count, row.size), (stride * row.size).astype(dtype))
+        terms[0] = row.reshape(-1)
+        row = np.add.accumulate(terms, dtype=dtype)
+    return row

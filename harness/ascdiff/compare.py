@@ -72,7 +72,7 @@ def differing(got: Array, expected: Array, comparison: Comparison) -> Array | No
 
 
 def _unacceptable(got: Array, expected: Array, comparison: Comparison) -> Array:
-    same = (got.view(U8) == expected.view(U8)).reshape(len(got), -1).all(axis=1)
+    same: Array = (got.view(U8) == expected.view(U8)).reshape(len(got), -1).all(axis=1)
     if comparison != "bits" and expected.dtype.kind != "b":
         same |= (got == expected) | (got != got) & (expected != expected)
         if isinstance(comparison, Ulps):
@@ -83,7 +83,7 @@ def _unacceptable(got: Array, expected: Array, comparison: Comparison) -> Array:
             error = abs(got.astype(F64) - target) if floating else _distance(got, expected)
             allowed = comparison.atol + comparison.rtol * abs(target)
             same |= (error <= allowed) & _finite(got, expected)
-    return np.logical_not(same)
+    return ~same
 
 
 def _finite(got: Array, expected: Array) -> Array:
@@ -103,7 +103,8 @@ def _rank(values: Array) -> Array:
     sign = bits.dtype.type(1 << 8 * values.itemsize - 1)
     if values.dtype in FLOATS:
         return np.where(bits >= sign, sign - (bits ^ sign), bits ^ sign)
-    return bits ^ sign if values.dtype.kind == "i" else bits
+    ranks: Array = bits ^ sign if values.dtype.kind == "i" else bits
+    return ranks
 
 
 def _marks(buffer: Buffer, got: Array, states: Any) -> Array | None:

@@ -130,7 +130,7 @@ def _mix(word: int) -> int:
 
 def _hashes(first: int, count: int) -> Array:
     """`_mix` of `count` words that are `_GOLDEN` apart."""
-    words = _RAMP[:count] + np.uint64(first & _WORD)
+    words: Array = _RAMP[:count] + np.uint64(first & _WORD)
     words ^= words >> 30
     words *= _MULTIPLIERS[0]
     words ^= words >> 27
@@ -142,6 +142,7 @@ def _hashes(first: int, count: int) -> Array:
 def _between(hashes: Array, dtype: DType, low: float, high: float) -> Array:
     low, high = _representable(dtype, low, high)
     edge = hashes >> 58
+    values: Array
     if dtype in FLOATS:
         # Only IEEE-exact operations, which every machine rounds alike.
         fraction = (hashes & 2**53 - 1).astype(F64) / 2**53

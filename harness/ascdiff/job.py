@@ -81,7 +81,7 @@ def prepare(
             raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
         layout = lay_out(launch)
     check_size(layout.nbytes, limit)
-    reach = launch.reach or drawn_as or ("real" if kernel.wide is None else None)
+    reach = launch.reach or drawn_as
     return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
 
 

@@ -107,7 +107,7 @@ class Kernel:
 
     def include_path(self, sources: Path | None) -> list[Path]:
         """Folders to search, in order: upstream's first, so that its own companions win."""
-        upstream = [*(Path(o.path).parent for o in self.originals), *self.source_include]
+        upstream = [*(Path(o.path).parent for o in self.originals), *map(Path, self.source_include)]
         return [*(sources / folder for folder in upstream if sources), *self.include]
 
     def port_mirrors(self, sources: Path | None) -> bool:

@@ -45,7 +45,7 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _name, _command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "list": listing.listing,
     "doctor": doctor.doctor,
     "run": run.run,
@@ -55,7 +55,8 @@ for _name, _command in {
     "build": build.build,
     "probe": probe.probe,
     "recheck": recheck.recheck,
-}.items():
+}
+for _name, _command in _COMMANDS.items():
     app.command(_name)(_with_exit_status(_command))
 
 

@@ -9,23 +9,17 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
+from ascdiff.report.paths import location, nearby
+from ascdiff.report.terminal import safe_text
 from ascdiff.summary import FileCoverage, KernelSummary, Summary
-
-
-def plain_table(*headings: str, numeric_from: int | None = None) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for position, heading in enumerate(headings):
-        numeric = numeric_from is not None and position >= numeric_from
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    return table
 
 
 @group()
 def summary_table(summary: Summary) -> Iterator[RenderableType]:
     backends = list(summary.backends)
-    table = plain_table(
-        "kernel", "cases", "scaled", "wide", *backends, "new", "known", numeric_from=1
-    )
+    table = Table("kernel", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in ("cases", "scaled", "wide", *backends, "new", "known"):
+        table.add_column(heading, justify="right")
     for name, kernel in summary.kernels.items():
         own = [finding for finding in summary.findings if finding.kernel == name]
         new = sum(not finding.known for finding in own)
@@ -48,7 +42,7 @@ def summary_table(summary: Summary) -> Iterator[RenderableType]:
 def remarks(summary: Summary) -> Iterator[Text]:
     """Notes, what did not run and why, and problems."""
     for note in summary.notes:
-        place = f"{note.file}:{note.line}: " if note.file else ""
+        place = f"{location(note)}: " if note.file else ""
         yield _line("note", f"{note.kernel}: {place}{note.message}", "cyan")
     skipped = defaultdict(list)
     for name, kernel in summary.kernels.items():
@@ -58,8 +52,11 @@ def remarks(summary: Summary) -> Iterator[Text]:
                 skipped[backend, reason].append(name + some)
     for (backend, reason), names in skipped.items():
         yield _line("skipped", f"{backend}, for {', '.join(names)}: {reason}", "dim")
+    absent = defaultdict(list)
     for backend, reason in summary.unavailable.items():
-        yield _line("did not run", f"{backend}: {reason}", "dim")
+        absent[reason].append(backend)
+    for reason, names in absent.items():
+        yield _line("did not run", f"{', '.join(names)}: {reason}", "dim")
     for problem in summary.problems:
         yield _line("problem", problem, "bold red")
 
@@ -67,20 +64,19 @@ def remarks(summary: Summary) -> Iterator[Text]:
 def _kernel_lines(name: str, kernel: KernelSummary) -> Iterator[Text]:
     for defect in kernel.known:
         hits = f"in {defect.hits:,} of the cases" if defect.hits else "not hit"
-        yield _line("known", f"{name}/{defect.name} ({hits}): {defect.summary}", "yellow")
+        if defect.hits or defect.reachable:
+            yield _line("known", f"{name}/{defect.name} ({hits}): {defect.summary}", "yellow")
+    if out_of_reach := [each.name for each in kernel.known if not (each.hits or each.reachable)]:
+        yield _line("known", f"{name}, from no real caller: {', '.join(out_of_reach)}", "dim")
     if kernel.compared:
         yield _line("compared", f"{name}: port and original, in {kernel.compared:,} cases", "dim")
     if kernel.tilings:
-        corners = ", ".join(
-            corner if launched else f"{corner} (too large to launch)"
-            for corner, launched in sorted(kernel.corners.items())
-        )
-        text = f"{name}: {kernel.tilings:,} tilings, reaching {corners or 'no corner'}"
+        text = f"{name}: {kernel.tilings:,} tilings; corners launched: {len(+kernel.corners)}"
         yield _line("searched", text, "dim")
 
 
 def _coverage_line(file: FileCoverage) -> Text:
-    text = f"{file.kernel}: {file.file}: {len(file.lines_hit)} of {len(file.lines)} lines"
+    text = f"{file.kernel}: {nearby(file.file)}: {len(file.lines_hit)} of {len(file.lines)} lines"
     text += f", {len(file.branches_hit)} of {len(file.branches)} branches"
     runs = [
         list(lines)
@@ -94,4 +90,4 @@ def _coverage_line(file: FileCoverage) -> Text:
 
 
 def _line(label: str, text: str, style: str) -> Text:
-    return Text.assemble((f"{label}: ", style), text)
+    return safe_text((f"{label}: ", style), text)

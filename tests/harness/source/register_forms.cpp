@@ -1,0 +1,147 @@
+// The forms of register call that the header must forward. Each marked line makes one output.
+#include "kernel_operator.h"
+
+using namespace AscendC;
+using namespace AscendC::MicroAPI;
+
+constexpr auto kMoves = PostLiteral::POST_MODE_UPDATE;
+constexpr auto kMerging = MaskMergeMode::MERGING;
+constexpr auto kBlocks = DataCopyMode::DATA_BLOCK_COPY;
+constexpr CastTrait kRounding = {RegLayout::ZERO, SatMode::SAT, MaskMergeMode::ZEROING, RoundMode::CAST_FLOOR};
+constexpr DivSpecificMode kKeepsSubnormals = {MaskMergeMode::ZEROING, false, DivAlgo::PRECISION_1ULP_FTZ_FALSE};
+
+// `counting` holds 0, 1, 2 and so on. Each check stores a lane of a register in the next result.
+struct Bench {
+    int32_t *counting, *scratch, *results;
+
+    template <typename R> void Keep(R& value, uint32_t lane)
+    {
+        RegTensor<uint32_t> index, picked;
+        MaskReg ignored;
+        Duplicate(index, lane);
+        Gather(picked, (RegTensor<uint32_t>&)value, index);
+        StoreAlign<uint32_t, StoreDist::DIST_FIRST_ELEMENT_B32>((uint32_t*)results++, picked, ignored);
+    }
+
+    void KeepScratch(uint32_t index)
+    {
+        RegTensor<int32_t> value;
+        LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
+        LoadAlign<int32_t, LoadDist::DIST_BRC_B32>(value, scratch + index);
+        Keep(value, 63);
+        LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
+    }
+};
+
+__simd_vf__ inline void Transfers(Bench* bench)
+{
+    RegTensor<int32_t> a, b;
+    uint32_t count = 70;
+    MaskReg all = plt_b32(count, POST_UPDATE), six = UpdateMask<int32_t>(count), mask;
+    int32_t *from = bench->counting, *to = bench->scratch;
+    LoadAlign<int32_t, kMoves>(a, from, 8);
+    DataCopy<int32_t, kMoves, LoadDist::DIST_DINTLV_B32>(a, b, from, 8);
+    bench->Keep(b, 2);  // expect 13
+    LoadAlign(a, from, CreateAddrReg<int32_t>(2, 8, 1, 16));
+    bench->Keep(a, 1);  // expect 49
+    DataCopy<int32_t, StoreDist::DIST_INTLV_B32>(to, a, b, all);
+    bench->KeepScratch(127);  // expect 135
+    StoreAlign<int32_t, kMoves>(to, a, 8, all);
+    StoreAlign<int32_t, kBlocks, kMoves>(to, a, 2, 1, all);
+    bench->KeepScratch(24);  // expect 56
+    LoadAlign<int32_t, kBlocks, PostLiteral::POST_MODE_NORMAL>(a, from, 2, 1, all);
+    bench->Keep(a, 8);  // expect 40
+    StoreAlign<int32_t, kMoves>(to, six, 32);
+    bench->KeepScratch(16);  // expect 1118481
+    LoadAlign<int32_t, MaskDist::DIST_US>(mask, to - 8);
+    Duplicate(b, 3, mask);
+    bench->Keep(b, 10);  // expect 3
+    Load(a, from + 3);
+    Store(to + 1, a, 5);
+    bench->KeepScratch(29);  // expect 23
+    Gather(b, bench->counting + 8, (RegTensor<uint32_t>&)a, all);
+    bench->Keep(b, 1);  // expect 28
+}
+
+__simd_vf__ inline void Arithmetic(Bench* bench)
+{
+    RegTensor<int32_t> a, b;
+    RegTensor<float> x, y;
+    MaskReg all = pset_b8(PAT_ALL), four = CreateMask<int32_t, MaskPattern::VL4>(), mask;
+    Arange<int32_t, IndexOrder::DECREASE_ORDER>(a, 1);
+    Duplicate(b, a, all);
+    Add<int32_t, kMerging>(b, a, a, four);
+    bench->Keep(b, 3);  // expect 122
+    bench->Keep(b, 4);  // expect 64
+    Mula(b, a, a, all);
+    bench->Keep(b, 61);  // expect 73
+    CompareScalar<int32_t, CMPMODE::LT>(mask, a, 63, all);
+    And(mask, mask, four, all);
+    Not(mask, mask, four);
+    Reg::ReduceSum(b, a, mask);
+    bench->Keep(b, 0);  // expect 127
+    ReduceMinWithDataBlock(b, a, all);
+    ShiftLefts(b, b, int16_t(2), all);
+    bench->Keep(b, 1);  // expect 196
+    Cast<float, int32_t, kRounding>(x, a, all);
+    Duplicate(y, 1.0f);
+    Axpy(y, x, 0.25f, all);
+    Cast<int32_t, float, kRounding>(b, y, all);
+    bench->Keep(b, 1);  // expect 16
+    Duplicate(y, 1.0f);
+    Div(x, (RegTensor<float>&)a, y, all);
+    bench->Keep(x, 0);  // expect 0
+    Div<float, &kKeepsSubnormals>(x, (RegTensor<float>&)a, y, all);
+    bench->Keep(x, 0);  // expect 64
+    Duplicate(x, NumericLimits<float>::Lowest());
+    bench->Keep(x, 0);  // expect -8388609
+}
+
+__simd_vf__ inline void TwoRegisters(Bench* bench)
+{
+    RegTensor<int64_t, RegTraitNumTwo> a, b;
+    RegTensor<int32_t> narrow;
+    uint32_t count = 100;
+    MaskReg all = UpdateMask<int64_t, RegTraitNumTwo>(count);
+    LoadAlign(a, (int64_t*)bench->counting);
+    Adds(b, a, int64_t(count) << 32, all);
+    bench->Keep(b.reg[1], 40);  // expect 117
+    StoreAlign((int64_t*)bench->scratch, b, all);
+    bench->KeepScratch(126);  // expect 126
+    Cast<int32_t, int64_t, kRounding>(narrow, a, all);
+    bench->Keep(narrow, 63);  // expect 2147483647
+    Arange(a, 5);
+    Interleave(a, b, a, a);
+    bench->Keep(b, 1);  // expect 37
+    auto *from = (int64_t*)bench->counting + 1, *to = (int64_t*)bench->scratch + 3;
+    UnalignReg loading, storing;
+    DataCopyUnAlignPre(loading, from);
+    DataCopyUnAlign(a, loading, from, 64);
+    DataCopyUnAlign(to, a, storing, 50);
+    DataCopyUnAlignPost(to, storing, 0);
+    bench->KeepScratch(105);  // expect 101
+}
+
+extern "C" __global__ __aicore__ void entry(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
+{
+    TPipe pipe;
+    TBuf<> buffers[3];
+    for (auto& buffer : buffers) pipe.InitBuffer(buffer, 1024);
+    auto counting = buffers[0].Get<int32_t>(), results = buffers[2].Get<int32_t>();
+    for (int i = 0; i < 256; ++i) counting.SetValue(i, i);
+    SetFlag<HardEvent::S_V>(0);
+    WaitFlag<HardEvent::S_V>(0);
+
+    auto* first = (int32_t*)results.GetPhyAddr();
+    Bench bench{(int32_t*)counting.GetPhyAddr(), (int32_t*)buffers[1].Get<int32_t>().GetPhyAddr(), first};
+    asc_vf_call<Transfers>(&bench);
+    VF_CALL<Arithmetic>(&bench);
+    TwoRegisters(&bench);
+
+    auto* out = reinterpret_cast<__gm__ int64_t*>(y);
+    for (int i = 0; i < bench.results - first; ++i) *out++ = results.GetValue(i);
+    SetSaturationFlag<SaturationMode::CAST>(false);
+    *out++ = GetCtrlSpr<59, 60>();  // expect 3
+    *out++ = CeilDivision(65, GetVecLen() / 4);  // expect 2
+    *out++ = ScalarGetCountOfValue<0>(0xff) + 100 * ScalarCountLeadingZero(2);  // expect 6256
+}

@@ -1,0 +1,61 @@
+"""A load races only in the lanes that something stored was computed from."""
+
+import numpy as np
+import pytest
+
+from kernels_py.ascendc.reg.cast import CastTrait
+from kernels_py.core.dtypes import F16, F32, U16, U32
+from support.emulated import holding
+from support.registers import Reg, mask, register, scoped
+
+ALL = mask([True] * 256)
+ONES = np.ones(64, F32)
+
+
+def loaded(address, dist="DIST_NORM"):
+    return Reg.LoadAlign(F32, address, 0, dist)
+
+
+def selected(address):
+    positive = Reg.Compares(F32, "GT", loaded(address), 0.0, ALL)
+    return Reg.Select(F32, register(ONES), register(-ONES), Reg.MaskNot(positive, ALL))
+
+
+def widened(address):
+    return Reg.Cast(F32, F16, CastTrait("ZERO"), loaded(address, "DIST_UNPACK_B16"), ALL)
+
+
+def gathered(address):
+    return Reg.DataCopyGather(F32, F32, address, U32, register(np.arange(64, dtype=U32)), ALL)
+
+
+# Each with how many of its result's lanes the first 64 bytes in memory make.
+ROUTES = {
+    "arithmetic": (lambda at: Reg.Exp(F32, Reg.Adds(F32, loaded(at), 1.0, ALL), ALL), 16),
+    "selection": (selected, 16),
+    "cast": (widened, 32),
+    "gather": (gathered, 16),
+    "blocks": (lambda at: Reg["LoadAlign<DataCopyMode>"](F32, at, 0, 1, ALL), 16),
+    "odd elements": (lambda at: loaded(at, "DIST_DINTLV_B32")[1], 8),
+    "interleave": (lambda at: Reg.Interleave(F32, loaded(at), register(ONES))[0], 32),
+    "deinterleave": (lambda at: Reg.DeInterleave(F32, loaded(at), register(ONES))[0], 8),
+    "unpack": (lambda at: Reg.UnPack(U32, U16, loaded(at), "LOWEST"), 32),
+    "pack": (lambda at: Reg.Pack(U16, U32, loaded(at), "LOWEST"), 8),
+    "reduction": (lambda at: Reg.ReduceDataBlock("SUM", F32, F32, loaded(at), ALL), 2),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_race_begins_with_the_first_stored_lane_that_reaches_it(route):
+    compute, safe = ROUTES[route]
+
+    def checks(count):
+        def body():
+            source, target = holding(np.ones(128, F32)), holding(ONES)
+            Reg.StoreAlign(F32, source.address, Reg.Duplicate(F32, 2.0), 64, ALL, "DIST_NORM")
+            value = compute(source.address)
+            Reg.StoreAlign(F32, target.address, value, 0, Reg.UpdateMask(F32, count), "DIST_NORM")
+
+        return scoped(body).checks
+
+    assert (checks(safe), checks(safe + 1)) == ([], ["race"])

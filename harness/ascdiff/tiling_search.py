@@ -32,6 +32,8 @@ TILINGS_PER_CASE = 12
 CALLS_PER_CASE = 100
 """What the search may spend, in tilings and in launched calls, for each ordinary case."""
 _LAUNCH_OVERHEAD = 200
+_MOST_CALLS = 300_000
+"""No case that costs more is launched: recording it would take hundreds of megabytes."""
 _PAIR_HANDICAP = 30
 """A pair of corners goes before a new single one only if it is this many times cheaper."""
 _BROOD = 6
@@ -98,13 +100,17 @@ class CornerSearch:
                 self._waiting[goal] = self._priced(self._least(goal), is_least=True)
                 continue
             point, _, _, calls = self._waiting[goal]
+            if calls > _MOST_CALLS:
+                self._settled.add(goal)
+                del self._waiting[goal]
+                continue
             if calls > self._allowed_calls:
                 return
             self._allowed_calls -= calls
             self._last_launch = self.tilings
             corners = self._reached(point)
             for each in _goals(corners):
-                self._launched.add(each)
+                self._settled.add(each)
                 self._waiting.pop(each, None)
             yield self._case(point), corners
         if self.tilings - self._last_launch > _PATIENCE:
@@ -119,7 +125,7 @@ class CornerSearch:
         self._fruitless: Counter[_Aim] = Counter()
         self._met: set[_Aim] = set()
         self._waiting: dict[_Goal, _Candidate] = {}
-        self._launched: set[_Goal] = set()
+        self._settled: set[_Goal] = set()
         self._last_launch = self.tilings
 
     def _case(self, point: _Point) -> Case:
@@ -166,7 +172,7 @@ class CornerSearch:
         candidate = None
         for goal in _goals(reached):
             known = self._waiting.get(goal)
-            if goal not in self._launched and (known is None or bits < known.bits):
+            if goal not in self._settled and (known is None or bits < known.bits):
                 self._waiting[goal] = candidate = candidate or self._priced(point, is_least=False)
 
     def _next_parent(self) -> _Point | None:

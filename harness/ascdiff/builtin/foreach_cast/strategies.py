@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import ascdiff
 from ascdiff.builtin.dice import Dice, rolled
-from ascdiff.builtin.foreach_cast.defects import INDEXED_CHUNKS
 from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
 from ascdiff.findings import Case
 from ascdiff.tiling_search import Space
@@ -99,7 +98,6 @@ def _corners(case: Case) -> dict[str, float]:
         "a core's stretch has no tail": any(n and n % work.chunk == 0 for n in stretches),
         "a real UB is filled twice": work.reach == "real" and chunks / 2,
         "a chunk's number passes 8 bits": chunks / (2**8 + 1),
-        "a chunk's number passes 16 bits": chunks / (INDEXED_CHUNKS + 1),
     }
 
 

@@ -60,8 +60,9 @@ class SourceBackend(Backend):
         _check_arguments(job, layout, library)
         result = self._emulate(job, layout, library, record)
         result.reached = self._runtime.blocks_reached()
-        # Counts from a function that was left half-way by a signal would not add up.
-        if self.options.coverage and not self._runtime.crashed:
+        # Counts add up only if each function ends; or, under g++, is left inside a call.
+        unfinished = result.outputs is None if self._compiler.is_clang else self._runtime.crashed
+        if self.options.coverage and not unfinished:
             self._counter = self._counter or LineCounter(self._compiler, self._runtime)
             self._emulate(job, layout, self._counter.library(built), record=False)
         return result

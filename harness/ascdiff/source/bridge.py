@@ -108,7 +108,7 @@ class Runtime:
         auto_sync: bool = True,
         step_budget: int | None = None,
     ) -> Run:
-        """As `machine.launch`. The tiling is the last buffer, and the workspace the last but one."""
+        """As `machine.launch`. The workspace and the tiling are the last two arguments."""
         words, native, decoders = self._words, self._native, self._decoders
         start, resume = native.ascdiff_start, native.ascdiff_resume
         tiling = memory.buffers[-1]

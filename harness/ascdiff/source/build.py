@@ -78,9 +78,7 @@ def compile_into(
     unlinked = folder / "kernel.o"
     options = compiler.kernel_options(counts_lines)
     try:
-        # Run from the root, clang cannot make a file's name relative.
-        options += ["-x", "c++-cpp-output", "-c", "-"]
-        compiler.run(*options, "-o", unlinked, text=text, cwd=Path("/"))
+        _compile(compiler, [*options, "-o", str(unlinked)], text)
         compiler.run(
             unlinked,
             runtime_for(compiler).path,
@@ -91,3 +89,20 @@ def compile_into(
     except ToolFailed as failure:
         raise compile_failure(kernel, str(failure), text) from None
     unlinked.unlink()
+
+
+def _compile(compiler: Compiler, options: list[str], text: str) -> None:
+    # The vendor's compiler is a clang, which takes in C++17 some of what g++ takes only in C++20,
+    # such as a function template that is found by its arguments' namespace.
+    failures = []
+    for dialect in [[]] if compiler.is_clang else [[], ["-std=c++20", "-fno-char8_t"]]:
+        try:
+            # Run from the root, clang cannot make a file's name relative.
+            compiler.run(
+                *options, *dialect, "-x", "c++-cpp-output", "-c", "-", text=text, cwd=Path("/")
+            )
+        except ToolFailed as failure:
+            failures.append(failure)
+        else:
+            return
+    raise min(failures, key=lambda failure: str(failure).count("error: "))

@@ -71,12 +71,12 @@ class Compiler:
         return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
 
     def kernel_options(self, counts_lines: bool) -> list[str]:
-        """A build either checks the kernel or counts its lines: checks add branches of their own."""
+        """A build checks the kernel or counts its lines, since checks add branches."""
         options = [
             *self.language,
             *self.debug_options,
             *("-O0", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
-            *("-fno-strict-aliasing", "-fno-rtti", "-fno-threadsafe-statics", "-ffp-contract=off"),
+            *("-fno-strict-aliasing", "-fno-threadsafe-statics", "-ffp-contract=off"),
             *("-fasynchronous-unwind-tables", "-fno-stack-protector", "-fstack-clash-protection"),
             "-fsanitize-coverage=trace-pc" + ",no-prune" * self.is_clang,
         ]

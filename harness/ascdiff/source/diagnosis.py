@@ -1,4 +1,4 @@
-"""Why a kernel does not compile: a mistake of its own, or names of the API that are not emulated."""
+"""Why a kernel does not compile: its own mistake, or names of the API that are not emulated."""
 
 import re
 

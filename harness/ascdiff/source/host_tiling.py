@@ -4,10 +4,13 @@ Host files need the graph engine's headers, so they are read rather than compile
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ascdiff.source.cpp_text import code_of, integer, split_arguments
+from ascdiff.source.installed_tree import operator_folder
+from kernels_py.core.chips import Chip
 
 _BLOCK = re.compile(
     r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)\s*\)(.*?)\bEND_TILING_DATA_DEF", re.DOTALL
@@ -21,15 +24,21 @@ class HostTiling:
     """Of two declarations of one name, that in the earlier file counts."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._codes = [code_of(file) for file in files if file.suffix in _SUFFIXES]
+        self._files = [file for file in files if file.suffix in _SUFFIXES and file.is_file()]
         self._blocks: dict[str, tuple[str, str]] = {}
         self._registered: dict[str, dict[int | None, str]] = {}
-        for code in self._codes:
+        for code in self._mentioning("TILING_DATA_"):
             for name, body in _BLOCK.findall(code):
                 self._blocks.setdefault(name, (body, code))
             for operator, key, struct in _REGISTERED.findall(code):
                 keys = self._registered.setdefault(_plain(operator), {})
                 keys.setdefault(int(key) if key else None, struct.rpartition(":")[2])
+
+    def _mentioning(self, word: str) -> Iterator[str]:
+        return (code_of(file) for file in self._files if word.encode() in file.read_bytes())
+
+    def registers(self, entry: str) -> bool:
+        return _plain(entry) in self._registered
 
     @property
     def names(self) -> Sequence[str]:
@@ -69,12 +78,31 @@ class HostTiling:
             definition = re.compile(
                 rf"\b{name}\s*(?:=(?!=)|\{{)([^;,}}]+)|#\s*define\s+{name}\b(.+)"
             )
-            for code in (own_code, *self._codes):
+            for code in chain([own_code], self._mentioning(name)):
                 if found := definition.search(code):
                     return self._value(found[1] or found[2], code)
             raise ValueError(f"the size {name} is in no host file; add its folder to `include`")
 
         return integer(expression, named)
+
+
+def host_files(
+    source: Path, included: Sequence[Path], include: Sequence[Path], chip: Chip
+) -> list[Path]:
+    """Those of each operator that the kernel draws on, then those beside it and in `include`."""
+    files: list[Path] = []
+    for operator in filter(None, dict.fromkeys(map(operator_folder, [source, *included]))):
+        found = sorted((operator / "op_host").rglob("*"))
+        files += sorted(found, key=lambda file: ("arch35" in file.parts) != chip.has_registers)
+    for place in (source.parent, *include):
+        files += [place, *sorted(place.glob("*"))]
+    return files
+
+
+def family_headers(source: Path) -> list[Path]:
+    """A family of operators may share one declaration, which a neighbour holds."""
+    operator = operator_folder(source)
+    return sorted(operator.parent.glob("*/op_host/**/*.h")) if operator else []
 
 
 def _plain(name: str) -> str:

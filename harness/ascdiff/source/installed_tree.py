@@ -9,7 +9,7 @@ from pathlib import Path
 from ascdiff.source.cache import cached
 
 _SHARED_FOLDERS = {"inc": "common/inc/op_kernel", "common": "common"}
-_OWN_FOLDERS = ("operator", "operator/arch", "operator/arch/part")
+_DEEPEST = 5
 
 
 def operator_folder(file: Path) -> Path | None:
@@ -31,11 +31,13 @@ def search_folders(source: Path) -> list[Path]:
             for kernels in sorted(level.glob("*/" * stars + "op_kernel")):
                 links.setdefault(kernels.parent.name, kernels)
 
+    depths = [Path(*[".deeper"] * depth) for depth in range(_DEEPEST + 1)]
+
     def fill(tree: Path) -> None:
         for name, target in links.items():
             (tree / name).symlink_to(target)
         # `..` must not pass through a link, so the paths start from real, empty folders.
-        (tree / f".{_OWN_FOLDERS[-1]}").mkdir(parents=True)
+        (tree / depths[-1]).mkdir(parents=True)
 
-    tree = cached(["installed tree", *(f"{name} {path}" for name, path in links.items())], fill)
-    return [operator / "op_kernel", tree, *(tree / f".{own}" for own in _OWN_FOLDERS)]
+    tree = cached([str(depths[-1]), *(f"{name} {path}" for name, path in links.items())], fill)
+    return [operator / "op_kernel", *(tree / each for each in depths)]

@@ -15,7 +15,7 @@ from ascdiff.source import installed_tree, template_keys, vendor
 from ascdiff.source.compiler import HEADERS, PACKAGE, PORTABLE, Compiler, ToolFailed
 from ascdiff.source.cpp_text import by_file, code_of, split_arguments
 from ascdiff.source.encodings import check_encoding
-from ascdiff.source.host_tiling import HostTiling
+from ascdiff.source.host_tiling import HostTiling, family_headers, host_files
 from ascdiff.source.recipe import IDENTIFIER, Recipe, macros_of
 
 _ARCHITECTURES = {
@@ -46,15 +46,20 @@ class Program:
 
 
 def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+    try:
+        return _surveyed(recipe, sources, compiler)
+    except OSError as error:
+        cause = f"cannot read {error.filename}: {error.strerror}"
+        raise BadInput(f"{recipe.kernel.name}: {cause}") from None
+
+
+def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
     kernel, source = recipe.kernel, recipe.kernel.source
     assert source is not None
     if not (entry := _ENTRY.fullmatch(kernel.entry)):
         raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
-    try:
-        check_encoding(source)
-        parameters = _parameter_names(code_of(source), entry[2])
-    except OSError as error:
-        raise BadInput(f"{kernel.name}: cannot read {source}: {error.strerror}") from None
+    check_encoding(source)
+    parameters = _parameter_names(code_of(source), entry[2])
     folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
     draft = Program(
         recipe,
@@ -127,14 +132,17 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
         callee += f"<{', '.join(argument.text for argument in arguments)}>"
         default = template_keys.selected_struct(",".join(facts["selections"]), arguments) or default
 
-    host = HostTiling(_host_files(draft, files))
+    near = host_files(draft.source, files, draft.recipe.kernel.include, draft.recipe.chip)
+    host = HostTiling(near)
     words = set(IDENTIFIER.findall(code))
-    if "ASCDIFF_DEFAULT_TILING" in words:
-        default = default or host.default(entry[2], key)
-        if default is None:
+    if "ASCDIFF_DEFAULT_TILING" in words and default is None:
+        if not host.registers(entry[2]):
+            family = HostTiling([*near, *family_headers(draft.source)])
+            host = family if family.registers(entry[2]) else host
+        if (default := host.default(entry[2], key)) is None:
             raise ValueError(
-                "GET_TILING_DATA has no struct to read. Name one in REGISTER_TILING_DEFAULT, or add "
-                "to `include` the folder of the host's REGISTER_TILING_DATA_CLASS"
+                "GET_TILING_DATA has no struct to read. Name one in REGISTER_TILING_DEFAULT, or "
+                "add to `include` the folder of the host's REGISTER_TILING_DATA_CLASS"
             )
     wanted = [name for name in host.names if name in words or name == default]
     prelude = host.declarations(name for name in wanted if not _defines(code, name))
@@ -161,16 +169,3 @@ def _task_type(facts: Mapping[str, list[str]], key: int) -> str | None:
         if number.rstrip("uUlL") == str(key):
             return task
     return next(iter(facts["task"]), None)
-
-
-def _host_files(program: Program, included: list[Path]) -> list[Path]:
-    """Those of each operator that the kernel draws on, then those beside it and in `include`."""
-    operators = dict.fromkeys(map(installed_tree.operator_folder, [program.source, *included]))
-    registers = program.recipe.chip.has_registers
-    files: list[Path] = []
-    for operator in filter(None, operators):
-        found = sorted((operator / "op_host").rglob("*"))
-        files += sorted(found, key=lambda file: ("arch35" in file.parts) != registers)
-    for folder in (program.source.parent, *program.recipe.kernel.include):
-        files += sorted(folder.glob("*"))
-    return [file for file in files if file.is_file()]

@@ -127,10 +127,11 @@ def _array_store(shape: Shape, path: str) -> _Store:
             raise _Misfit(f"{path} is an array, so it takes a list, not {values!r:.60}")
         if len(values) > count:
             raise _Misfit(f"{path} holds {count} values, not {len(values)}")
-        if not is_nested:
-            return inner(packed, offset, values)
-        for index, value in enumerate(values):
-            inner(packed, offset + index * element["size"], value)
+        if is_nested:
+            for index, value in enumerate(values):
+                inner(packed, offset + index * element["size"], value)
+        else:
+            inner(packed, offset, values)
 
     return store
 

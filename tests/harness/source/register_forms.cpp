@@ -61,6 +61,19 @@ __simd_vf__ inline void Transfers(Bench* bench)
     bench->KeepScratch(29);  // expect 23
     Gather(b, bench->counting + 8, (RegTensor<uint32_t>&)a, all);
     bench->Keep(b, 1);  // expect 28
+    UnalignReg carry;
+    Reg::ClearSpr<SpecialPurposeReg::AR>();
+    for (int turn = 0; turn < 2; ++turn) {
+        Reg::GatherMask<int32_t, GatherMaskMode::STORE_REG>(b, a, six);
+        StoreUnAlign<int32_t, kMoves>(bench->scratch, b, carry);
+    }
+    StoreUnAlignPost(bench->scratch, carry);
+    bench->KeepScratch(11);  // expect 24
+    StoreUnAlign(to, six, carry);
+    StoreUnAlignPost(to, carry, 0);
+    bench->KeepScratch(24);  // expect 63
+    vdup(a, 9, six, MODE_MERGING);
+    bench->Keep(a, 6);  // expect 25
 }
 
 __simd_vf__ inline void Arithmetic(Bench* bench)
@@ -140,6 +153,7 @@ extern "C" __global__ __aicore__ void entry(GM_ADDR y, GM_ADDR workspace, GM_ADD
 
     auto* out = reinterpret_cast<__gm__ int64_t*>(y);
     for (int i = 0; i < bench.results - first; ++i) *out++ = results.GetValue(i);
+    *out++ = GetSpr<SpecialPurposeReg::AR>();  // expect 48
     SetSaturationFlag<SaturationMode::CAST>(false);
     *out++ = GetCtrlSpr<59, 60>();  // expect 3
     *out++ = CeilDivision(65, GetVecLen() / 4);  // expect 2

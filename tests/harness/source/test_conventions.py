@@ -68,7 +68,7 @@ def test_each_way_to_read_the_tiling_and_to_test_the_key(tmp_path):
     source = write_entry(
         tmp_path / "kernel.cpp",
         """REGISTER_TILING_DEFAULT(Other);
-        REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR >= LARGE && TILING_KEY_VAR < 2 * LARGE", Plan);
+        REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR >= LARGE && TILING_KEY_VAR < 2000", Plan);
         if (TILING_KEY_IS(1)) {
             GET_TILING_DATA_WITH_STRUCT(Other, other, tiling);
         } else if (TILING_KEY_LIST(3, 1000, 5)) {
@@ -120,6 +120,23 @@ def test_an_operator_in_its_library_finds_its_neighbours_and_its_hosts_struct(tm
     assert HostTiling([tmp_path / "math/own/op_host/own_tiling.h"]).default("entry", 8) == "Axis"
 
 
+def test_a_family_of_operators_may_share_one_host_struct(tmp_path):
+    shared = tmp_path / "family_utils/op_host/definition.h"
+    shared.parent.mkdir(parents=True)
+    shared.write_text(
+        "BEGIN_TILING_DATA_DEF(Shared) TILING_DATA_FIELD_DEF(int, n); END_TILING_DATA_DEF;\n"
+        "REGISTER_TILING_DATA_CLASS(Entry, Shared)"
+    )
+    source = write_entry(
+        tmp_path / "own/op_kernel/own.cpp",
+        "GET_TILING_DATA(data, tiling); out[0] = Twice<int>(space::Number{data.n});",
+        # It also finds a template as only clang does in C++17.
+        "namespace space { struct Number { int n; };"
+        "template <typename T> T Twice(Number x) { return 2 * x.n; } }",
+    )
+    assert_gives(source, [8], tiling={"n": 4})
+
+
 def test_get_tiling_data_with_no_struct_says_what_to_do(tmp_path):
     source = write_entry(tmp_path / "kernel.cpp", "GET_TILING_DATA(data, tiling);")
     with pytest.raises(BadInput, match="REGISTER_TILING_DEFAULT"):
@@ -147,7 +164,7 @@ extern "C" __global__ __aicore__ void entry(GM_ADDR xList, GM_ADDR bias, GM_ADDR
     out[5] = workspace[15];
 }
 
-void entry_do(uint32_t cores, void* stream, uint8_t* p) { entry<<<cores, nullptr, stream>>>(p, p, p, p, p, p); }
+void entry_do(uint32_t cores, uint8_t* p) { entry<<<cores, nullptr, p>>>(p, p, p, p, p, p); }
 """
 
 

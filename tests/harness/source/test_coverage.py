@@ -33,8 +33,9 @@ def test_lines_and_branches_never_reached_are_named(compiler, monkeypatch):
 
     assert coverage.file == str(BRANCHES)
     assert earlier.lines_hit < coverage.lines_hit
-    marks = ["never compiled", "never run", "past a fault"]
-    assert coverage.never_reached[:3] == [line_marked(BRANCHES, mark) for mark in marks]
+    marks = ["never compiled", "never run"]
+    assert coverage.never_reached[:2] == [line_marked(BRANCHES, mark) for mark in marks]
+    assert line_marked(BRANCHES, "past a fault") in coverage.never_reached
     assert sorted(taken("one way")) == [False, True]
     assert taken("both ways") == [True, True]
 

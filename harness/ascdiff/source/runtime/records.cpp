@@ -74,6 +74,7 @@ void close_record()
 
 void begin_record(const char* file, int line, const char* function, const char* name)
 {
+    if (!file) return begin_record_at_caller(name);
     open_record();
     add(kFile, file, line);
     add(kFunction, function, 0);

@@ -63,6 +63,7 @@ void leave(Outcome outcome);
 extern int64_t words_written;
 extern bool record_is_open;
 void begin_record_at(const uint64_t* frames, int count, const char* name);
+void begin_record_at_caller(const char* name);
 
 // guards.cpp
 void refuel();

@@ -60,6 +60,7 @@ ASCDIFF_ARITHMETIC(+) ASCDIFF_ARITHMETIC(-) ASCDIFF_ARITHMETIC(*) ASCDIFF_ARITHM
 
 using half = ascdiff::Float16<10>;
 using bfloat16_t = ascdiff::Float16<7>;
+using float16_t = half;
 using float32_t = float;
 
 namespace AscendC {

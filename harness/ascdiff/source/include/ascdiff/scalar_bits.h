@@ -21,3 +21,10 @@ template <int bit> int64_t GetSFFValue(uint64_t word) { return __builtin_ffsll(b
 template <int bit> int64_t ScalarGetSFFValue(uint64_t word) { return GetSFFValue<bit>(word); }
 
 }  // namespace AscendC
+
+// The device compiler's own names for them.
+inline int64_t clz(uint64_t word) { return AscendC::CountLeadingZero(word); }
+inline int64_t bcnt0(uint64_t word) { return AscendC::GetBitCount<0>(word); }
+inline int64_t bcnt1(uint64_t word) { return AscendC::GetBitCount<1>(word); }
+inline int64_t sff0(uint64_t word) { return AscendC::GetSFFValue<0>(word); }
+inline int64_t sff1(uint64_t word) { return AscendC::GetSFFValue<1>(word); }

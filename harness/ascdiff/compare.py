@@ -88,13 +88,15 @@ def _unacceptable(got: Array, expected: Array, comparison: Comparison) -> Array:
 
 def _finite(got: Array, expected: Array) -> Array:
     """No bound makes a number near to an infinity or a NaN."""
-    return np.logical_and(np.isfinite(got), np.isfinite(expected))
+    finite: Array = np.isfinite(got) & np.isfinite(expected)
+    return finite
 
 
 def _distance(a: Array, b: Array) -> Array:
     """How many representable values apart."""
     first, second = _rank(a), _rank(b)
-    return np.subtract(np.maximum(first, second), np.minimum(first, second))
+    apart: Array = np.maximum(first, second) - np.minimum(first, second)
+    return apart
 
 
 def _rank(values: Array) -> Array:

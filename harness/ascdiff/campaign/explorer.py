@@ -7,7 +7,7 @@ from random import Random
 from hypothesis.database import ExampleDatabase
 
 from ascdiff.campaign.alarm import Alarm
-from ascdiff.campaign.corpus import Corpus
+from ascdiff.campaign.corpus import ORDINARY_COST, Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
@@ -22,6 +22,7 @@ _BATCH = 48
 _VARIED, _REUSED = 16, 12
 """Of a batch, how many vary a case of the corpus, and how many at most come from the database."""
 _RECORD_EVERY = 8
+_RECORDING_COST = 2
 _LARGEST_RECORDED = 1 << 20
 """Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
 _BYTES_AS_SLOW_AS_A_CALL = 1024
@@ -45,6 +46,7 @@ class Explorer:
         self._alarm = alarm
         self._random = random = Random(f"{plan.seed} {plan.stream} {kernel.name}")
         self._corpus = Corpus()
+        self._calls_in_batch = 0
         self._refusal = "its strategy rejects them"
 
         platforms = runner.platforms(kernel)
@@ -97,9 +99,12 @@ class Explorer:
             yield from ((drawn, True) for drawn in batch)
 
     def _corners(self) -> Iterator[None]:
+        """The search keeps pace with the work that the last batch took, not with its cases."""
+        earned = max(self._calls_in_batch // ORDINARY_COST, _BATCH)
+        self._calls_in_batch = 0
         for search in self._searches:
             with self._alarm.exposed(), blamed_on_spec(self._kernel.file):
-                reached = list(search.advance(_BATCH // len(self._searches)))
+                reached = list(search.advance(earned // len(self._searches)))
             self.counts.tilings = sum(each.tilings for each in self._searches)
             for case, corners in reached:
                 if len(self._kernel.chips) == 1:
@@ -136,6 +141,7 @@ class Explorer:
         steps = 0
         for result in outcome.results.values():
             steps = max(steps, result.steps)
+            self._calls_in_batch += result.steps * (1 if result.calls is None else _RECORDING_COST)
             features += result.reached
             scores |= result.closeness
             features += [(name, _band(share)) for name, share in result.closeness.items()]

@@ -50,4 +50,5 @@ def saturates_floats(core: Core) -> bool:
 def saturated(values: Array) -> Array:
     """An infinity becomes the largest number of its sign, and NaN becomes zero."""
     largest = float(ml_dtypes.finfo(values.dtype).max)
-    return np.nan_to_num(values.astype(F32), posinf=largest, neginf=-largest).astype(values.dtype)
+    finite: Array = np.nan_to_num(values.astype(F32), posinf=largest, neginf=-largest)
+    return finite.astype(values.dtype)

@@ -61,6 +61,10 @@ class Core:
         self.atomic: Atomic | None = None
         self.control = CONTROL_AT_ENTRY
         """The CTRL register."""
+        self.appended: int | None = None
+        """The AR register: the bytes that stores have appended. Undefined until it is cleared."""
+        self.squeezed: int | None = None
+        """The bytes that a Squeeze has left for the next such store."""
         self.loops: dict[str, tuple[int, ...]] = {}
         """The parameters of loop mode, for each direction of copy that has it on."""
         self.scope: Scope | None = None

@@ -167,3 +167,9 @@ COMPARE_IGNORES_MASK = _assume(
     "On the 910B a comparison into a tensor does whole repeats in either mask mode, and packs "
     "their bits whatever the destination's strides.",
 )
+SQUEEZE_COUNT = _assume(
+    "P41",
+    "squeeze-count",
+    "The AR register adds up the bytes of every Squeeze since it was cleared, and each store that "
+    "uses it appends the last Squeeze's.",
+)

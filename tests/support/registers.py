@@ -45,7 +45,7 @@ def elements(rng, dtype, count=None):
     """Any bits at all, small numbers and the type's edges, a third of each."""
     dtype = np.dtype(dtype)
     count = count or 256 // dtype.itemsize
-    if dtype == bool:
+    if dtype.kind == "b":
         return rng.random(count) < 0.5
     if is_float(dtype):
         info = ml_dtypes.finfo(dtype)
@@ -71,7 +71,7 @@ def elements(rng, dtype, count=None):
 
 
 def register(values, undefined=None):
-    """One register, or the low and high words of 512 bytes. `undefined` has a flag for each lane."""
+    """One register, or the low and high words of 512 bytes. `undefined` is by the lane."""
     if values.nbytes == 512:
         return tuple(register(values.view("u4")[word::2], undefined) for word in (0, 1))
     return _given(lambda valid: Register(values.tobytes(), valid, 0), undefined)

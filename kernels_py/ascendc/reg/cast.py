@@ -58,7 +58,7 @@ _LAYOUTS = ("ZERO", "ONE", "TWO", "THREE")
 _FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")
 _SIX = (*_FIVE, "CAST_NONE")
 
-_KINDS = {
+_KINDS: dict[Conversion, dict[DType, tuple[DType, ...]]] = {
     Conversion((), False): {
         I8: (I16, F16, I32),
         U8: (U16, F16, U32),

@@ -69,14 +69,11 @@ def multiply_add(a: Array, b: Array, addend: Array) -> Array:
 def shift_left(values: Array, amounts: Array) -> Array:
     """As documented, and unlike in C++, a signed lane keeps its sign bit."""
     # assumptions.REGISTER_SHIFTS
-    shifted = values << _distances(amounts, values.dtype)
+    shifted: Array = values << _distances(amounts, values.dtype)
+    if values.dtype.kind == "u":
+        return shifted
     sign = np.iinfo(values.dtype).min
-    signed = (
-        np.where(amounts > 8 * values.itemsize, shifted, shifted & ~sign | values & sign)
-        if sign
-        else shifted
-    )
-    return signed
+    return np.where(amounts > 8 * values.itemsize, shifted, shifted & ~sign | values & sign)
 
 
 def shift_right(values: Array, amounts: Array) -> Array:
@@ -151,4 +148,4 @@ def _bits(values: Array) -> Array:
 
 def _distances(amounts: Array, dtype: DType) -> Array:
     # At the width or beyond, numpy gives what the chip does: zero, or copies of the sign.
-    return np.minimum(np.maximum(amounts, 0), 8 * dtype.itemsize).astype(dtype)  # type: ignore[no-any-return]
+    return np.minimum(np.maximum(amounts, 0), 8 * dtype.itemsize).astype(dtype)

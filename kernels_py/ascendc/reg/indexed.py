@@ -94,7 +94,7 @@ def _load_blocks(
     """A block is read whole if any of its lanes is on, and is zero otherwise."""
     buffer, starts = _block_addresses(core, dtype, address, offset, stride)
     gate = gate_of(core, mask, dtype.itemsize)
-    on = gate.on.reshape(_BLOCKS, -1).any(axis=1)
+    on = np.logical_or.reduce(gate.on.reshape(_BLOCKS, -1), axis=1)
     rows = np.zeros((2, _BLOCKS, BLOCK), U8)
     rows[:, on] = _read(core, buffer, starts[on], BLOCK)
     if gate.unsure is not None:

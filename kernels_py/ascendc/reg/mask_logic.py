@@ -9,6 +9,7 @@ from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.distributions import require_aligned
 from kernels_py.ascendc.reg.lanes import woven
 from kernels_py.ascendc.reg.rearrange import Deal, deinterleaved, demands_of, interleaved
+from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign
 from kernels_py.ascendc.reg.values import (
     Demand,
     Mask,
@@ -32,7 +33,7 @@ LOGIC: dict[str, Callable[..., Array]] = {
     "MaskAnd": lambda a, b, mask: a & b & mask,
     "MaskOr": lambda a, b, mask: (a | b) & mask,
     "MaskXor": lambda a, b, mask: (a ^ b) & mask,
-    "MaskSel": lambda a, b, mask: np.where(mask, a, b),
+    "MaskSel": lambda a, b, mask: a & mask | b & ~mask,
     "MaskMov": lambda a, mask=True: a & mask,
 }
 
@@ -106,20 +107,37 @@ def _load(core: Core, address: int, offset: int, dist: str) -> Mask:
 
 def _store(core: Core, address: int, source: Mask | None, offset: int, dist: str) -> None:
     """DIST_PACK keeps every other bit."""
-    step, mask = 1 if dist == "DIST_NORM" else 2, written_mask(core, source)
+    step = 1 if dist == "DIST_NORM" else 2
     buffer, start = core.ub.nearest(address), address + offset
     require_aligned(buffer, start, BLOCK // step)
+    packed = _packed(core, source, step)
+    transfers.store(core, buffer, start, packed.data, packed.valid, packed)
+
+
+def _append(
+    core: Core, dtype: DType, address: int, source: Mask | None, carry: Carry | None
+) -> Carry:
+    """A bit for each lane."""
+    size = dtype.itemsize
+    ranges.require("the element's size", size, 4, 2)
+    require_aligned(core.ub.nearest(address), address, BLOCK // size)
+    return StoreUnAlign(dtype, address, _packed(core, source, size), carry, BLOCK // size // size)
+
+
+def _packed(core: Core, source: Mask | None, step: int) -> Register:
+    mask = written_mask(core, source)
     data = np.packbits(_bits(mask)[::step], bitorder="little")
     # Validity is kept by the byte, and the last byte of a row of bits is seldom full. Calling that
     # byte undefined would blame a kernel for bits that it never reads.
     defined = validity(mask)[::step].reshape(-1, 8)[:, 0]
     packed = Register(data.tobytes(), defined.tobytes(), core.run.step, (mask,), mask.tainted_at)
     packed.holder, mask.live = mask.holder, REPEAT
-    transfers.store(core, buffer, start, packed.data, packed.valid, packed)
+    return packed
 
 
 register("Reg::LoadAlign<MaskDist>", _load)
 register("Reg::StoreAlign<MaskDist>", _store)
+register("Reg::StoreUnAlign<MaskReg>", _append)
 
 
 def _bits(mask: Mask) -> Array:

@@ -38,7 +38,11 @@ _IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=(I16, U16, F16, I32, U32, F
 _WHOLE = supports("Reg::Reduce", on_950=(*_IN_BLOCKS.on_950, I64, U64))
 _IN_PAIRS = supports("Reg::PairReduceElem", on_950=(F16, F32))
 _SUM_OF = {I16: I32, U16: U32}
-_COMBINE = {"SUM": np.add, "MAX": formulas.maximum, "MIN": formulas.minimum}
+_COMBINE: dict[str, formulas.Formula] = {
+    "SUM": np.add,
+    "MAX": formulas.maximum,
+    "MIN": formulas.minimum,
+}
 
 
 @register_call

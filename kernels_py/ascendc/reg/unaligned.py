@@ -1,5 +1,6 @@
 """Streams of loads and stores at any address. Each keeps one block's worth in a carry register."""
 
+from kernels_py.ascendc import registry
 from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.values import written
 from kernels_py.ascendc.registry import register_call
@@ -104,6 +105,20 @@ def StoreUnAlignPost(core: Core, dtype: DType, address: int, carry: Carry | None
         start = address - len(carry.data)
         transfers.store(core, carry.buffer, start, carry.data, carry.valid, carry.source)
     return Carry(core.ub.nearest(address), address)
+
+
+def _prime_at_offset(core: Core, dtype: DType, address: int, offset: int) -> Carry:
+    return LoadUnAlignPre(dtype, address + offset)
+
+
+def _load_at_offset(
+    core: Core, dtype: DType, carry: Carry | None, address: int, offset: int
+) -> tuple[Register, Carry]:
+    return LoadUnAlign(dtype, carry, address + offset, REPEAT // dtype.itemsize)
+
+
+registry.register("Reg::LoadUnAlignPre<AddrReg>", _prime_at_offset)
+registry.register("Reg::LoadUnAlign<AddrReg>", _load_at_offset)
 
 
 def _buffer_at(core: Core, dtype: DType, address: int) -> LocalBuffer:

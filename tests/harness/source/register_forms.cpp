@@ -62,9 +62,13 @@ __simd_vf__ inline void Transfers(Bench* bench)
     Gather(b, bench->counting + 8, (RegTensor<uint32_t>&)a, all);
     bench->Keep(b, 1);  // expect 28
     UnalignReg carry;
+    AddrReg offset = CreateAddrReg<int32_t>(3, 7);
+    LoadUnAlignPre(carry, from, offset);
+    LoadUnAlign(b, carry, from, offset, 0);
+    bench->Keep(b, 0);  // expect 37
     Reg::ClearSpr<SpecialPurposeReg::AR>();
     for (int turn = 0; turn < 2; ++turn) {
-        Reg::GatherMask<int32_t, GatherMaskMode::STORE_REG>(b, a, six);
+        Reg::GatherMask<int32_t, Reg::GatherMaskMode::STORE_REG>(b, a, six);
         StoreUnAlign<int32_t, kMoves>(bench->scratch, b, carry);
     }
     StoreUnAlignPost(bench->scratch, carry);

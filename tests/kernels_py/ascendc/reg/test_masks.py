@@ -41,15 +41,19 @@ def test_patterns_and_counts(dtype):
     size, count = dtype.itemsize, 256 // dtype.itemsize
     patterns = {
         **{f"VL{n}": range(n) for n in (1, 2, 3, 4, 8, 16, 32, 64, 128)},
-        "ALL": range(count), "ALLF": (), "H": range(count // 2), "Q": range(count // 4),
-        "M3": range(0, count, 3), "M4": range(0, count, 4),
+        "ALL": range(count),
+        "ALLF": (),
+        "H": range(count // 2),
+        "Q": range(count // 4),
+        "M3": range(0, count, 3),
+        "M4": range(0, count, 4),
     }
     made = result_of(lambda: {name: Reg.CreateMask(dtype, name) for name in patterns})
     for name, on in patterns.items():
         assert flags(made[name]) == [at % size == 0 and at // size in on for at in range(256)]
     counts = [*range(count + 2), 2**32 - 1]
     for n, each in zip(
-        counts, result_of(lambda: [Reg.UpdateMask(dtype, n) for n in counts]), strict=True
+        counts, result_of(lambda: [Reg.UpdateMask(dtype, left) for left in counts]), strict=True
     ):
         assert flags(each) == [at % size == 0 and at // size < n for at in range(256)]
 

@@ -272,3 +272,39 @@ def test_the_documented_unaligned_round_trip(shared):
     instructions = itertools.chain(*[call.instructions for call in launch.run.calls])
     written = [[each.write.start, each.write.end] for each in instructions if each.write]
     assert written == vector["expected_store_byte_ranges"]
+
+
+@pytest.mark.parametrize("dtype", [U8, U16, U32], ids=str)
+def test_squeezed_lanes_are_appended(dtype):
+    rng, count = seeded(dtype.name), 256 // dtype.itemsize
+    rows = [(elements(rng, dtype), rng.random(count) < share) for share in (0.3, 0, 1, 0.1)]
+    kept = [x for values, on in rows for x in numbers(values[on])]
+
+    def stores(base):
+        carry = Reg.ClearSpr()
+        for values, on in rows:
+            squeezed = Reg.Squeeze(dtype, True, register(values, ~on), mask(on))
+            assert lanes(squeezed, dtype)[on.sum() :] == [0] * (~on).sum()
+            carry = Reg["StoreUnAlign<AR>"](dtype, base, squeezed, carry)
+        Reg["StoreUnAlignPost<AR>"](dtype, base, carry)
+        assert Reg.GetSpr() == len(kept) * dtype.itemsize
+
+    assert after(np.full(512, 7, dtype), stores) == kept + [7] * (512 - len(kept))
+
+
+@pytest.mark.parametrize(
+    ("steps", "checks"),
+    [("CQS", []), ("QS", ["uninitialised"]), ("CS", ["state"]), ("CQQ", ["state"])],
+)
+def test_ar_is_cleared_and_then_squeezes_and_stores_take_turns(steps, checks):
+    def body():
+        base = holding(np.zeros(64, U32)).address
+        calls = {
+            "C": Reg.ClearSpr,
+            "Q": lambda: Reg.Squeeze(U32, True, None, ALL),
+            "S": lambda: Reg["StoreUnAlign<AR>"](U32, base, None, None),
+        }
+        for step in steps:
+            calls[step]()
+
+    assert scoped(body).checks == checks

@@ -12,50 +12,50 @@ ASCDIFF_ENUM(SatMode, UNKNOWN = -1, NO_SAT, SAT)
 ASCDIFF_ENUM(PairReduce, SUM)
 using AscendC::DivAlgo, AscendC::ExpAlgo, AscendC::LnAlgo, AscendC::ReduceType, AscendC::SqrtAlgo;
 
-#define ASCDIFF_MODE MaskMergeMode mode = MaskMergeMode::ZEROING
+#define ASCDIFF_REG_MODE MaskMergeMode mode = MaskMergeMode::ZEROING
 #define ASCDIFF_ZEROING static_assert(mode == MaskMergeMode::ZEROING, "on the 950 this call only zeroes");
 #define ASCDIFF_MERGING
 
-#define ASCDIFF_UNARY(Name)                                                                                 \
-    template <typename T = DefaultType, ASCDIFF_MODE, typename R, typename = typename R::ActualT>           \
+#define ASCDIFF_REG_UNARY(Name)                                                                                 \
+    template <typename T = DefaultType, ASCDIFF_REG_MODE, typename R, typename = typename R::ActualT>           \
     ASCDIFF_UNCHECKED void Name(R& dst, R& src, const MaskReg& mask, ascdiff::Site at = {})                 \
     { ASCDIFF_ZEROING ascdiff::assign(ascdiff::into(dst), at, "Reg::" #Name, ASCDIFF_LANE, src, mask); }
-ASCDIFF_UNARY(Abs) ASCDIFF_UNARY(Neg) ASCDIFF_UNARY(Relu) ASCDIFF_UNARY(Not)
-#undef ASCDIFF_UNARY
+ASCDIFF_REG_UNARY(Abs) ASCDIFF_REG_UNARY(Neg) ASCDIFF_REG_UNARY(Relu) ASCDIFF_REG_UNARY(Not)
+#undef ASCDIFF_REG_UNARY
 
-#define ASCDIFF_BINARY(Name, Meaning, MODES, ...)                                                           \
-    template <typename T = DefaultType, ASCDIFF_MODE, typename R>                                           \
+#define ASCDIFF_REG_BINARY(Name, Meaning, MODES, ...)                                                           \
+    template <typename T = DefaultType, ASCDIFF_REG_MODE, typename R>                                           \
     ASCDIFF_UNCHECKED void Name(R& dst, R& src0, R& src1, const MaskReg& mask, ascdiff::Site at = {})       \
     { ASCDIFF_##MODES AssignMasked<mode>(dst, mask, at, "Reg::" #Meaning, ASCDIFF_LANE, __VA_ARGS__, mask); }
-#define ASCDIFF_PLAIN(Name, MODES) ASCDIFF_BINARY(Name, Name, MODES, src0, src1)
-ASCDIFF_PLAIN(Add, MERGING) ASCDIFF_PLAIN(Max, MERGING) ASCDIFF_PLAIN(Min, MERGING)
-ASCDIFF_PLAIN(Sub, ZEROING) ASCDIFF_PLAIN(Mul, ZEROING) ASCDIFF_PLAIN(Prelu, ZEROING)
-ASCDIFF_PLAIN(And, ZEROING) ASCDIFF_PLAIN(Or, ZEROING) ASCDIFF_PLAIN(Xor, ZEROING)
-ASCDIFF_PLAIN(AbsSub, ZEROING) ASCDIFF_BINARY(FusedAbsSub, AbsSub, ZEROING, src0, src1)
-ASCDIFF_BINARY(MulAddDst, MulAddDst, ZEROING, dst, src0, src1)
-ASCDIFF_BINARY(Mula, MulAddDst, ZEROING, dst, src0, src1)
-ASCDIFF_BINARY(MulDstAdd, MulDstAdd, ZEROING, dst, src0, src1)
-ASCDIFF_BINARY(FusedMulDstAdd, MulDstAdd, ZEROING, dst, src0, src1)
-#undef ASCDIFF_PLAIN
-#undef ASCDIFF_BINARY
+#define ASCDIFF_REG_PLAIN(Name, MODES) ASCDIFF_REG_BINARY(Name, Name, MODES, src0, src1)
+ASCDIFF_REG_PLAIN(Add, MERGING) ASCDIFF_REG_PLAIN(Max, MERGING) ASCDIFF_REG_PLAIN(Min, MERGING)
+ASCDIFF_REG_PLAIN(Sub, ZEROING) ASCDIFF_REG_PLAIN(Mul, ZEROING) ASCDIFF_REG_PLAIN(Prelu, ZEROING)
+ASCDIFF_REG_PLAIN(And, ZEROING) ASCDIFF_REG_PLAIN(Or, ZEROING) ASCDIFF_REG_PLAIN(Xor, ZEROING)
+ASCDIFF_REG_PLAIN(AbsSub, ZEROING) ASCDIFF_REG_BINARY(FusedAbsSub, AbsSub, ZEROING, src0, src1)
+ASCDIFF_REG_BINARY(MulAddDst, MulAddDst, ZEROING, dst, src0, src1)
+ASCDIFF_REG_BINARY(Mula, MulAddDst, ZEROING, dst, src0, src1)
+ASCDIFF_REG_BINARY(MulDstAdd, MulDstAdd, ZEROING, dst, src0, src1)
+ASCDIFF_REG_BINARY(FusedMulDstAdd, MulDstAdd, ZEROING, dst, src0, src1)
+#undef ASCDIFF_REG_PLAIN
+#undef ASCDIFF_REG_BINARY
 
-#define ASCDIFF_SCALAR(Name, ...)                                                                           \
-    template <typename T = DefaultType, typename S, ASCDIFF_MODE, typename R>                               \
+#define ASCDIFF_REG_SCALAR(Name, ...)                                                                           \
+    template <typename T = DefaultType, typename S, ASCDIFF_REG_MODE, typename R>                               \
     ASCDIFF_UNCHECKED void Name(R& dst, R& src, S scalar, const MaskReg& mask, ascdiff::Site at = {})       \
     { ASCDIFF_ZEROING ascdiff::assign(ascdiff::into(dst), at, "Reg::" #Name, ASCDIFF_LANE, __VA_ARGS__, mask); }
-#define ASCDIFF_PLAIN(Name) ASCDIFF_SCALAR(Name, src, ascdiff::Lane<T, R>(scalar))
-ASCDIFF_PLAIN(Adds) ASCDIFF_PLAIN(Muls) ASCDIFF_PLAIN(Maxs) ASCDIFF_PLAIN(Mins) ASCDIFF_PLAIN(LeakyRelu)
-ASCDIFF_SCALAR(Axpy, dst, src, ascdiff::Lane<T, R>(scalar))
-ASCDIFF_SCALAR(ShiftLefts, src, int16_t(scalar)) ASCDIFF_SCALAR(ShiftRights, src, int16_t(scalar))
-#undef ASCDIFF_PLAIN
-#undef ASCDIFF_SCALAR
+#define ASCDIFF_REG_PLAIN(Name) ASCDIFF_REG_SCALAR(Name, src, ascdiff::Lane<T, R>(scalar))
+ASCDIFF_REG_PLAIN(Adds) ASCDIFF_REG_PLAIN(Muls) ASCDIFF_REG_PLAIN(Maxs) ASCDIFF_REG_PLAIN(Mins) ASCDIFF_REG_PLAIN(LeakyRelu)
+ASCDIFF_REG_SCALAR(Axpy, dst, src, ascdiff::Lane<T, R>(scalar))
+ASCDIFF_REG_SCALAR(ShiftLefts, src, int16_t(scalar)) ASCDIFF_REG_SCALAR(ShiftRights, src, int16_t(scalar))
+#undef ASCDIFF_REG_PLAIN
+#undef ASCDIFF_REG_SCALAR
 
-#define ASCDIFF_SHIFT(Name)                                                                                 \
-    template <typename T = DefaultType, typename U = DefaultType, ASCDIFF_MODE, typename R, typename D>     \
+#define ASCDIFF_REG_SHIFT(Name)                                                                                 \
+    template <typename T = DefaultType, typename U = DefaultType, ASCDIFF_REG_MODE, typename R, typename D>     \
     void Name(R& dst, R& src, D& distances, const MaskReg& mask, ascdiff::Site at = {})                     \
     { ASCDIFF_ZEROING ascdiff::assign(ascdiff::into(dst), at, "Reg::" #Name, ASCDIFF_LANE, src, distances, mask); }
-ASCDIFF_SHIFT(ShiftLeft) ASCDIFF_SHIFT(ShiftRight)
-#undef ASCDIFF_SHIFT
+ASCDIFF_REG_SHIFT(ShiftLeft) ASCDIFF_REG_SHIFT(ShiftRight)
+#undef ASCDIFF_REG_SHIFT
 
 template <typename T = DefaultType, typename R>
 void Mull(R& low, R& high, R& src0, R& src1, const MaskReg& mask, ascdiff::Site at = {})
@@ -91,13 +91,13 @@ ASCDIFF_UNCHECKED void Approximate(R& dst, const ascdiff::Site& at, const char* 
     }
 }
 
-#define ASCDIFF_APPROXIMATE(Name)                                                                           \
+#define ASCDIFF_REG_APPROXIMATE(Name)                                                                           \
     template <typename T = DefaultType, auto choice = MaskMergeMode::ZEROING, typename R>                   \
     void Name(R& dst, R& src, const MaskReg& mask, ascdiff::Site at = {})                                   \
     { Approximate<choice>(dst, at, "Reg::" #Name, ASCDIFF_LANE, src, mask); }
-ASCDIFF_APPROXIMATE(Exp) ASCDIFF_APPROXIMATE(Sqrt) ASCDIFF_APPROXIMATE(Ln)
-ASCDIFF_APPROXIMATE(Log) ASCDIFF_APPROXIMATE(Log2) ASCDIFF_APPROXIMATE(Log10)
-#undef ASCDIFF_APPROXIMATE
+ASCDIFF_REG_APPROXIMATE(Exp) ASCDIFF_REG_APPROXIMATE(Sqrt) ASCDIFF_REG_APPROXIMATE(Ln)
+ASCDIFF_REG_APPROXIMATE(Log) ASCDIFF_REG_APPROXIMATE(Log2) ASCDIFF_REG_APPROXIMATE(Log10)
+#undef ASCDIFF_REG_APPROXIMATE
 
 template <typename T = DefaultType, auto choice = MaskMergeMode::ZEROING, typename R>
 void Div(R& dst, R& src0, R& src1, const MaskReg& mask, ascdiff::Site at = {})
@@ -111,12 +111,12 @@ ASCDIFF_UNCHECKED void Compare(MaskReg& dst, R& src0, R& src1, const MaskReg& ma
     ascdiff::assign({dst}, at, "Reg::Compare", ASCDIFF_LANE, relation, src0, src1, mask);
 }
 
-#define ASCDIFF_COMPARES(Name)                                                                              \
+#define ASCDIFF_REG_COMPARES(Name)                                                                              \
     template <typename T = DefaultType, CMPMODE relation = CMPMODE::EQ, typename R, typename S>             \
     ASCDIFF_UNCHECKED void Name(MaskReg& dst, R& src, S scalar, const MaskReg& mask, ascdiff::Site at = {}) \
     { ascdiff::assign({dst}, at, "Reg::Compares", ASCDIFF_LANE, relation, src, ascdiff::Lane<T, R>(scalar), mask); }
-ASCDIFF_COMPARES(Compares) ASCDIFF_COMPARES(CompareScalar)
-#undef ASCDIFF_COMPARES
+ASCDIFF_REG_COMPARES(Compares) ASCDIFF_REG_COMPARES(CompareScalar)
+#undef ASCDIFF_REG_COMPARES
 
 template <typename T = DefaultType, typename R>
 ASCDIFF_UNCHECKED void Select(R& dst, R& src0, R& src1, const MaskReg& mask, ascdiff::Site at = {})
@@ -141,23 +141,23 @@ ASCDIFF_UNCHECKED void Cast(R& dst, From& src, const MaskReg& mask, ascdiff::Sit
                                 src, mask, R::REG_NUM);
 }
 
-template <typename T = DefaultType, RoundMode rounding = RoundMode::CAST_NONE, ASCDIFF_MODE, typename R>
+template <typename T = DefaultType, RoundMode rounding = RoundMode::CAST_NONE, ASCDIFF_REG_MODE, typename R>
 void Truncate(R& dst, R& src, const MaskReg& mask, ascdiff::Site at = {})
 {
     ASCDIFF_ZEROING ascdiff::assign(ascdiff::into(dst), at, "Reg::Truncate", ASCDIFF_LANE, rounding, src, mask);
 }
 
-#define ASCDIFF_REDUCE(Name)                                                                                \
+#define ASCDIFF_REG_REDUCE(Name)                                                                                \
     template <ReduceType kind = ReduceType::SUM, typename T = DefaultType, typename U = DefaultType,        \
-              ASCDIFF_MODE, typename R, typename From>                                                      \
+              ASCDIFF_REG_MODE, typename R, typename From>                                                      \
     void Name(R& dst, const From& src, const MaskReg& mask, ascdiff::Site at = {})                          \
     {                                                                                                       \
         ASCDIFF_ZEROING                                                                                     \
         ascdiff::assign(ascdiff::into(dst), at, "Reg::" #Name, kind, ASCDIFF_LANE,                          \
                         ascdiff::dtype<ascdiff::Lane<U, From>>, src, mask);                                 \
     }
-ASCDIFF_REDUCE(Reduce) ASCDIFF_REDUCE(ReduceDataBlock)
-#undef ASCDIFF_REDUCE
+ASCDIFF_REG_REDUCE(Reduce) ASCDIFF_REG_REDUCE(ReduceDataBlock)
+#undef ASCDIFF_REG_REDUCE
 
 template <ReduceType kind, typename T, MaskMergeMode mode, typename R>
 void ReduceDataBlock(R& dst, const R& src, const MaskReg& mask, ascdiff::Site at = {})
@@ -165,20 +165,20 @@ void ReduceDataBlock(R& dst, const R& src, const MaskReg& mask, ascdiff::Site at
     ReduceDataBlock<kind, T, T, mode>(dst, src, mask, at);
 }
 
-template <typename T = DefaultType, typename U = DefaultType, ASCDIFF_MODE, typename R, typename From>
+template <typename T = DefaultType, typename U = DefaultType, ASCDIFF_REG_MODE, typename R, typename From>
 void ReduceSum(R& dst, const From& src, const MaskReg& mask, ascdiff::Site at = {})
 {
     Reduce<ReduceType::SUM, T, U, mode>(dst, src, mask, at);
 }
 
-template <PairReduce = PairReduce::SUM, typename T = DefaultType, ASCDIFF_MODE, typename R>
+template <PairReduce = PairReduce::SUM, typename T = DefaultType, ASCDIFF_REG_MODE, typename R>
 void PairReduceElem(R& dst, const R& src, const MaskReg& mask, ascdiff::Site at = {})
 {
     ASCDIFF_ZEROING ascdiff::assign(ascdiff::into(dst), at, "Reg::PairReduceElem", ASCDIFF_LANE, src, mask);
 }
 
 #define ASCDIFF_OLDER(Name, ...)                                                                            \
-    template <typename T = DefaultType, ASCDIFF_MODE, typename R>                                           \
+    template <typename T = DefaultType, ASCDIFF_REG_MODE, typename R>                                           \
     void Name(R& dst, const R& src, const MaskReg& mask, ascdiff::Site at = {}) { __VA_ARGS__(dst, src, mask, at); }
 ASCDIFF_OLDER(ReduceMax, Reduce<ReduceType::MAX, T, T, mode>)
 ASCDIFF_OLDER(ReduceMin, Reduce<ReduceType::MIN, T, T, mode>)
@@ -189,7 +189,7 @@ ASCDIFF_OLDER(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>)
 #undef ASCDIFF_OLDER
 #undef ASCDIFF_MERGING
 #undef ASCDIFF_ZEROING
-#undef ASCDIFF_MODE
+#undef ASCDIFF_REG_MODE
 
 }  // namespace Reg
 }  // namespace AscendC

@@ -196,6 +196,14 @@ ASCDIFF_ALIGNED(DataCopy, DataCopy)
         }                                                                                                   \
         ASCDIFF_ELEMENTS                                                                                    \
     }                                                                                                       \
+    template <typename T> void Pre(UnalignReg& carry, T* address, const AddrReg& offset, ASCDIFF_AT)        \
+    { ascdiff::assign({carry}, at, "Reg::LoadUnAlignPre<AddrReg>", ascdiff::dtype<T>, address, offset); }   \
+    template <typename T, typename R>                                                                       \
+    void Load(R& dst, UnalignReg& carry, T* address, const AddrReg& offset, uint32_t, ASCDIFF_AT)           \
+    {                                                                                                       \
+        static_assert(R::REG_NUM == 1, "RegTraitNumTwo takes no address register");                         \
+        ascdiff::assign({dst.reg[0], carry}, at, "Reg::LoadUnAlign<AddrReg>", ascdiff::dtype<T>, carry, address, offset);\
+    }                                                                                                       \
     template <typename T, typename R> void Load(R& dst, UnalignReg& carry, T* address, ASCDIFF_AT)          \
     { Load(dst, carry, address, 256 / sizeof(T), at); }                                                     \
     template <typename T, PostLiteral post = PostLiteral::POST_MODE_UPDATE, typename R>                     \
@@ -213,6 +221,19 @@ ASCDIFF_ALIGNED(DataCopy, DataCopy)
             Store<T, post>(address, second, carry, step < 32 ? 0 : step - 32, at);                          \
         }                                                                                                   \
     }                                                                                                       \
+    template <typename T> void Store(T*& address, MaskReg& src, UnalignReg& carry, ASCDIFF_AT)              \
+    {                                                                                                       \
+        ascdiff::assign({carry}, at, "Reg::StoreUnAlign<MaskReg>", ascdiff::dtype<T>, address, src, carry); \
+        ascdiff::advance(address, 32 / sizeof(T));                                                          \
+    }                                                                                                       \
+    template <typename T, PostLiteral post = PostLiteral::POST_MODE_UPDATE, ASCDIFF_IS_REGISTER>            \
+    void Store(T* base, R& src, UnalignReg& carry, ASCDIFF_AT)                                              \
+    {                                                                                                       \
+        static_assert(post == PostLiteral::POST_MODE_UPDATE, "only a store that moves AR on is emulated");  \
+        ascdiff::assign({carry}, at, "Reg::StoreUnAlign<AR>", ascdiff::dtype<T>, base, src, carry);         \
+    }                                                                                                       \
+    template <typename T> void Post(T* base, UnalignReg& carry, ASCDIFF_AT)                                 \
+    { ascdiff::assign({carry}, at, "Reg::StoreUnAlignPost<AR>", ascdiff::dtype<T>, base, carry); }          \
     template <typename T, PostLiteral post = PostLiteral::POST_MODE_UPDATE>                                 \
     ASCDIFF_UNCHECKED void Post(T*& address, UnalignReg& carry, int32_t step, ASCDIFF_AT)                   \
     {                                                                                                       \

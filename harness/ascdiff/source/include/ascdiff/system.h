@@ -16,6 +16,8 @@ inline int64_t GetTaskRation() { return 1; }
 
 // The entry's workspace already lies past the system's part, and the device ignores the argument.
 inline uint8_t* GetUserWorkspace(uint8_t*) { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace); }
+// Kernels only test it or pass it on. The system's part is not emulated, so touching it is a fault.
+inline uint8_t* GetSysWorkSpacePtr() { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace - (16 << 20)); }
 inline void SetSysWorkspace(uint8_t*) {}
 inline void SetSysWorkspaceForce(uint8_t*) {}
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "constants.h"
-#include "registers.h"
+#include "register_lanes.h"
 
 namespace AscendC {
 
@@ -33,6 +33,15 @@ inline constexpr struct EveryLaneType {} PAT_ALL;
     { return AscendC::Reg::CreateMask<uint##bits##_t>(at); }
 ASCDIFF_MASK_MAKERS(8) ASCDIFF_MASK_MAKERS(16) ASCDIFF_MASK_MAKERS(32)
 #undef ASCDIFF_MASK_MAKERS
+
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::ZEROING> MODE_ZEROING;
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::MERGING> MODE_MERGING;
+
+template <typename R, typename S, typename Mode>
+void vdup(R& dst, S scalar, const vector_bool& mask, Mode, ascdiff::Site at = {})
+{
+    AscendC::Reg::Duplicate<ascdiff::DefaultType, Mode::value>(dst, scalar, mask, at);
+}
 
 // It only warms the instruction cache.
 #define PRELOAD(length) {}

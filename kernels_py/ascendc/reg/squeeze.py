@@ -1,0 +1,79 @@
+"""Closing up a mask's lanes, and the AR register, which counts them for an unaligned store."""
+
+import numpy as np
+
+from kernels_py.ascendc.reg.arithmetic import NUMBERS
+from kernels_py.ascendc.reg.lanes import Result, all_or_nothing, lanes_of, parents_of, result_of
+from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign, StoreUnAlignPost
+from kernels_py.ascendc.reg.values import Mask, gate_of
+from kernels_py.ascendc.registry import register, register_call
+from kernels_py.ascendc.support import supports
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import undefined
+from kernels_py.core.dtypes import BF16, I64, U64, DType
+from kernels_py.core.faults import Fault
+from kernels_py.core.registers import Register
+
+_SQUEEZE = supports("Reg::Squeeze", on_950=NUMBERS - {BF16, I64, U64})
+
+
+@register_call
+def Squeeze(
+    core: Core, dtype: DType, counted: bool, source: Register | None, mask: Mask | None
+) -> Result:
+    """If it is `counted`, a store that takes its count from AR must come before the next."""
+    _SQUEEZE.require(core, dtype)
+    lanes, size = lanes_of(core, dtype, source), dtype.itemsize
+    gate = gate_of(core, mask, size)
+    assert mask is not None
+    picks = np.flatnonzero(gate.on)
+    values, holes = np.zeros((2, len(gate.on)), lanes.bits.dtype)
+    values[: len(picks)], holes[: len(picks)] = lanes.bits[picks], lanes.holes_or_zeros[picks]
+    if gate.unsure is not None:
+        if counted:
+            raise undefined.in_register(core, mask.tainted_at, "the mask that AR counts")
+        holes[: len(picks)] |= all_or_nothing(gate.unsure[picks].cumsum() > 0, size)
+    if counted:
+        if core.squeezed is not None:
+            raise Fault("state", "a Squeeze into AR follows another with no StoreUnAlign between")
+        core.squeezed, mask.live = len(picks) * size, len(mask.bits)
+
+    def demand(live: int) -> int:
+        return int(picks[: -(-live // size)].max(initial=-1) + 1) * size
+
+    return result_of(core, values, holes, parents_of([lanes], mask), demand)
+
+
+@register_call
+def ClearSpr(core: Core) -> None:
+    core.appended = 0
+
+
+@register_call
+def GetSpr(core: Core) -> int:
+    return _appended(core) + (core.squeezed or 0)
+
+
+def _append(
+    core: Core, dtype: DType, base: int, source: Register | None, carry: Carry | None
+) -> Carry:
+    # assumptions.SQUEEZE_COUNT
+    if core.squeezed is None:
+        raise Fault("state", "this store takes its count from a Squeeze with STORE_REG before it")
+    offset, nbytes = _appended(core), core.squeezed
+    core.appended, core.squeezed = offset + nbytes, None
+    return StoreUnAlign(dtype, base + offset, source, carry, nbytes // dtype.itemsize)
+
+
+def _finish(core: Core, dtype: DType, base: int, carry: Carry | None) -> Carry:
+    return StoreUnAlignPost(dtype, base + _appended(core), carry)
+
+
+register("Reg::StoreUnAlign<AR>", _append)
+register("Reg::StoreUnAlignPost<AR>", _finish)
+
+
+def _appended(core: Core) -> int:
+    if core.appended is None:
+        raise undefined.in_register(core, None, "the AR register, which ClearSpr has not cleared,")
+    return core.appended

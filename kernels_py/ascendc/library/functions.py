@@ -18,7 +18,7 @@ from kernels_py.ascendc.vector.formulas import rounded_once
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import walk
 from kernels_py.core.aicore import Core
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import (
     BF16,
     F16,
@@ -44,14 +44,19 @@ _HALF_MAX = 65504.0
 
 
 class Function(NamedTuple):
+    """Scratch, overlap and barriers are those of the 910B's routine. The 950's use registers."""
+
     formula: Compute
     scratch: tuple[int, int]
-    """The least that the 910B asks for, in repeats: for 16-bit elements, and for wider ones."""
+    """The fewest bytes that it can work in: for 16-bit elements, and for wider ones."""
     inexact: str = _APPROXIMATE
     domain: tuple[float, float] | None = None
     """Outside it the documents promise nothing."""
-    in_place: bool = True
-    """Whether the 910B's routine survives a destination that is its source."""
+    spoils: Collection[DType] = ()
+    """The types for which a destination that is the first source gives a wrong result."""
+    begins_with_barrier: bool = False
+    ends_with_barrier: bool = True
+    """One that uses scratch always does."""
     on_910b: Collection[DType] = _REAL
     on_950: Collection[DType] = _REAL
 
@@ -70,23 +75,28 @@ def _define(name: str, function: Function) -> None:
             return
         (write, *reads), sharing = walked
         if any(read.first_shared(write) is not None for read in reads):
-            _judge_overlap(core, function)
+            spoilt = dst.dtype in function.spoils and reads[0].first_shared(write) is not None
+            _judge_overlap(core, spoilt)
+        if function.begins_with_barrier:
+            core.pipes.barrier(V)
         core.access(V, tuple(reads), write, sharing)
         values = [read.read().view(dst.dtype) for read in reads]
         defined = defined_lanes(reads, count)
         if function.domain:
             _note_domain(core, name, function.domain, values[0], defined)
         result = compute(*values)
-        core.pipes.barrier(V)
-        if (repeats := function.scratch[dst.dtype.itemsize > 2]) and not core.chip.has_registers:
-            _use_scratch(core, scratch, repeats * REPEAT, write)
+        least = function.scratch[dst.dtype.itemsize > 2]
+        if least or function.ends_with_barrier:
+            core.pipes.barrier(V)
+        if least and not core.chip.has_registers:
+            _use_scratch(core, scratch, least, write)
         store(write, result, defined)
 
     register(name, meaning)
 
 
-def _judge_overlap(core: Core, function: Function) -> None:
-    if function.in_place or core.chip.has_registers:
+def _judge_overlap(core: Core, spoilt: bool) -> None:
+    if not spoilt or core.chip.has_registers:
         core.run.note("a library call's source and destination overlap, which most pages forbid")
     else:
         message = "it overwrites its destination before it has finished with its source"
@@ -103,13 +113,13 @@ def _note_domain(
 
 
 def _use_scratch(core: Core, scratch: LocalTensor | None, least: int, write: Region) -> None:
-    """The routine works in pieces as long as its scratch allows, so only the front is surely lost."""
+    """A routine works in pieces as long as its scratch allows. Only the front is surely lost."""
     nbytes = scratch.size if scratch else core.chip.ub_bytes - core.ub_used
-    if nbytes < least // 4:
-        has = f"{nbytes} bytes of scratch" if scratch else f"{nbytes} spare bytes for scratch"
-        raise Fault("crash", f"it has {has}, and needs {least}; with so few it divides by zero")
     if nbytes < least:
-        core.run.note("a library call has less scratch than its tiling function asks for")
+        has = f"{nbytes} bytes of scratch" if scratch else f"{nbytes} spare bytes for scratch"
+        raise Fault(
+            "crash", f"it has {has}, and needs {least} for the shortest piece that it works in"
+        )
     if scratch:
         clobber(core, grid.leading(core, scratch, min(BLOCK, write.nbytes)))
 
@@ -144,36 +154,43 @@ def _power(base: Array, exponent: Array) -> Array:
 
 _ANGLES = (-_HALF_MAX, _HALF_MAX)
 FUNCTIONS = {
-    "Sin": Function(rounded_once(np.sin), (8, 2), domain=_ANGLES),
-    "Cos": Function(rounded_once(np.cos), (8, 2), domain=_ANGLES),
-    "Tan": Function(rounded_once(np.tan), (10, 4), domain=_ANGLES),
-    "Asin": Function(rounded_once(np.arcsin), (6, 2), domain=(-1, 1)),
-    "Acos": Function(rounded_once(np.arccos), (6, 2), domain=(-1, 1)),
-    "Atan": Function(rounded_once(np.arctan), (12, 5)),
-    "Sinh": Function(rounded_once(np.sinh), (4, 1)),
-    "Cosh": Function(rounded_once(np.cosh), (6, 2)),
-    "Tanh": Function(rounded_once(np.tanh), (4, 1)),
-    "Asinh": Function(rounded_once(np.arcsinh), (3, 3), domain=(-_HALF_MAX, _HALF_MAX)),
-    "Acosh": Function(rounded_once(np.arccosh), (2, 1), domain=(1, _HALF_MAX)),
-    "Atanh": Function(rounded_once(np.arctanh), (4, 1), domain=(-0.99, 0.99)),
-    "Log": Function(rounded_once(np.log), (0, 0)),
-    "Log2": Function(rounded_once(np.log2), (1, 0)),
-    "Log10": Function(rounded_once(np.log10), (0, 0)),
-    "Erf": Function(_each(math.erf), (8, 3)),
-    "Erfc": Function(_each(math.erfc), (16, 7)),
-    "Sigmoid": Function(rounded_once(_sigmoid), (1, 1)),
-    "Gelu": Function(rounded_once(_gelu), (3, 3)),
-    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), in_place=False),
-    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), in_place=False),
-    "Floor": Function(_whole("CAST_FLOOR"), (2, 0), ""),
-    "Ceil": Function(_whole("CAST_CEIL"), (2, 0), ""),
-    "Trunc": Function(_whole("CAST_TRUNC"), (2, 0), ""),
-    "Round": Function(_whole("CAST_RINT"), (1, 0), ""),
-    "Frac": Function(lambda x: x - np.trunc(x), (4, 0), ""),
-    "Sign": Function(_sign, (3, 3), "", in_place=False, on_950=_REAL | {I64}),
-    "Xor": Function(np.bitwise_xor, (1, 1), "", on_910b=(I16, U16), on_950=(I16, U16)),
+    "Sin": Function(rounded_once(np.sin), (512, 256), domain=_ANGLES),
+    "Cos": Function(rounded_once(np.cos), (512, 256), domain=_ANGLES),
+    "Tan": Function(rounded_once(np.tan), (640, 512), domain=_ANGLES),
+    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=(-1, 1), spoils=_REAL),
+    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=(-1, 1), spoils=_REAL),
+    "Atan": Function(rounded_once(np.arctan), (768, 640)),
+    "Sinh": Function(rounded_once(np.sinh), (256, 128)),
+    "Cosh": Function(rounded_once(np.cosh), (384, 256)),
+    "Tanh": Function(rounded_once(np.tanh), (256, 128)),
+    "Asinh": Function(rounded_once(np.arcsinh), (384, 384), domain=(-_HALF_MAX, _HALF_MAX)),
+    "Acosh": Function(rounded_once(np.arccosh), (256, 128), domain=(1, _HALF_MAX)),
+    "Atanh": Function(rounded_once(np.arctanh), (256, 128), domain=(-0.99, 0.99)),
+    "Log": Function(rounded_once(np.log), (0, 0), ends_with_barrier=False),
+    "Log2": Function(rounded_once(np.log2), (128, 0), ends_with_barrier=False),
+    "Log10": Function(rounded_once(np.log10), (0, 0), ends_with_barrier=False),
+    "Erf": Function(_each(math.erf), (512, 384)),
+    "Erfc": Function(_each(math.erfc), (768, 640)),
+    "Sigmoid": Function(rounded_once(_sigmoid), (32, 32), begins_with_barrier=True),
+    "Gelu": Function(rounded_once(_gelu), (128, 256)),
+    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), spoils=_REAL),
+    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), spoils=_REAL),
+    "Floor": Function(_whole("CAST_FLOOR"), (128, 0), "", ends_with_barrier=False),
+    "Ceil": Function(_whole("CAST_CEIL"), (128, 128), ""),
+    "Trunc": Function(_whole("CAST_TRUNC"), (128, 128), ""),
+    "Round": Function(_whole("CAST_RINT"), (128, 0), "", ends_with_barrier=False),
+    "Frac": Function(lambda x: x - np.trunc(x), (256, 0), "", spoils={F32}),
+    "Sign": Function(
+        _sign, (256, 384), "", spoils=_REAL, on_950=_REAL | {I64}, begins_with_barrier=True
+    ),
+    "Xor": Function(np.bitwise_xor, (32, 32), "", on_910b=(I16, U16), on_950=(I16, U16)),
     "Power": Function(
-        _power, (14, 4), on_910b=_REAL | {I32}, on_950=_REAL | {BF16} | INTEGERS - {I64, U64}
+        _power,
+        (1152, 768),
+        spoils={F32, I32},
+        begins_with_barrier=True,
+        on_910b=_REAL | {I32},
+        on_950=_REAL | {BF16} | INTEGERS - {I64, U64},
     ),
 }
 

@@ -143,6 +143,12 @@ int64_t integer(const Type* type, uint64_t bits)
 
 }  // namespace
 
+void begin_record_at_caller(const char* name)
+{
+    unwind(6);
+    begin_record_at(frames.addresses, frames.count, name);
+}
+
 void refuel() { fuel = shared.fuel; }
 
 void prepare_thread()

@@ -62,6 +62,9 @@ class Site {
 public:
     Site(Implied = Implied(), const char* file = __builtin_FILE(), int line = __builtin_LINE(),
          const char* function = __builtin_FUNCTION()) ASCDIFF_UNCHECKED;
+    // For a call made through a pointer: the runtime finds its line by unwinding.
+    static Site on_the_stack() { return Site(Implied(), nullptr); }
+
     const char* file;
     int line;
     const char* function;

@@ -1,6 +1,7 @@
 // The families of memory-based vector calls.
 #pragma once
 
+#include "memory/addresses.h"
 #include "memory/arithmetic.h"
 #include "memory/compare.h"
 #include "memory/functions.h"

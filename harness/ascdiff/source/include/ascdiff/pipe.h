@@ -24,6 +24,15 @@ public:
     {
         ascdiff::call(at, "FreeTensor", queue_, tensor);
     }
+    template <TPosition from, TPosition to, typename T> bool EnQue(const LocalTensor<T>& tensor, ascdiff::Site at = {})
+    {
+        ascdiff::call(at, "EnQue", queue_, tensor, from, to);
+        return true;
+    }
+    template <TPosition from, TPosition to, typename T> LocalTensor<T> DeQue(ascdiff::Site at = {})
+    {
+        return ascdiff::ask<LocalTensor<T>>(at, "DeQue", queue_, ascdiff::dtype<T>, from, to);
+    }
     bool HasTensorInQue(ascdiff::Site at = {}) { return ascdiff::ask<bool>(at, "HasTensorInQue", queue_); }
 
     template <typename T> void AllocTensor(LocalTensor<T>& tensor, ascdiff::Site at = {}) { tensor = AllocTensor<T>(at); }

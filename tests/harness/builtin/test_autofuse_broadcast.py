@@ -129,7 +129,7 @@ def test_real_cases_keep_the_contract_and_reach_its_edges():
         assert {1, 255, 256} <= {step.after.m for step in steps if step.growth is growth}
     assert {tile.stride * tile.dtype.itemsize for tile in real if tile.stride > 1} == {32, 64}
     assert sum(tile.ub_bytes == 196_352 for tile in real) > 10
-    assert sorted(tile.ub_bytes for tile in real)[len(real) // 2] < 32_768
+    assert sum(tile.ub_bytes < 16_384 for tile in real) > len(real) / 5
 
 
 def test_wide_cases_add_what_the_generator_never_sends():

@@ -38,7 +38,8 @@ def minimum(a: Array, b: Array) -> Array:
 
 
 def leaky_relu(values: Array, slopes: Array) -> Array:
-    return np.where(values > 0, values, values * slopes)
+    """By the documented edge values, +0 is passed on and only -0 is multiplied."""
+    return np.where(np.signbit(values), values * slopes, values)
 
 
 def divide(dividends: Array, divisors: Array) -> Array:

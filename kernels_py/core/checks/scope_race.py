@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -80,11 +81,23 @@ def _any_shared(read: list[Region], written: list[Region]) -> bool:
 def _judge_within(core: Core, scope: Scope, loads: list[Transfer]) -> None:
     accesses = [(load, False) for load in loads] + [(store, True) for store in scope.stores]
     accesses.sort(key=lambda access: access[0][2])
+    publishers = scope.barriers.get((True, False), [])
+    loaded = {id(load[3]) for load in loads}
     for (earlier, first_stores), (later, second_stores) in _neighbours(accesses):
         barriers = scope.barriers.get((first_stores, second_stores), [])
         if bisect_right(barriers, earlier[2]) < bisect_right(barriers, later[2]):
             continue
-        if earlier[2] != later[2] and not _linked(earlier[3], later[3]):
+        following = bisect_right(publishers, earlier[2])
+        published = publishers[following] if first_stores and following < len(publishers) else inf
+        if earlier[2] == later[2] or _linked(earlier[3], later[3], loaded, published):
+            continue
+        if second_stores and (published < later[2] if first_stores else following > 0):
+            # The vendor's normalisation kernels reuse their scratch like this in every row.
+            core.run.note(
+                "a scope stores again to scratch that it has read back, with only "
+                "LocalMemBar<VEC_STORE, VEC_LOAD>; the documents ask for one before the store too"
+            )
+        else:
             _report(core, earlier, first_stores, later, second_stores)
 
 
@@ -103,13 +116,18 @@ def _neighbours(
         last[int(stores), pieces] = index
 
 
-def _linked(earlier: Register, later: Register) -> bool:
-    """Whether `later` is, or was computed from, a value in the register that held `earlier`."""
+def _linked(earlier: Register, later: Register, loaded: set[int], published: float) -> bool:
+    """Whether `later` is, or was computed from, a value in the register that held `earlier`.
+
+    A value that was `loaded` after the step that `published` the earlier store does as well.
+    """
     pending: list[Value] = [later]
     seen: set[int] = set()
     while pending:
         value = pending.pop()
         if value is earlier or (value.holder is not None and value.holder == earlier.holder):
+            return True
+        if value.step > published and id(value) in loaded:
             return True
         if id(value) not in seen:
             seen.add(id(value))

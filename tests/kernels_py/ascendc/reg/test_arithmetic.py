@@ -58,7 +58,7 @@ def logarithm(formula):
 
 
 def leaky(x, slope):
-    return x if x > 0 else exactly(operator.mul)(x, slope)
+    return x if math.copysign(1, x) > 0 else exactly(operator.mul)(x, slope)
 
 
 MODELS = {

@@ -1,4 +1,4 @@
-"""A load races only in the lanes that something stored was computed from."""
+"""Which accesses in a scope race. A load counts only in the lanes that reach a store."""
 
 import numpy as np
 import pytest
@@ -59,3 +59,22 @@ def test_a_race_begins_with_the_first_stored_lane_that_reaches_it(route):
         return scoped(body).checks
 
     assert (checks(safe), checks(safe + 1)) == ([], ["race"])
+
+
+@pytest.mark.parametrize(
+    ("barrier", "depends", "checks", "noted"),
+    [(True, True, [], False), (True, False, [], True), (False, False, ["race"], False)],
+)
+def test_storing_again_to_scratch_that_was_read_back(barrier, depends, checks, noted):
+    def body():
+        scratch, target = holding(ONES).address, holding(ONES).address
+        Reg.StoreAlign(F32, scratch, Reg.Duplicate(F32, 2.0), 0, ALL, "DIST_NORM")
+        if barrier:
+            Reg.LocalMemBar("VEC_STORE", "VEC_LOAD")
+        value = loaded(scratch)
+        Reg.StoreAlign(F32, target, value, 0, ALL, "DIST_NORM")
+        again = Reg.Neg(F32, value, ALL) if depends else Reg.Duplicate(F32, 3.0)
+        Reg.StoreAlign(F32, scratch, again, 0, ALL, "DIST_NORM")
+
+    launch = scoped(body)
+    assert (launch.checks[:1], bool(launch.notes)) == (checks, noted)

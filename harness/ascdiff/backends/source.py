@@ -81,9 +81,15 @@ class SourceBackend(Backend):
 
     def _built(self, job: Job) -> tuple[Build, Library]:
         recipe = recipe_of(job)
-        if (known := self._builds.get(recipe)) is None:
+        if known := self._builds.get(recipe):
+            return known
+        any_dtypes = recipe._replace(tensors=())
+        if not (known := self._builds.get(any_dtypes)):
             built = build(program_of(recipe, self.options.sources, self._compiler), self._compiler)
-            known = self._builds[recipe] = built, self._runtime.load(built.library, built.number)
+            known = built, self._runtime.load(built.library, built.number)
+            if not built.program.reads_dtypes:
+                self._builds[any_dtypes] = known
+        self._builds[recipe] = known
         return known
 
     def _emulate(self, job: Job, layout: Layout, library: Library, record: bool) -> Result:

@@ -24,6 +24,7 @@ _ARCHITECTURES = {
 }
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
 _VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
+_DTYPE_MACRO = re.compile(r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
@@ -43,6 +44,8 @@ class Program:
     """The entry, with its template arguments."""
     task_type: str | None = None
     """The KERNEL_TYPE_* that the kernel states for this key."""
+    reads_dtypes: bool = True
+    """False if the tensors' dtypes cannot change the build, since no file mentions their macros."""
 
 
 def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
@@ -70,8 +73,11 @@ def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Progr
     )
     own = list(users_code(preprocess(draft, compiler)))
     files = list(dict.fromkeys(Path(os.path.realpath(file)) for file, _ in own))
-    for file in filter(Path.is_file, files):
+    files = list(filter(Path.is_file, files))
+    for file in files:
         check_encoding(file)
+    texts = [kernel.entry, *map(str, recipe.defines), *map(code_of, files)]
+    draft = replace(draft, reads_dtypes=any(map(_DTYPE_MACRO.search, texts)))
     try:
         return _completed(draft, entry, "".join(text for _, text in own), files)
     except ValueError as error:

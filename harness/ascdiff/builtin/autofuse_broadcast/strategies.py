@@ -125,14 +125,15 @@ def _generated(dice: Dice) -> Case:
     return Plan(dtype, layout, stride, dice.pick(_GENERATED_SCRATCH)).case(dice)
 
 
+# The first three have code that no generated call reaches.
 _ACCEPTED_LAYOUTS = [
-    *["KB"] * 130,
-    *["BB"] * 30,
-    *sorted([*LAYOUTS, "BKK"] * 9, key=len),
+    *["KB"] * 120,
+    *["BB", "BKK"] * 30,
+    *sorted(LAYOUTS * 7, key=len),
     # Most of these end in an assertion.
     *("".join(runs) for rank in (2, 3, 4) for runs in product("KB", repeat=rank)),
 ]
-_ACCEPTED_STRIDES = sorted([1, 2, 3, 4] * 20 + [*range(5, 45)])
+_ACCEPTED_STRIDES = sorted([1, 1, 1, 1, 2, 2, 3, 4] * 20 + [*range(5, 45)])
 
 
 def _accepted(dice: Dice) -> Case:

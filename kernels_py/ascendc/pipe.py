@@ -1,6 +1,6 @@
 """TPipe, which hands out the Unified Buffer, and the queues that pass buffers between pipes."""
 
-from kernels_py.ascendc.registry import call
+from kernels_py.ascendc.registry import call, overload_of
 from kernels_py.ascendc.sync import flags_of, set_flag, wait_flag
 from kernels_py.ascendc.system import reset_modes
 from kernels_py.ascendc.tensors import LocalTensor
@@ -58,7 +58,7 @@ def spare_memory(core: Core) -> LocalTensor:
     return _place(core, "the library's scratch", core.ub_used, core.chip.ub_bytes - core.ub_used)
 
 
-@call
+@overload_of("InitBuffer")
 def InitQueue(core: Core, source: str, target: str, depth: int, count: int, nbytes: int) -> int:
     number = len(core.queues)
     name = f"{source if target == 'GM' else target} queue {number}"

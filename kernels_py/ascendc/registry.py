@@ -29,7 +29,10 @@ def struct(fields: _Struct) -> _Struct:
 
 
 def register(
-    name: str, meaning: Callable[Concatenate[Core, _P], _R], compared: bool = True
+    name: str,
+    meaning: Callable[Concatenate[Core, _P], _R],
+    compared: bool = True,
+    shown_as: str = "",
 ) -> Callable[_P, _R]:
     """Make `meaning` a call of the API, which gets the running core as its first argument.
 
@@ -42,7 +45,7 @@ def register(
         run = running.run
         run.step = step = run.step + 1
         if step > run.observe_after:
-            return _observe(name, meaning, arguments, compared)
+            return _observe(shown_as or name, meaning, arguments, compared)
         return meaning(running.core, *arguments)  # type: ignore[call-arg]
 
     assert name not in CALLS, f"{name} is defined twice"
@@ -56,6 +59,11 @@ def call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
 
 def query(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
     return register(meaning.__name__, meaning, compared=False)
+
+
+def overload_of(name: str) -> Callable[[Callable[Concatenate[Core, _P], _R]], Callable[_P, _R]]:
+    """As `call`, for one that a kernel's author knows by another's name."""
+    return lambda meaning: register(meaning.__name__, meaning, shown_as=name)
 
 
 def register_call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:

@@ -24,7 +24,7 @@ def InitSocState(core: Core) -> None:
 def check_assert(core: Core, holds: bool, claim: str) -> None:
     """A port's form of an assertion in its original."""
     if not holds:
-        raise Fault("crash", f"assertion failed: {claim}")
+        raise Fault("crash", f"assertion failed: {claim}", site=core.run.locate())
 
 
 def reset_modes(core: Core) -> None:

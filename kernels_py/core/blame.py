@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernels_py.core.faults import Related
 from kernels_py.core.memory import Buffer, GlobalBuffer
 from kernels_py.core.pipes import MTE3
 from kernels_py.core.recording import Call, Instruction
@@ -25,6 +26,13 @@ class Origin(NamedTuple):
     call: Call
     """The call that first read undefined data, or that made it."""
     explanation: str
+    nearest_write: Related | None = None
+    """If it read what nothing wrote: the write that is likeliest to have fallen short."""
+
+    @property
+    def related(self) -> list[Related]:
+        first = Related(self.explanation, self.call)
+        return [first] if self.nearest_write is None else [first, self.nearest_write]
 
 
 def producer(run: Run, buffer: GlobalBuffer, offset: int) -> Producer | None:
@@ -68,17 +76,35 @@ def undefined_origin(
     if reader is None:
         return None
     place = f"byte {address - buffer.start} of {buffer.name}"
-    return Origin(reader, f"{reader.name} reads {place}, which nothing has written")
+    return Origin(
+        reader,
+        f"{reader.name} reads {place}, which nothing has written",
+        _nearest_write(run, buffer, address, reader.step),
+    )
 
 
 def nearest_store(run: Run, buffer: GlobalBuffer, offset: int) -> Call | None:
     """The store that came nearest to a byte that none wrote: the likeliest to have fallen short."""
-    distances = [
-        (max(write.start - offset, offset - write.end + 1, 0), write.start > offset, call.step)
+    nearest = _nearest_write(run, buffer, offset, run.step + 1)
+    return nearest.call if nearest else None
+
+
+def _nearest_write(run: Run, buffer: Buffer, address: int, before: int) -> Related | None:
+    writes = [
+        (call, write)
         for call, instruction in _backwards(run)
-        if (write := instruction.write) is not None and write.buffer is buffer
+        if call.step < before and (write := instruction.write) and write.buffer is buffer
     ]
-    return run.call_at(min(distances)[2]) if distances else None
+    if not writes:
+        return None
+
+    def distance(pair: tuple[Call, Region]) -> tuple[int, bool]:
+        write = pair[1]
+        return max(write.start - address, address - write.end + 1, 0), write.start > address
+
+    call, write = min(writes, key=distance)
+    first, last = write.start - buffer.start, write.end - 1 - buffer.start
+    return Related(f"this write came nearest, with bytes {first} to {last}", call)
 
 
 def _backwards(run: Run) -> _Steps:

@@ -84,7 +84,7 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
     if finding.check == "uninitialised" and buffer.storage.valid is not None:
         offset = buffer.storage.valid.find(UNDEFINED, offset)
         if origin := blame.undefined_origin(run, buffer, offset):
-            related.append(Related(label=origin.explanation, step=step_of(origin.call)))
+            related += [Related(label=label, step=step_of(call)) for label, call in origin.related]
     message = finding.message
     if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):
         call = producer.call

@@ -32,7 +32,7 @@ def report_use(core: Core, region: Region, defined: Array, use: str) -> None:
     if core.run.report(fault):
         owner = None if isinstance(buffer, GlobalBuffer) else core.index
         if origin := undefined_origin(core.run, buffer, address, owner):
-            fault.related.append(Related(origin.explanation, origin.call))
+            fault.related += origin.related
 
 
 def in_register(core: Core, tainted_at: int | None, use: str) -> Fault:

@@ -19,8 +19,9 @@ def test_a_scalar_read_of_undefined_data_says_where_it_came_from():
         ac.Copy(second, first, 64, 1, ac.CopyRepeatParams(1, 1, 8, 8))
         ac.GetValue(second, 9 + faulty)
 
-    (origin,) = twins("uninitialised", kernel, "byte 40 of TBuf at 256").related
+    origin, nearest = twins("uninitialised", kernel, "byte 40 of TBuf at 256").related
     assert origin.label == "Copy reads byte 40 of TBuf at 0, which nothing has written"
+    assert (nearest.call.name, nearest.label[-13:]) == ("Duplicate", "bytes 0 to 39")
 
 
 def test_an_undefined_scatter_index_matters_only_in_an_enabled_lane():

@@ -49,7 +49,10 @@ def test_generated_cases_reach_every_branch_of_the_port(name, tmp_path):
     files = [*(PORTS / name.replace("-", "_")).glob("*.py"), PORTS / "staged_tile.py"]
     include = [str(file) for file in files if file.name not in HOST_SIDE]
     measurement = coverage.Coverage(None, branch=True, include=include, config_file=False)
-    modest = [job for job in sample(name, 400) if max(job.fields["dst"][:-1]) < 70]
+    # Tracing is slow, so past the first few it takes only the cases that cost next to nothing.
+    drawn_jobs = jobs(name, [each.case for each in drawn(name, 1200, wide=True)])
+    modest = [job for job in drawn_jobs[:200] if max(job.fields["dst"][:-1]) < 20]
+    modest += [job for job in drawn_jobs[200:] if job.layout.nbytes < 2048]
     with Runner(EMULATOR, [load_kernel(name)]) as runner, measurement.collect():
         for job in modest:
             runner.run(job)
@@ -101,7 +104,7 @@ def test_each_known_defect_shows_at_its_line_of_the_original(name, repository, o
 @pytest.mark.parametrize(
     ("name", "defect", "src", "dst"),
     [
-        (AUTOFUSE, "source-restarts-after-255-rows", [256, 1, 8], [256, 1, 8]),
+        (AUTOFUSE, "source-restarts-after-255-rows", [256, 1, 1, 1], [256, 1, 1, 16]),
         (AUTOFUSE, "stride-ignored-8-bit", [2, 1], [2, 32]),
         (AUTOFUSE, "stride-ignored-64-bit", [2, 1], [2, 4]),
         (ATVC, "brcb-repeats-overflow", [2048, 1], [2048, 8]),

@@ -211,7 +211,8 @@ class CornerSearch:
             up, down = self._random.sample(self._ranges, 2)
             ratio = 1 + self._random.random() ** 2
             varied[up] = min(round((point[up] + 1) * ratio), self._lengths[up]) - 1
-            varied[down] = max(round((point[down] + 1) / ratio - 2 * self._random.random()), 0)
+            lowered = round((point[down] + 1) / ratio - 2 * self._random.random())
+            varied[down] = min(max(lowered, 0), point[down])
             return tuple(varied)
         for _ in range(self._random.choice((1, 1, 2, 2, 3))):
             axis = self._random.randrange(len(point))

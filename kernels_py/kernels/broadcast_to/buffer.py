@@ -75,7 +75,7 @@ def _buffer_elements(axes: Sequence[Axis], itemsize: int, platform: Platform, li
         return line
 
     kept, repeated = outer_counts(axes[:edge])
-    if max(kept, repeated) >= cores:
+    if edge > 0 and max(kept, repeated) >= cores:
         return _halved(_with_work_to_spare(axes, edge, itemsize, platform, limit), limit)
 
     busy = cores * 3 // 4

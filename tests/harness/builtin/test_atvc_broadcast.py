@@ -6,7 +6,7 @@ from ascdiff.builtin.atvc_broadcast.tile import Tile
 from ascdiff.errors import InvalidCase
 from kernels_py.core.dtypes import F32
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern, plan
-from support.tile_kernels import defects_of, drawn, findings_of, jobs
+from support.builtin_kernels import defects_of, drawn, findings_of, jobs
 
 NAME = "atvc-broadcast"
 

@@ -7,7 +7,7 @@ from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from ascdiff.errors import InvalidCase
 from kernels_py.kernels.autofuse_broadcast.dispatch import Growth
-from support.tile_kernels import defects_of, drawn, findings_of, jobs
+from support.builtin_kernels import defects_of, drawn, findings_of, jobs
 
 NAME = "autofuse-broadcast"
 

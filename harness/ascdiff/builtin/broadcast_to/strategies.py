@@ -48,10 +48,12 @@ def _shapes(
 
         # One axis may take all the room, so that every loop gets long in some case.
         stretches, stretched = dice.chance(0.13), dice.pick(range(256))
+        if dice.chance(0.6) and stretches:
+            hardware = hardware._replace(cores=1)
         room = _MOST_REGISTERS // ceil_div(row * dtype.itemsize, REPEAT) >> rank - 1
         sizes = []
         for axis in range(rank - 1):
-            modesty = 0.5 if stretches and axis == stretched * (rank - 1) >> 8 else 5
+            modesty = 0.3 if stretches and axis == stretched * (rank - 1) >> 8 else 5
             sizes.append(dice.size(2, 2 * room if modesty < 1 else min(room, 60), modesty))
             room = 2 * room // sizes[-1]
         axes = _alternating([*sizes, min(row, longest)], fills)
@@ -64,7 +66,7 @@ def _shapes(
             case["cache_line"] = hardware.cache_line
         return case
 
-    return rolled(build, 18 + 3 * (max(_RANKS) - 1))
+    return rolled(build, 19 + 3 * (max(_RANKS) - 1))
 
 
 def _alternating(sizes: Sequence[int], last_repeats: bool) -> list[Axis]:
@@ -136,6 +138,8 @@ def _corners(case: Case) -> dict[str, float]:
         "a copy has too many bursts": volumes * planes * rows / (_MOST_BURSTS + 1),
         "a core's outer loop passes 8 bits": max(fields["ntcALen"], fields["ntcBLen"]) / (2**8 + 1),
         "kept and repeated rows each fall just short of the cores": more < 1 and 2 * fewer,
+        "a core starts past 16 bits along the cut axis": fields["blockAxis"] == tiling.U
+        and (fields["usedCoreCnt"] - 1) * fields["ntcULen"] * fields["uInOffset"] / 2**16,
         "the last core has no whole tile": fields["tcULen"] < step,
         "the copies of a tile are split between cores": fields["doubleMode"] == tiling.SPLIT_B,
         "the second split leaves a core only a tail": splits_u

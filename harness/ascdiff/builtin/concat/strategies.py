@@ -13,7 +13,7 @@ _DRAWN_INPUTS = 4
 _BYTES_EACH = 10
 _SCATTER_HALVES = (1, 1, 2, 3, 4, 5, 6, 7, 8)
 """Where a width starts from, in halves of a scatter. Those above eight go to Copy."""
-_TALL = [2**power + beside for power in (8, 12, 15, 16) for beside in (0, 1)]
+_TALL = [2**power + beside for power in (8, 12, 16) for beside in (0, 1)]
 
 
 def _sent(dice: Dice) -> Case:
@@ -26,7 +26,7 @@ def _sent(dice: Dice) -> Case:
     count = min(count, tiling.MAX_STRIDED_INPUTS)
 
     rows += dice.chance(0.6)  # A single row hides a wrong pitch.
-    least = 1 if copy_only or rows == 1 else half
+    least = 1 if copy_only or (rows == 1 and not is_full) else half
     most = round_down(room // count, block)
     drawn = [
         (_width(dice, half, least, most), dice.size(0, 2**17, modesty=3))
@@ -59,7 +59,7 @@ def _width(dice: Dice, half: int, least: int, most: int) -> int:
 
 def _accepted(dice: Dice) -> Case:
     """Inputs too narrow for upstream to scatter row by row, in tiles of any height that fits."""
-    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.03)
+    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.02)
     count, half = dice.pick((1, 1, 2, 2, 3)), tiling.narrowest_scattered(dtype)
     widths = [dice.size(1, 1 if is_tall else 2 * half) for _ in range(3)]
     cols = widths[: 1 if is_tall else count]

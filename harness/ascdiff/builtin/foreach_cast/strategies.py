@@ -36,22 +36,22 @@ def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.Searc
         chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
         cores = dice.cores(platform)
         length = dice.size(1, MAX_TENSORS + 8, modesty=4)
-        fills_blocks = dice.chance(0.15)
+        fills_blocks, modesty = dice.chance(0.15), dice.pick((*[1.5] * 15, 0.1))
         # A real chunk is so long that a few for each core are all that a fast case can have.
-        chunks_each = (_MOST_CHUNKS if scaled_chunk else 3 * cores) / length
+        chunks_each = (_MOST_CHUNKS if scaled_chunk else 4 * cores) / length
         most = min(int(chunk * max(chunks_each, 1.5)), 2**21 // length)
-        drawn = [_size(dice, chunk, most) for _ in range(min(length, _DRAWN_SIZES))]
+        drawn = [_size(dice, chunk, most, modesty) for _ in range(min(length, _DRAWN_SIZES))]
         sizes = [drawn[index % len(drawn)] for index in range(min(length, MAX_TENSORS))]
         if fills_blocks:
             sizes[0] += -sum(sizes) % (BLOCK // pair[0].itemsize)
         return _case(pair, sizes, cores, scaled_chunk)
 
-    return rolled(build, 12 + 7 * _DRAWN_SIZES)
+    return rolled(build, 13 + 7 * _DRAWN_SIZES)
 
 
-def _size(dice: Dice, chunk: int, most: int) -> int:
+def _size(dice: Dice, chunk: int, most: int, modesty: float) -> int:
     is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, CHUNK_UNIT, min(chunk, most)))
-    size = dice.near(dice.size(1, most, modesty=1.3), unit, 0.25)
+    size = dice.near(dice.size(1, most, modesty), unit, 0.25)
     return 0 if is_empty else size
 
 

@@ -1,4 +1,4 @@
-"""Drawing and running cases of the two kernels that broadcast one tile."""
+"""Drawing and running cases of the built-in kernels."""
 
 from functools import cache
 from random import Random

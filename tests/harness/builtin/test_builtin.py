@@ -14,8 +14,8 @@ from ascdiff.job import prepare
 from ascdiff.loading import load_kernel
 from ascdiff.runner import Runner
 from kernels_py import kernels as ports
+from support.builtin_kernels import EMULATOR, drawer, drawn, jobs
 from support.fuzzing import require_compiler
-from support.tile_kernels import EMULATOR, drawer, drawn, jobs
 
 AUTOFUSE, ATVC = "autofuse-broadcast", "atvc-broadcast"
 PORTS = Path(ports.__file__).parent

@@ -79,22 +79,26 @@ def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
 
 def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
     """A finding on an output, blamed on the call that made its first bad element."""
-    offset = finding.offset or 0
-    related = []
+    offset, message = finding.offset or 0, finding.message
+    origin = None
     if finding.check == "uninitialised" and buffer.storage.valid is not None:
         offset = buffer.storage.valid.find(UNDEFINED, offset)
-        if origin := blame.undefined_origin(run, buffer, offset):
-            related += [Related(label=label, step=step_of(call)) for label, call in origin.related]
-    message = finding.message
+        origin = blame.undefined_origin(run, buffer, offset)
+    others: list[tuple[str, Call]] = [*origin.related] if origin else []
     if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):
         call = producer.call
         if producer.store is not call:
-            related.append(Related(label="stored here", step=step_of(producer.store)))
+            others.append(("stored here", producer.store))
+        elif origin and origin.call is call and origin.nearest_write:
+            # Nothing made the byte, so the line to mend is the one that stopped short of it.
+            label, call = others.pop()
+            message += f"; {label}"
     elif nearest := blame.nearest_store(run, buffer, offset):
         call = nearest
         message += "; this store came nearest"
     else:
         return finding
+    related = [Related(label=label, step=step_of(other)) for label, other in others]
     return finding.model_copy(
         update={**blaming(call, run.calls), "related": related, "message": message}
     )

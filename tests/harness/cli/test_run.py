@@ -26,7 +26,7 @@ def test_a_clean_case_passes_and_says_what_ran():
     [
         ("overwrite", "mismatch", "overwrite", 32, ["store"]),
         ("short store", "unwritten", "store", 64, []),
-        ("short load", "uninitialised", "store", 64, ["store"]),
+        ("short load", "uninitialised", "load", 64, ["store"]),
         ("no flag", "race", "store", 0, ["load"]),
     ],
 )

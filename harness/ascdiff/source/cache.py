@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -13,6 +14,7 @@ from filelock import FileLock
 from ascdiff.errors import Unavailable
 
 VARIABLE = "ASCDIFF_CACHE"
+_SEAL = ".seal"
 _KEPT_SECONDS = 14 * 24 * 3600
 
 
@@ -35,12 +37,15 @@ def cached(identity: Iterable[str | bytes], fill: Callable[[Path], object]) -> P
     try:
         builds.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
-            if not entry.is_dir():
+            seal = entry / _SEAL
+            if not (seal.is_file() and seal.read_bytes() == _fingerprint(entry)):
                 _drop_unused(builds)
                 with tempfile.TemporaryDirectory(dir=builds) as scratch:
                     draft = Path(scratch, "draft")
                     draft.mkdir()
                     fill(draft)
+                    (draft / _SEAL).write_bytes(_fingerprint(draft))
+                    _remove(entry)
                     draft.rename(entry)
             os.utime(entry)
     except OSError as error:
@@ -56,11 +61,28 @@ def _drop_unused(builds: Path) -> None:
     if stamp.exists() and now - stamp.stat().st_mtime < 24 * 3600:
         return
     stamp.touch()
-    for lock in builds.glob("*.lock"):
-        entry = lock.with_suffix("")
+    for entry in {path.with_suffix("") for path in builds.iterdir()} - {stamp}:
+        lock = entry.with_suffix(".lock")
         # An entry may be busy, or have just been removed by another process.
         with suppress(OSError):
-            if now - entry.stat().st_mtime > _KEPT_SECONDS:
-                with FileLock(lock, timeout=0), tempfile.TemporaryDirectory(dir=builds) as waste:
-                    entry.rename(Path(waste, "entry"))
+            if now - (entry if entry.exists() else lock).stat().st_mtime > _KEPT_SECONDS:
+                with FileLock(lock, timeout=0):
+                    _remove(entry)
                     lock.unlink()
+
+
+def _remove(entry: Path) -> None:
+    if entry.exists():
+        shutil.rmtree(entry)
+
+
+def _fingerprint(entry: Path) -> bytes:
+    """Tells an entry that a crash or a cleaner has damaged, which is then made again."""
+    digest = hashlib.sha256()
+    for parent, folders, files in os.walk(entry):
+        folders.sort()
+        for path in (Path(parent, name) for name in sorted(files) if name != _SEAL):
+            digest.update(
+                os.fsencode(path.name) + (b"" if path.is_symlink() else path.read_bytes())
+            )
+    return digest.digest()

@@ -62,7 +62,7 @@ class Compiler:
 
     @property
     def language(self) -> list[str]:
-        """Options for the preprocessor and the compiler alike. `char` is signed on a device."""
+        """Options for the preprocessor and the compiler alike. `char` is the same on any host."""
         return ["-std=c++17", "-w", "-fsigned-char", "-fno-exceptions", "-U_FORTIFY_SOURCE"]
 
     @property

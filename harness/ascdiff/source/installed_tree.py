@@ -4,9 +4,11 @@ Installing puts the contents of each `op_kernel` folder side by side, under the 
 kernels include `../other_operator/file.h` and `../inc/file.h`. A tree of links stands in for it.
 """
 
+import os
+import re
 from pathlib import Path
 
-from ascdiff.source.cache import cached
+from ascdiff.source.cache import cached, folder
 
 _SHARED_FOLDERS = {"inc": "common/inc/op_kernel", "common": "common"}
 _DEEPEST = 5
@@ -15,6 +17,15 @@ _DEEPEST = 5
 def operator_folder(file: Path) -> Path | None:
     """The folder with the `op_kernel` that a file is in."""
     return next((each.parent for each in file.parents if each.name == "op_kernel"), None)
+
+
+def unlinked(text: str) -> str:
+    """A compiler's output, with each path through such a tree replaced by the file's own."""
+    return re.sub(
+        re.escape(str(folder())) + r'/[^\n:"]*',
+        lambda path: path[0] if re.search(r'["\\]', real := os.path.realpath(path[0])) else real,
+        text,
+    )
 
 
 def search_folders(source: Path) -> list[Path]:

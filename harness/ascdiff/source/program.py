@@ -25,6 +25,7 @@ _ARCHITECTURES = {
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
 _VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
 _DTYPE_MACRO = re.compile(r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_")
+_HOST_LAUNCH = re.compile(r"<<<(?<!operator<<<)[^;{}\"]*?>>>(?=\s*\()")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
@@ -62,12 +63,12 @@ def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Progr
     if not (entry := _ENTRY.fullmatch(kernel.entry)):
         raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
     check_encoding(source)
-    parameters = _parameter_names(code_of(source), entry[2])
+    names = [_parameter_names(code_of(source), entry[2]), _declared_names(source)]
     folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
     draft = Program(
         recipe,
         source,
-        macros_of(recipe, parameters),
+        macros_of(recipe, *names),
         tuple(folder.absolute() for folder in folders),
         callee=kernel.entry,
     )
@@ -101,10 +102,12 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
             text="\n".join(lines) + "\n",
         )
     except ToolFailed as failure:
-        raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{failure}") from None
+        message = installed_tree.unlinked(str(failure))
+        raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{message}") from None
     text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
     # A sample's launch from the host is no C++. As a plain call, it compiles and is never run.
-    return re.sub(r"<<<[^<>;\n]*>>>", "", text)
+    text = _HOST_LAUNCH.sub(lambda launch: "\n" * launch[0].count("\n"), text)
+    return installed_tree.unlinked(text)
 
 
 def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
@@ -124,6 +127,18 @@ def _including(file: Path) -> str:
 def _parameter_names(code: str, entry: str) -> list[str]:
     found = re.search(rf"\bvoid\s+{entry}\s*\(([^(){{}};]*)\)\s*\{{", code)
     return [(IDENTIFIER.findall(each) or [""])[-1] for each in found[1].split(",")] if found else []
+
+
+def _declared_names(source: Path) -> list[str]:
+    """The tensors as the operator's definition names them, which its entry need not follow."""
+    operator = installed_tree.operator_folder(source)
+    definitions = list(operator.glob("op_host/*_def.cpp")) if operator else []
+    code = code_of(definitions[0]) if len(definitions) == 1 else ""
+    inputs, outputs = (
+        list(dict.fromkeys(re.findall(rf'\b{kind}\s*\(\s*"(\w+)"', code)))
+        for kind in ("Input", "Output")
+    )
+    return [*inputs, *(name + "_ref" * (name in inputs) for name in outputs)]
 
 
 def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path]) -> Program:

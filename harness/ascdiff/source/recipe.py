@@ -54,14 +54,15 @@ def recipe_of(job: Job) -> Recipe:
     return recipe
 
 
-def macros_of(recipe: Recipe, parameters: Sequence[str]) -> dict[str, str]:
-    """As C++ text. `parameters` are the entry's, which name the tensors as an operator does."""
+def macros_of(recipe: Recipe, *namings: Sequence[str]) -> dict[str, str]:
+    """As C++ text. Each naming lists the tensors in order, and the later ones take precedence."""
     key = recipe.tiling_key
     if not isinstance(key, int | np.integer) or not 0 <= key < 2**64:
         raise SpecError(f"{recipe.kernel.name}: a tiling key is a 64-bit number, not {key!r}")
-    by_entry = [(name, dtype) for name, (_, dtype) in zip(parameters, recipe.tensors, strict=False)]
+    dtypes = [dtype for _, dtype in recipe.tensors]
+    named = [pair for names in namings for pair in zip(names, dtypes, strict=False)]
     values: dict[str, object] = {}
-    for name, dtype in (*by_entry, *recipe.tensors):
+    for name, dtype in (*named, *recipe.tensors):
         if name and IDENTIFIER.fullmatch(name) and dtype is not None and dtype.name in BY_NAME:
             # An operator's snake_case name is often camelCase in its entry.
             for spelling in {name, re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)}:
@@ -72,7 +73,7 @@ def macros_of(recipe: Recipe, parameters: Sequence[str]) -> dict[str, str]:
     for name, text in list(macros.items()):
         if name.startswith("DTYPE_") and text in BY_NAME:
             macros.setdefault(f"ORIG_{name}", BY_NAME[text].macro)
-            if name != "DTYPE_ND":
+            if name != "DTYPE_ND":  # FORMAT_ND is the format itself.
                 macros.setdefault(name.replace("DTYPE", "FORMAT", 1), "FORMAT_ND")
     return macros | {"TILING_KEY_VAR": f"{int(key)}UL"}
 

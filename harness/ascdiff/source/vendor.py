@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from ascdiff.source.cache import cached
+from ascdiff.source.cache import cached, folder
 from ascdiff.source.compiler import PACKAGE
 
 
@@ -14,12 +14,17 @@ def api_names() -> frozenset[str]:
 
 def header_folder() -> Path:
     """An empty file for each header, since our kernel_operator.h is included before them all."""
+    return _header_folder(folder())
+
+
+@cache
+def _header_folder(_cache: Path) -> Path:
     headers = _listed("header_names.txt")
 
-    def fill(folder: Path) -> None:
+    def fill(entry: Path) -> None:
         for header in headers:
-            (folder / header).parent.mkdir(parents=True, exist_ok=True)
-            (folder / header).touch()
+            (entry / header).parent.mkdir(parents=True, exist_ok=True)
+            (entry / header).touch()
 
     return cached(["vendor headers", *headers], fill)
 

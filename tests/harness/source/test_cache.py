@@ -59,7 +59,15 @@ def test_an_interrupted_entry_leaves_nothing(builds):
     with pytest.raises(KeyboardInterrupt):
         cached(["entry"], interrupted)
     assert not [each for each in builds.iterdir() if each.is_dir()]
-    assert not list(cached(["entry"], lambda _: None).iterdir())
+    assert not (cached(["entry"], str) / "part").exists()
+
+
+def test_a_damaged_entry_is_made_again(builds):
+    def fill(folder):
+        (folder / "file").write_text("whole")
+
+    (cached(["entry"], fill) / "file").write_text("wh")
+    assert (cached(["entry"], fill) / "file").read_text() == "whole"
 
 
 def test_parts_of_an_identity_do_not_run_together(builds):

@@ -95,6 +95,7 @@ def test_an_operator_in_its_library_finds_its_neighbours_and_its_hosts_struct(tm
         "common/inc/op_kernel/platform.h": "constexpr int SHARED = 1;",
         "norm/other/op_kernel/base.h": '#include "../inc/platform.h"\nconstexpr int OTHER = 2;',
         "math/own/op_kernel/arch35/part.h": '#include "../../other/base.h"',
+        "math/own/op_host/own_def.cpp": 'this->Output("result").DataType({ge::DT_INT64});',
         "math/own/op_host/sizes.h": "constexpr uint16_t CORES = 3;",
         "math/own/op_host/own_tiling.h": """#include "register/tilingdata_base.h"
             BEGIN_TILING_DATA_DEF(Axis) TILING_DATA_FIELD_DEF(float, scale); END_TILING_DATA_DEF;
@@ -112,11 +113,15 @@ def test_an_operator_in_its_library_finds_its_neighbours_and_its_hosts_struct(tm
     source = write_entry(
         tmp_path / "math/own/op_kernel/own.cpp",
         """GET_TILING_DATA(data, tiling);
+        static_assert(ORIG_DTYPE_RESULT == DT_INT64);
         out[0] = SHARED + OTHER, out[1] = data.starts[3], out[2] = data.axis.scale;""",
         before='#include "arch35/part.h"',
     )
     tiling = {"starts": [0, 0, 0, 9], "axis": {"scale": 6.0}}
     assert_gives(source, [3, 9, 6], tiling=tiling, tiling_key=7)
+    (tmp_path / "norm/other/op_kernel/base.h").write_text("mistake;")
+    with pytest.raises(BadInput, match=f"{tmp_path}/norm/other/op_kernel/base.h:1:"):
+        run_source(source, [0])
     assert HostTiling([tmp_path / "math/own/op_host/own_tiling.h"]).default("entry", 8) == "Axis"
 
 
@@ -164,7 +169,8 @@ extern "C" __global__ __aicore__ void entry(GM_ADDR xList, GM_ADDR bias, GM_ADDR
     out[5] = workspace[15];
 }
 
-void entry_do(uint32_t cores, uint8_t* p) { entry<<<cores, nullptr, p>>>(p, p, p, p, p, p); }
+void entry_do(uint32_t cores, uint8_t* p) { entry<<<static_cast<int>(cores),
+    nullptr, p>>>(p, p, p, p, p, p); }
 """
 
 

@@ -22,9 +22,9 @@ def test_lines_and_branches_never_reached_are_named(compiler, monkeypatch):
     use_compiler(compiler, monkeypatch)
     job = job_for(BRANCHES, [0], tiling={})
     with closing(SourceBackend(Options(coverage=True))) as backend:
-        list(run_each(backend, job, [-1]))
+        list(run_each(backend, job, [5]))
         [earlier] = backend.coverage(job.kernel)
-        list(run_each(backend, job, [5, 50]))
+        list(run_each(backend, job, [-1, 50]))
         [coverage] = backend.coverage(job.kernel)
 
     def taken(mark):

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +16,10 @@ from ascdiff.source.debug_info import is_our_header
 from ascdiff.spec import Kernel
 from ascdiff.summary import FileCoverage
 
-_LINE = re.compile(r"\s*(?:(\d+)\*?|[#=]{5}):\s*(\d+):")
+_LINE = re.compile(
+    r"^((?:function .*\n)*) *(?:(\d+)\*?|[#=]{5}): *(\d+):.*\n((?:(?:branch|call) .*\n)*)",
+    re.MULTILINE,
+)
 _BRANCH = re.compile(r"branch\s+\d+ (?:taken (\d+)|never executed)")
 _FILE = re.compile(r"^\s*-:\s*0:Source:(.*)$", re.MULTILINE)
 
@@ -90,19 +92,19 @@ class LineCounter:
 
 def _add_listing(coverage: FileCoverage, listing: str) -> None:
     """A line or a branch is reached if any instantiation of its template reaches it."""
-    line, branches = 0, Counter[int]()
-    for text in listing.split("\n"):
-        if counted := _LINE.match(text):
-            line = int(counted[2])
-            branches[line] = 0
-            coverage.lines.add(line)
-            if int(counted[1] or 0):
-                coverage.lines_hit.add(line)
-        elif taken := _BRANCH.match(text):
-            coverage.branches.add((line, branches[line]))
-            if int(taken[1] or 0):
-                coverage.branches_hit.add((line, branches[line]))
-            branches[line] += 1
+    copies = 1
+    for functions, count, number, details in _LINE.findall(listing):
+        line, taken = int(number), _BRANCH.findall(details)
+        coverage.lines.add(line)
+        if int(count or 0):
+            coverage.lines_hit.add(line)
+        # llvm-cov lists a template once, with the branches of one instantiation after another.
+        copies = functions.count("\n") or copies
+        ways = len(taken) if len(taken) % copies else len(taken) // copies
+        for position, times in enumerate(taken):
+            coverage.branches.add((line, position % ways))
+            if int(times or 0):
+                coverage.branches_hit.add((line, position % ways))
 
 
 def _find_gcov(compiler: Compiler) -> list[str]:

@@ -79,7 +79,8 @@ def main(
     if not tried:
         raise typer.BadParameter("no mutant that compiles has such a name", param_hint="--only")
     problems += score.shortfalls(tried, whole_run=not (kernels or only))
-    print("", score.table(tried), *problems, sep="\n")
+    strictly = f"With no reason that rests on an assumption: {score.strict_rate(tried):.1%}"
+    print("", score.table(tried), "", strictly, *problems, sep="\n")
     raise typer.Exit(bool(problems))
 
 

@@ -3,7 +3,7 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
@@ -33,6 +33,16 @@ def rate(mutants: Sequence[Mutant]) -> float:
     """The share that was caught of those that change behaviour."""
     changing = [each for each in mutants if each.caught_by or not each.equivalent]
     return sum(bool(each.caught_by) for each in changing) / len(changing) if changing else 1.0
+
+
+def strict_rate(mutants: Sequence[Mutant]) -> float:
+    """The rate if a card were to refute every assumption that a reason rests on."""
+    return rate(
+        [
+            replace(each, equivalent=None) if "under assumption" in str(each.equivalent) else each
+            for each in mutants
+        ]
+    )
 
 
 def table(mutants: Sequence[Mutant]) -> str:

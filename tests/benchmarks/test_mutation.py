@@ -60,6 +60,11 @@ def test_only_an_excused_survivor_leaves_the_rate():
     assert score.shortfalls([*[mutant("bounds")] * 19, mutant()], whole_run=False) == []
 
 
+def test_the_strict_rate_takes_no_assumption_for_a_reason():
+    mutants = [mutant("race"), mutant(None, "unused"), mutant(None, "safe, under assumption P19")]
+    assert (score.rate(mutants), score.strict_rate(mutants)) == (1.0, 0.5)
+
+
 def test_catching_an_excused_mutant_disproves_the_excuse():
     (problem,) = score.shortfalls([mutant("race", "unused")], whole_run=False)
     assert problem == "concat 1:1 0 to 1 is called equivalent, but race caught it"

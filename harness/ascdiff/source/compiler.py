@@ -18,7 +18,7 @@ PORTABLE = PACKAGE / "portable"
 RUNTIME = PACKAGE / "runtime"
 
 _USUAL_COMPILERS = ("g++", "clang++", "c++")
-_OLDEST = {False: 11, True: 13}
+_OLDEST = {False: 11, True: 14}
 _WRAPPED = "memcpy memmove memset printf puts putchar abort exit __assert_fail"
 _UNDEFINED_BEHAVIOUR = (
     "integer-divide-by-zero,signed-integer-overflow,shift-exponent,return,unreachable"
@@ -130,5 +130,5 @@ def _identify(command: tuple[str, ...]) -> Compiler:
     clang = re.search(r"__clang_major__ (\d+)", macros)
     found = clang or re.search(r"__GNUC__ (\d+)", macros)
     if not found or int(found[1]) < _OLDEST[bool(clang)]:
-        raise Unavailable(f"{shlex.join(command)} is neither g++ 11 nor clang 13, nor later")
+        raise Unavailable(f"{shlex.join(command)} is neither g++ 11 nor clang 14, nor later")
     return Compiler(command, bool(clang), int(found[1]), shlex.join(command) + version + macros)

@@ -2,6 +2,13 @@
 #include "kernel_operator.h"
 
 using namespace AscendC;
+
+// Only the register's type leads to this call's namespace.
+inline void LoadFirst(Reg::RegTensor<int32_t>& dst, int32_t* from)
+{
+    LoadAlign<int32_t, Reg::LoadDist::DIST_BRC_B32>(dst, from);
+}
+
 using namespace AscendC::MicroAPI;
 
 constexpr auto kMoves = PostLiteral::POST_MODE_UPDATE;
@@ -27,9 +34,17 @@ struct Bench {
     {
         RegTensor<int32_t> value;
         LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
-        LoadAlign<int32_t, LoadDist::DIST_BRC_B32>(value, scratch + index);
+        LoadFirst(value, scratch + index);
         Keep(value, 63);
         LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
+    }
+};
+
+template <typename T> struct Widener {
+    static constexpr CastTrait kOdd = {RegLayout::ONE, SatMode::UNKNOWN, MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
+    static void Run(RegTensor<int32_t>& wide, RegTensor<int16_t>& narrow, MaskReg& mask)
+    {
+        Cast<int32_t, int16_t, kOdd>(wide, narrow, mask);
     }
 };
 
@@ -110,6 +125,9 @@ __simd_vf__ inline void Arithmetic(Bench* bench)
     bench->Keep(x, 0);  // expect 0
     Div<float, &kKeepsSubnormals>(x, (RegTensor<float>&)a, y, all);
     bench->Keep(x, 0);  // expect 64
+    Arange((RegTensor<int16_t>&)a, -9);
+    Widener<void>::Run(b, (RegTensor<int16_t>&)a, all);
+    bench->Keep(b, 2);  // expect -4
     Duplicate(x, NumericLimits<float>::Lowest());
     bench->Keep(x, 0);  // expect -8388609
 }

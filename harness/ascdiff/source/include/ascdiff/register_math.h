@@ -124,8 +124,20 @@ ASCDIFF_UNCHECKED void Select(R& dst, R& src0, R& src1, const MaskReg& mask, asc
     ascdiff::assign(ascdiff::into(dst), at, "Reg::Select", ASCDIFF_LANE, src0, src1, mask);
 }
 
+// A trait reaches Cast as a number: g++ 12 crashes on a reference to a class template's own.
+enum class CastCode : uint32_t {};
+
 struct CastTrait {
     ASCDIFF_FIELDS("CastTrait", layoutMode, satMode, roundMode)
+    constexpr operator CastCode() const
+    {
+        return CastCode(uint8_t(layoutMode) | uint8_t(satMode) << 8 | uint8_t(roundMode) << 16 | int(mrgMode) << 24);
+    }
+    static constexpr CastTrait Of(CastCode code)
+    {
+        const uint32_t bits = uint32_t(code);
+        return {RegLayout(int8_t(bits)), SatMode(int8_t(bits >> 8)), MaskMergeMode(bits >> 24), RoundMode(int8_t(bits >> 16))};
+    }
 
     RegLayout layoutMode = RegLayout::UNKNOWN;
     SatMode satMode = SatMode::UNKNOWN;
@@ -134,9 +146,10 @@ struct CastTrait {
 };
 inline constexpr CastTrait castTrait;
 
-template <typename T = DefaultType, typename U = DefaultType, const CastTrait& trait = castTrait, typename R, typename From>
+template <typename T = DefaultType, typename U = DefaultType, CastCode code = castTrait, typename R, typename From>
 ASCDIFF_UNCHECKED void Cast(R& dst, From& src, const MaskReg& mask, ascdiff::Site at = {})
 {
+    constexpr CastTrait trait = CastTrait::Of(code);
     AssignMasked<trait.mrgMode>(dst, mask, at, "Reg::Cast", ASCDIFF_LANE, ascdiff::dtype<ascdiff::Lane<U, From>>, trait,
                                 src, mask, R::REG_NUM);
 }
@@ -192,4 +205,16 @@ ASCDIFF_OLDER(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>)
 #undef ASCDIFF_REG_MODE
 
 }  // namespace Reg
+
+// Traits from the vendor's private headers, which its operators use.
+#define ASCDIFF_TRAIT(name, saturation, rounding)                                                           \
+    inline constexpr Reg::CastTrait name = {Reg::RegLayout::ZERO, Reg::SatMode::saturation,                 \
+                                            Reg::MaskMergeMode::ZEROING, RoundMode::rounding};
+ASCDIFF_TRAIT(layoutZMrgZ, UNKNOWN, UNKNOWN) ASCDIFF_TRAIT(layoutZSatSMrgZ, SAT, UNKNOWN)
+ASCDIFF_TRAIT(layoutZSatSMrgZRndA, SAT, CAST_ROUND) ASCDIFF_TRAIT(layoutZSatSMrgZRndR, SAT, CAST_RINT)
+ASCDIFF_TRAIT(layoutZMrgZRndR, UNKNOWN, CAST_RINT) ASCDIFF_TRAIT(layoutZMrgZRndA, UNKNOWN, CAST_ROUND)
+ASCDIFF_TRAIT(layoutZMrgZRndC, UNKNOWN, CAST_CEIL) ASCDIFF_TRAIT(layoutZMrgZRndF, UNKNOWN, CAST_FLOOR)
+ASCDIFF_TRAIT(layoutZMrgZRndZ, UNKNOWN, CAST_TRUNC)
+#undef ASCDIFF_TRAIT
+
 }  // namespace AscendC

@@ -61,6 +61,7 @@ class SpecItem(_Item):
             seed=option.ascdiff_seed,
             max_examples=max(option.ascdiff_examples, 1),
             wide=option.ascdiff_wide,
+            shrink_known=option.ascdiff_out is not None,
         )
         ledger = Ledger(option.ascdiff_out and option.ascdiff_out / "fixtures")
         work(plan, [self.kernel], Alarm(), ledger.receive)

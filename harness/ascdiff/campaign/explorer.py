@@ -51,7 +51,7 @@ class Explorer:
 
         platforms = runner.platforms(kernel)
         self._drawer = Drawer(kernel, platforms, plan.wide)
-        self._triage = Triage(kernel, self._drawer, runner, alarm, report)
+        self._triage = Triage(kernel, self._drawer, runner, alarm, report, plan.shrink_known)
         key = f"{kernel.name} {[each.chip.name for each in platforms]} wide={plan.wide}"
         self._stored = Shelf(database, f"{key} corpus", random if plan.reuse else None)
         self._failures = Shelf(database, f"{key} failures", random if plan.reuse else None)

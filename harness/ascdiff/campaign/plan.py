@@ -20,6 +20,8 @@ class Plan(Record):
     seconds: float | None = None
     wide: bool = False
     honour_known: bool = True
+    shrink_known: bool = True
+    """False where known defects will not be shown, so that their cases do not matter."""
     database: Path | None = None
     reuse: bool = True
     """Whether to begin with what earlier runs left in the database."""

@@ -50,12 +50,14 @@ class Triage:
         runner: Runner,
         alarm: Alarm,
         report: Report,
+        shrink_known: bool,
     ) -> None:
         self._kernel = kernel
         self._drawer = drawer
         self._runner = runner
         self._alarm = alarm
         self._report = report
+        self._shrink_known = shrink_known
         self._best: dict[Signature, _Lead] = {}
         self._waiting: deque[Signature] = deque()
         self._shrinks: Counter[Signature] = Counter()
@@ -80,7 +82,8 @@ class Triage:
                 self._best[key] = _Lead(finding, drawn)
                 better.append(finding)
                 smaller = best is None or finding.input_bytes < best.finding.input_bytes
-                if smaller and key not in self._waiting and self._shrinks[key] < _MOST_SHRINKS:
+                wanted = smaller and (self._shrink_known or not finding.known)
+                if wanted and key not in self._waiting and self._shrinks[key] < _MOST_SHRINKS:
                     self._waiting.append(key)
         return better
 

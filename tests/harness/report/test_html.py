@@ -123,9 +123,10 @@ def test_a_race_has_a_timeline_with_each_access_on_its_pipe(show, source):
 
 
 def test_a_race_between_cores_has_a_lane_for_each(show, source):
-    other = Related(label="the other write", step=step(1, "DataCopy", "MTE3", core=7))
+    other = Related(label="the other write", step=step(1, "DataCopy", "MTE3", core=47))
     page = show(summary(race(source, check="core-race", related=[other])))
-    assert lanes_of_the_accesses(page) == ["core 7 MTE3", "core 0 V"]
+    assert lanes_of_the_accesses(page) == ["core 47 MTE3", "core 0 V"]
+    assert page.locator(".timeline").evaluate("svg => svg.getBBox().x") >= 0
 
 
 def test_coverage_lists_the_lines_that_never_ran(show, source):

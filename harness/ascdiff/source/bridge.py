@@ -228,5 +228,9 @@ def runtime_for(compiler: Compiler) -> Runtime:
         except ToolFailed as failure:
             raise Unavailable(f"{compiler} cannot build ascdiff's runtime:\n{failure}") from None
 
-    identity = [compiler.identity, *options, *(part.read_bytes() for part in parts)]
+    identity: list[str | bytes] = [
+        compiler.identity,
+        *options,
+        *(part.read_bytes() for part in parts),
+    ]
     return Runtime(cached(identity, fill) / "runtime.so")

@@ -48,7 +48,7 @@ def users_sites(library: Path, offsets: tuple[int, ...]) -> list[Site]:
 
 
 def is_our_header(file: str) -> bool:
-    return Path(file).is_relative_to(PACKAGE)
+    return file.startswith(f"{PACKAGE}/")
 
 
 def tiling_structs(library: Path) -> dict[str, list[Shape]]:

@@ -94,7 +94,9 @@ def build_decoder(
         # Three times as fast as a NamedTuple's own constructor.
         return f"{constant(tuple.__new__)}({constant(fields)}, ({several(token.number)}))"
 
-    arguments, results, replies = [], [], []
+    arguments: list[str] = []
+    results: list[str] = []
+    replies: list[str] = []
     for token in tokens:
         if token.kind == "r":
             results.append(f"result{len(results)}")

@@ -23,6 +23,7 @@ _COMPLAINTS = [
         rf"(?:undeclared identifier|unknown type name|no template named) {_NAME}",
     )
 ]
+_UNMATCHED = re.compile(r"no matching (?:member )?function for call to '(?:[^'(]*::)?(\w+)")
 _USE = re.compile(r"(\b(?:AscendC|Reg|MicroAPI)\s*::\s*)?\b([A-Za-z_]\w*)(?=\s*([(<]?))", re.ASCII)
 _DECLARED = re.compile(
     r"(?:\b(?!return\b|else\b|template\b|do\b)\w+|[>*&])\s+(?=([A-Za-z_]\w*))", re.ASCII
@@ -35,6 +36,11 @@ def compile_failure(kernel: str, message: str, preprocessed: str) -> BadInput:
         lines[_LONGEST_MESSAGE:] = [f"... and {len(lines) - _LONGEST_MESSAGE} more lines"]
     missing = _complained_of(message)
     if not missing:
+        if unmatched := set(_UNMATCHED.findall(message)) & vendor.api_names():
+            calls = ", ".join(sorted(unmatched))
+            lines.append(
+                f"If the vendor's compiler takes this form of {calls}, it is not emulated."
+            )
         return CompileError(f"{kernel} does not compile:\n" + "\n".join(lines))
     bare = {name.rpartition("::")[2] for name in missing}
     missing |= _only_the_vendor_has(preprocessed) - bare
@@ -47,10 +53,10 @@ def _complained_of(message: str) -> set[str]:
     names = set()
     for error in re.findall(r"\berror: (.*)", message):
         found = next(filter(None, (complaint.search(error) for complaint in _COMPLAINTS)), None)
-        if found is None or found["name"] not in vendor.api_names():
+        if found is None:
             continue
-        scope = found.groupdict().get("scope") or "AscendC"
-        if scope.startswith("AscendC"):
+        scope = found.groupdict().get("scope") or ""
+        if scope.startswith("AscendC") if scope else found["name"] in vendor.api_names():
             inner = scope.partition("<")[0].replace("MicroAPI", "Reg").split("::")[1:]
             names.add("::".join([*inner, found["name"]]))
     return names
@@ -58,7 +64,8 @@ def _complained_of(message: str) -> set[str]:
 
 def _only_the_vendor_has(preprocessed: str) -> set[str]:
     """A compiler skips what follows from an error, so the rest of the list is found by reading."""
-    ours, theirs = [], []
+    ours: list[str] = []
+    theirs: list[str] = []
     for file, text in by_file(preprocessed):
         (ours if is_our_header(file) else theirs).append(re.sub(r'"(?:\\.|[^"\\\n])*"', "", text))
     code = "".join(theirs)

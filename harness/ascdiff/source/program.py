@@ -12,8 +12,9 @@ from pathlib import Path
 
 from ascdiff.errors import BadInput, CompileError, SpecError
 from ascdiff.source import installed_tree, template_keys, vendor
-from ascdiff.source.compiler import HEADERS, PACKAGE, PORTABLE, Compiler, ToolFailed
+from ascdiff.source.compiler import HEADERS, PORTABLE, Compiler, ToolFailed
 from ascdiff.source.cpp_text import by_file, code_of, split_arguments
+from ascdiff.source.debug_info import is_our_header
 from ascdiff.source.encodings import check_encoding
 from ascdiff.source.host_tiling import HostTiling, family_headers, host_files
 from ascdiff.source.recipe import IDENTIFIER, Recipe, macros_of
@@ -24,7 +25,11 @@ _ARCHITECTURES = {
 }
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
 _VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
-_DTYPE_MACRO = re.compile(r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_")
+_DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
+_OWN_DECLARATION = re.compile(
+    rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
+    rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
+)
 _HOST_LAUNCH = re.compile(r"<<<(?<!operator<<<)[^;{}\"]*?>>>(?=\s*\()")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
@@ -63,12 +68,12 @@ def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Progr
     if not (entry := _ENTRY.fullmatch(kernel.entry)):
         raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
     check_encoding(source)
-    names = [_parameter_names(code_of(source), entry[2]), _declared_names(source)]
+    names = _declared_names(source) or _parameter_names(code_of(source), entry[2])
     folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
     draft = Program(
         recipe,
         source,
-        macros_of(recipe, *names),
+        macros_of(recipe, names),
         tuple(folder.absolute() for folder in folders),
         callee=kernel.entry,
     )
@@ -77,8 +82,12 @@ def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Progr
     files = list(filter(Path.is_file, files))
     for file in files:
         check_encoding(file)
-    texts = [kernel.entry, *map(str, recipe.defines), *map(code_of, files)]
-    draft = replace(draft, reads_dtypes=any(map(_DTYPE_MACRO.search, texts)))
+    written = "\n".join([kernel.entry, str(recipe.defines), *map(code_of, files)])
+    # A kernel that is launched directly gets no such macros, so it may have declared their names.
+    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
+    taken -= {name for name, *_ in recipe.defines}
+    macros = {name: text for name, text in draft.macros.items() if name not in taken}
+    draft = replace(draft, macros=macros, reads_dtypes=bool(re.search(_DTYPE_MACRO, written)))
     try:
         return _completed(draft, entry, "".join(text for _, text in own), files)
     except ValueError as error:
@@ -112,9 +121,7 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
 
 def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
     """The stretches that are neither ours nor the system's, with their files."""
-    return (
-        (file, text) for file, text in by_file(preprocessed) if not file.startswith(str(PACKAGE))
-    )
+    return ((file, text) for file, text in by_file(preprocessed) if not is_our_header(file))
 
 
 def _including(file: Path) -> str:

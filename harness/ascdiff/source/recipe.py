@@ -54,15 +54,14 @@ def recipe_of(job: Job) -> Recipe:
     return recipe
 
 
-def macros_of(recipe: Recipe, *namings: Sequence[str]) -> dict[str, str]:
-    """As C++ text. Each naming lists the tensors in order, and the later ones take precedence."""
+def macros_of(recipe: Recipe, names: Sequence[str]) -> dict[str, str]:
+    """As C++ text. `names` are the kernel's own for its tensors, in order."""
     key = recipe.tiling_key
     if not isinstance(key, int | np.integer) or not 0 <= key < 2**64:
         raise SpecError(f"{recipe.kernel.name}: a tiling key is a 64-bit number, not {key!r}")
     dtypes = [dtype for _, dtype in recipe.tensors]
-    named = [pair for names in namings for pair in zip(names, dtypes, strict=False)]
     values: dict[str, object] = {}
-    for name, dtype in (*named, *recipe.tensors):
+    for name, dtype in (*zip(names, dtypes, strict=False), *recipe.tensors):
         if name and IDENTIFIER.fullmatch(name) and dtype is not None and dtype.name in BY_NAME:
             # An operator's snake_case name is often camelCase in its entry.
             for spelling in {name, re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)}:

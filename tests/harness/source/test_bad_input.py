@@ -46,6 +46,8 @@ def test_a_compile_error_has_the_compilers_own_message(tmp_path):
     ("before", "settings", "message"),
     [
         ('#include "absent.h"', {}, "absent.h"),
+        ("void f() { AscendC::Newer(); }", {}, "not emulated: Newer"),
+        ("void f() { DataCopy(1); }", {}, "this form of DataCopy"),
         ("", {"entry": "other"}, "other"),
         ("", {"entry": "entry; int x"}, "is not a function's name"),
         ("int Declared(); int value = Declared();", {}, "undefined reference to .Declared"),

@@ -187,6 +187,11 @@ def test_lists_absent_and_in_place_tensors_dtypes_and_workspace(tmp_path, chip, 
     assert_gives(source, expect, inputs=inputs, chip=chip, workspace=16)
 
 
+def test_a_kernel_may_use_a_dtype_macros_name_for_its_own_type(tmp_path):
+    source = write_entry(tmp_path / "k.cpp", "out[0] = sizeof(DTYPE_Y);", "using DTYPE_Y = half;")
+    assert_gives(source, [2])
+
+
 def test_defines_override_the_tensors_and_may_be_typed_in_any_way(tmp_path):
     defines = {"DTYPE_X": " Float16", "DTYPE_W": np.int8, "DTYPE_V": "float", "ON": True, "E": 0.5}
     job = job_for(tmp_path / "k.cpp", [0], inputs=[np.zeros(1, "float32")], defines=defines)

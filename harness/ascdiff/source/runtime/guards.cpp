@@ -156,7 +156,7 @@ void prepare_thread()
     if (thread_is_prepared) return;
     thread_is_prepared = true;
     constexpr size_t bytes = 256 << 10;
-    const stack_t spare{malloc(bytes), 0, bytes};
+    thread_local const stack_t spare{malloc(bytes), 0, bytes};
     sigaltstack(&spare, nullptr);
 }
 

@@ -67,7 +67,6 @@ void close_record()
         out += travels(tokens[i].token);
     }
     words_written = out - shared.records;
-    refuel();
 }
 
 }  // namespace
@@ -75,6 +74,7 @@ void close_record()
 void begin_record(const char* file, int line, const char* function, const char* name)
 {
     if (!file) return begin_record_at_caller(name);
+    if (line) refuel();  // A copy of a register has none, and is no step of Python's budget either.
     open_record();
     add(kFile, file, line);
     add(kFunction, function, 0);
@@ -83,6 +83,7 @@ void begin_record(const char* file, int line, const char* function, const char* 
 
 void begin_record_at(const uint64_t* frames, int count, const char* name)
 {
+    refuel();
     open_record();
     for (int i = 0; i < count; ++i) add(kFrame, reinterpret_cast<const char*>(library->number), frames[i] - library->base);
     add(kName, name, 0);

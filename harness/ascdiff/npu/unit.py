@@ -12,9 +12,10 @@ import jinja2
 
 from ascdiff.errors import Unsupported
 from ascdiff.job import Job
-from ascdiff.source import build as host
+from ascdiff.source.build import packer_of
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import PORTABLE, find_compiler
+from ascdiff.source.cpp_text import code_of
 from ascdiff.source.program import Program, preprocess, program_of, users_code
 from ascdiff.source.recipe import Recipe, recipe_of
 from ascdiff.source.tiling import Packer
@@ -23,6 +24,7 @@ from ascdiff.spec import source_hash
 CPP = Path(__file__).with_name("cpp")
 
 _HOST_LAUNCH = re.compile(rb"[\w:]+\s*(?:<[^;{}()]*?>\s*)?<<<[^;]*>>>[^;]*")
+_TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
 
 
@@ -42,14 +44,32 @@ class Unit:
         return list(users_code(preprocess(self.program, find_compiler())))
 
     @cached_property
+    def _own_files(self) -> list[Path]:
+        files = dict.fromkeys(Path(os.path.realpath(file)) for file, _ in self._code)
+        # The empty files stand for CANN's own headers.
+        return [file for file in files if file.is_file() and file.stat().st_size]
+
+    @cached_property
+    def macros(self) -> dict[str, str]:
+        """Without those of the tensors that nothing reads, which would cost a build per dtype."""
+        given = self.program.macros
+        texts = [*map(code_of, self._own_files), self.program.callee, *given.values()]
+        # A name may also be pasted together from its start.
+        starts = tuple({start for text in texts for start in _TENSOR_MACRO.findall(text)})
+        return {
+            name: text
+            for name, text in sorted(given.items())
+            if name.startswith(starts) or not _TENSOR_MACRO.match(name)
+        }
+
+    @cached_property
     def source_hash(self) -> str:
         """Of all that decides what the kernel does. It is the same on every machine."""
         program = self.program
-        files = dict.fromkeys(Path(os.path.realpath(file)) for file, _ in self._code)
-        # The empty files stand for CANN's own headers.
-        hashes = [source_hash(file) for file in files if file.is_file() and file.stat().st_size]
         settings = [program.recipe.chip.name, program.recipe.kernel.auto_sync, program.callee]
-        return _digest([*hashes, *settings, sorted(program.macros.items()), program.prelude])
+        return _digest(
+            [*map(source_hash, self._own_files), *settings, self.macros, program.prelude]
+        )
 
     @cached_property
     def synchronises_cores(self) -> bool:
@@ -60,13 +80,13 @@ class Unit:
         """What tells it from the kernel's other builds."""
         shown = {
             name: text
-            for name, text in self.program.macros.items()
+            for name, text in self.macros.items()
             if not name.startswith(("ORIG_DTYPE_", "FORMAT_", "TILING_KEY_VAR"))
         }
         key = self.program.recipe.tiling_key
         parts = [self.program.source.name, *[f"key {key}"] * bool(key)]
         parts += ["auto-sync off"] * (not self.program.recipe.kernel.auto_sync)
-        return ", ".join([*parts, *(f"{name}={text}" for name, text in sorted(shown.items()))])
+        return ", ".join([*parts, *(f"{name}={text}" for name, text in shown.items())])
 
     @property
     def include(self) -> list[Path]:
@@ -88,16 +108,11 @@ class Unit:
 
     @cached_property
     def _packer(self) -> Packer:
-        return host.build(self.program, find_compiler()).packer
+        return packer_of(self.program, find_compiler())
 
     def pack(self, tiling: bytes | Mapping[str, object]) -> bytes:
         """By the host compiler's layout, which is the device's, or else no host could tile."""
-        try:
-            return self._packer.pack(tiling)
-        except Unsupported:
-            if isinstance(tiling, bytes):
-                return tiling
-            raise
+        return self._packer.pack(tiling)
 
     def _mentions(self, names: str) -> bool:
         return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
@@ -120,7 +135,7 @@ class Unit:
         rendered = template.render(
             name=name,
             arity=self.arity,
-            macros=program.macros,
+            macros=self.macros,
             prelude=program.prelude,
             callee=program.callee,
             include=f"#include <{included}>" if '"' in included else f'#include "{included}"',

@@ -94,6 +94,13 @@ def test_an_edited_header_makes_another_build(machine, copied):
     assert command(toolkit, unit_of(copied)) != first
 
 
+def test_only_a_dtype_macro_that_is_read_makes_another_build(machine, copied):
+    assert "DTYPE_X" not in unit_of(copied).macros
+    for use in ("DTYPE_X", "CONCATENATE(DTYPE_, name)"):
+        copied.with_name("extra.h").write_text(f"#define ELEMENT(name) {use}\n")
+        assert unit_of(copied).macros["DTYPE_X"] == "int32_t"
+
+
 def test_the_command_follows_the_kernels_chip_and_auto_sync(machine, copied):
     toolkit = Toolkit.at(machine.home)
     default = command(toolkit, unit_of(SUBJECT))

@@ -73,6 +73,15 @@ __aicore__ inline void CopyOntoItself(Bench& bench)
     DataCopy(target[8], target, 128);
 }
 
+__aicore__ inline void CompareWithItself(Bench& bench, uint64_t lanes, uint8_t repeats)
+{
+    LocalTensor<float> zeros = bench.Scratch<float>();
+    Duplicate(zeros, 0.0f, 128);
+    PipeBarrier<PIPE_V>();
+    Compare(bench.Target<uint8_t>(), zeros, zeros, CMPMODE::EQ, lanes, repeats, {1, 1, 1, 8, 8, 8});
+    ResetMask();
+}
+
 __aicore__ inline void Run(Bench& bench, uint32_t number)
 {
     LocalTensor<int32_t> source = bench.Source<int32_t>(), target = bench.Target<int32_t>();
@@ -89,6 +98,8 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 81: return CopyOntoItself(bench);
         case 82: return DataCopy(target, source[1], 8);
         case 83: return DataCopy(target, source[UB_BYTES / sizeof(int32_t)], 8);
+        case 361: return CompareWithItself(bench, 8, 1);
+        case 362: return CompareWithItself(bench, 64, 2);
     }
 }
 

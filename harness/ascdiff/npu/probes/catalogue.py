@@ -119,5 +119,16 @@ PROBES = (
     _values(182, "A Duplicate of no elements", 64, chips=("950",), risky=True),
     _ordering(191, "A vector read of a load that only the scalar pipe has waited for", 64),
     _ordering(201, "A WaitFlag that comes before its SetFlag", 8, risky=True),
+    _registers(311, "1 to 8, shifted left by 30", 8),
+    _registers(321, "The maximum of one lane that holds -inf, into a register of sevens", 8,
+               dtype="float32", inputs=np.array([-np.inf, 1], "float32")),
+    _registers(331, "A block-strided store of three lanes", 8),
+    _values(341, "An Axpy that is 0 if the product is rounded, and 2^-24 if not", 1,
+            dtype="float32", inputs=np.array([1 + 2**-12], "float32")),
+    _values(351, "The sum of the halves 2048, 1, 0 and 1", 1, dtype="float16",
+            inputs=np.array([2048, 1, 0, 1], "float16")),
+    _addressing(361, "The bits of a Compare of equal floats under a mask of 8", 16, dtype="uint8"),
+    _addressing(362, "The bits of two such repeats, 8 blocks apart", 32, dtype="uint8"),
+    _registers(411, "Two Squeezes of three lanes, each stored by the AR register", 8),
 )
 # fmt: on

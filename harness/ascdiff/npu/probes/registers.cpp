@@ -1,4 +1,4 @@
-// Loads, stores and masks in the 950's register API.
+// Loads, stores, masks and arithmetic in the 950's register API.
 #include "bench.h"
 
 using Words = __ubuf__ int32_t*;
@@ -82,6 +82,56 @@ __aicore__ inline void StoreBytesUnderWordMask(__ubuf__ uint8_t* target, __ubuf_
     }
 }
 
+__aicore__ inline void ShiftIntoSign(Words target, Words source)
+{
+    __VEC_SCOPE__ {
+        Reg::RegTensor<int32_t> value, shifted;
+        Reg::MaskReg block = Reg::CreateMask<int32_t, Reg::MaskPattern::VL8>();
+        Reg::LoadAlign(value, source);
+        Reg::ShiftLefts(shifted, value, static_cast<int16_t>(30), block);
+        Reg::StoreAlign(target, shifted, block);
+    }
+}
+
+__aicore__ inline void MaximumOfFirstLane(__ubuf__ float* target, __ubuf__ float* source)
+{
+    __VEC_SCOPE__ {
+        Reg::RegTensor<float> value, maximum;
+        Reg::MaskReg first = Reg::CreateMask<float, Reg::MaskPattern::VL1>();
+        Reg::MaskReg block = Reg::CreateMask<float, Reg::MaskPattern::VL8>();
+        Reg::LoadAlign(value, source);
+        Reg::Duplicate(maximum, 7.0f);
+        Reg::Reduce<Reg::ReduceType::MAX>(maximum, value, first);
+        Reg::StoreAlign(target, maximum, block);
+    }
+}
+
+__aicore__ inline void StorePartOfABlock(Words target, Words source)
+{
+    __VEC_SCOPE__ {
+        Reg::RegTensor<int32_t> value;
+        Reg::MaskReg three = Reg::CreateMask<int32_t, Reg::MaskPattern::VL3>();
+        Reg::LoadAlign(value, source);
+        Reg::StoreAlign<int32_t, Reg::DataCopyMode::DATA_BLOCK_COPY>(target, value, 2, three);
+    }
+}
+
+__aicore__ inline void SqueezeTwice(Words target, Words source)
+{
+    __VEC_SCOPE__ {
+        Reg::RegTensor<int32_t> value, kept;
+        Reg::UnalignRegForStore carry;
+        Reg::MaskReg three = Reg::CreateMask<int32_t, Reg::MaskPattern::VL3>();
+        Reg::ClearSpr<SpecialPurposeReg::AR>();
+        for (uint16_t i = 0; i < 2; ++i) {
+            Reg::LoadAlign(value, source + i * LANES);
+            Reg::Squeeze<int32_t, Reg::GatherMaskMode::STORE_REG>(kept, value, three);
+            Reg::StoreUnAlign<int32_t, Reg::PostLiteral::POST_MODE_UPDATE>(target, kept, carry);
+        }
+        Reg::StoreUnAlignPost(target, carry);
+    }
+}
+
 __aicore__ inline void Run(Bench& bench, uint32_t number)
 {
     Words source = bench.SourceAddress<int32_t>(), target = bench.TargetAddress<int32_t>();
@@ -103,6 +153,10 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 171: return DivideFromMinusFour(target, -3);
         case 172: return DivideFromMinusFour(target, 0);
         case 173: return StoreBytesUnderWordMask(targetBytes, sourceBytes);
+        case 311: return ShiftIntoSign(target, source);
+        case 321: return MaximumOfFirstLane(bench.TargetAddress<float>(), bench.SourceAddress<float>());
+        case 331: return StorePartOfABlock(target, source);
+        case 411: return SqueezeTwice(target, source);
     }
 }
 

@@ -1,4 +1,4 @@
-// The values that casts and padding produce, on both chips.
+// The values that casts, padding and arithmetic produce, on both chips.
 #include "bench.h"
 
 constexpr uint32_t COUNT = 16;
@@ -31,6 +31,14 @@ __aicore__ inline void ShortBurstsAfterSetPadValue(Bench& bench)
     ShortBursts<int32_t>(bench, false, 0);
 }
 
+// The exact result is 2^-24, which rounding the product loses.
+__aicore__ inline void CancellingAxpy(Bench& bench)
+{
+    Duplicate(bench.Target<float>(), -1.00048828125f, 1);
+    PipeBarrier<PIPE_V>();
+    Axpy(bench.Target<float>(), bench.Source<float>(), 1.000244140625f, 1);
+}
+
 __aicore__ inline void Run(Bench& bench, uint32_t number)
 {
     switch (number) {
@@ -46,6 +54,8 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 94: return ShortBurstsAfterSetPadValue(bench);
         case 181: return Convert<bfloat16_t, float>(bench, RoundMode::CAST_NONE);
         case 182: return Duplicate(bench.Target<int32_t>(), 7, 0);
+        case 341: return CancellingAxpy(bench);
+        case 351: return WholeReduceSum(bench.Target<half>(), bench.Source<half>(), 4, 1, 1, 1, 8);
     }
 }
 

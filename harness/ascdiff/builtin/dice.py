@@ -18,8 +18,7 @@ _SIZE_BYTES = 3
 
 
 class Dice:
-    """Hands out choices in turn. Make those that every case needs first: they then stay put while
-    a list that comes after them shrinks."""
+    """Hands out choices in turn. Make those that every case needs first, so that they stay put."""
 
     def __init__(self, entropy: bytes) -> None:
         self._bytes = iter(entropy)
@@ -53,3 +52,16 @@ class Dice:
 def rolled(build: Callable[[Dice], Case], nbytes: int) -> st.SearchStrategy[Case]:
     """`nbytes` covers the longest case: 5 for `cores`, 3 for `size`, 2 for `near`, else 1."""
     return st.binary(min_size=nbytes, max_size=nbytes).map(lambda entropy: build(Dice(entropy)))
+
+
+def rolled_list(
+    build: Callable[[Dice, list[Dice]], Case], nbytes: int, item_bytes: int
+) -> st.SearchStrategy[Case]:
+    """As `rolled`, with dice of their own for one to four items, so that shrinking can drop any."""
+    whole, item = (st.binary(min_size=n, max_size=n).map(Dice) for n in (nbytes, item_bytes))
+    return st.tuples(whole, st.lists(item, min_size=1, max_size=4)).map(lambda both: build(*both))
+
+
+def lengthened(items: list[T], length: int) -> list[T]:
+    """Repeats the items to make up the length. The last stays last."""
+    return [items[i % len(items)] for i in range(max(length, len(items)) - 1)] + items[-1:]

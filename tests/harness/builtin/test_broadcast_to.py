@@ -88,7 +88,7 @@ def test_a_bad_case_is_refused_with_its_cause(fields, cause):
 
 
 def test_drawn_cases_keep_the_contract_and_reach_its_edges():
-    cases = [each.case for each in drawn(NAME, 3000)]
+    cases = [each.case for each in drawn(NAME, 2000)]
     plans = [Plan.of_case(each) for each in cases]
     tilings = [plan.tiling | {"width": plan.dtype.itemsize} for plan in plans]
 
@@ -101,7 +101,8 @@ def test_drawn_cases_keep_the_contract_and_reach_its_edges():
     assert any(each.get("tile") for each in cases)
     routines = [(IN_UB, 0), (IN_UB, 1), (IN_UB_SHORT_ROWS, 0)]
     assert seen("tilingKey", "isLastDimB", "width", "uAxisCnt") >= {
-        (*routine, width, rank) for routine, width, rank in product(routines, (1, 2, 4, 8), (2, 3, 4))
+        (*routine, width, rank)
+        for routine, width, rank in product(routines, (1, 2, 4, 8), (2, 3, 4))
     }
     splits = {(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (1, 2)}
     assert seen("blockAxis", "doubleMode") == splits

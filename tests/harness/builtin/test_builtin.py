@@ -66,6 +66,7 @@ def test_a_case_fails_exactly_when_it_meets_a_known_defects_condition(name):
 def test_generated_cases_reach_every_branch_of_the_port(name, tmp_path):
     files = [*(PORTS / name.replace("-", "_")).glob("*.py")]
     files += [PORTS / "staged_tile.py"] * (name in (AUTOFUSE, ATVC))
+    files = [file for file in files if "def " in file.read_text(encoding="utf-8")]
     include = [str(file) for file in files if file.name not in HOST_SIDE]
     measurement = coverage.Coverage(None, branch=True, include=include, config_file=False)
     modest = quick_to_trace(name)
@@ -126,7 +127,11 @@ def test_each_known_defect_shows_at_its_line_of_the_original(name, repository, o
 @pytest.mark.parametrize(
     ("name", "defect", "minimum"),
     [
-        (AUTOFUSE, "source-restarts-after-255-rows", {"src": [256, 1, 1, 1], "dst": [256, 1, 1, 16]}),
+        (
+            AUTOFUSE,
+            "source-restarts-after-255-rows",
+            {"src": [256, 1, 1, 1], "dst": [256, 1, 1, 16]},
+        ),
         (AUTOFUSE, "stride-ignored-8-bit", {"src": [2, 1], "dst": [2, 32]}),
         (AUTOFUSE, "stride-ignored-64-bit", {"src": [2, 1], "dst": [2, 4]}),
         (ATVC, "brcb-repeats-overflow", {"src": [2048, 1], "dst": [2048, 8]}),

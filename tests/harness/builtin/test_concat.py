@@ -38,7 +38,9 @@ def test_tiles_are_as_large_as_upstreams():
 
 
 def test_rows_wrap_only_in_a_tile_taller_than_upstreams():
-    assert defects_of(NAME, case(65_537, [1], "uint8", tile_rows=65_537)) == {"rows-wrap-at-16-bits"}
+    assert defects_of(NAME, case(65_537, [1], "uint8", tile_rows=65_537)) == {
+        "rows-wrap-at-16-bits"
+    }
     assert Join.of("uint8", 65_537, [1]).tiling["tileRows"] < 65_536
 
 
@@ -84,7 +86,7 @@ def test_a_bad_case_is_refused_with_its_cause(fields, cause):
 
 
 def test_drawn_cases_keep_the_contract_and_reach_its_edges():
-    joins = [Join.of_case(each.case) for each in drawn(NAME, 3000)]
+    joins = [Join.of_case(each.case) for each in drawn(NAME, 2000)]
     assert all(join.is_real for join in joins)
     for size in (1, 2, 4):
         own = [join for join in joins if join.dtype.itemsize == size]

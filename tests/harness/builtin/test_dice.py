@@ -1,4 +1,4 @@
-from ascdiff.builtin.dice import Dice
+from ascdiff.builtin.dice import Dice, lengthened
 
 LOWEST, HIGHEST = bytes(8), b"\xff" * 8
 
@@ -20,3 +20,8 @@ def test_sizes_rise_with_their_bytes_and_miss_none():
     sizes = [Dice(entropy).size(2, 300, modesty=3) for entropy in entropies]
     assert sizes == sorted(sizes)
     assert set(sizes) == set(range(2, 301))
+
+
+def test_a_lengthened_list_keeps_its_last_item_last():
+    assert lengthened([1, 2, 3], 5) == [1, 2, 3, 1, 3]
+    assert lengthened([1, 2, 3], 1) == [1, 2, 3]

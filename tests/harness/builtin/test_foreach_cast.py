@@ -92,7 +92,7 @@ def test_a_bad_case_is_refused_with_its_cause(fields, cause):
 
 
 def test_drawn_cases_keep_the_contract_and_reach_its_edges():
-    loads = [Workload.of_case(each.case) for each in drawn(NAME, 1500)]
+    loads = [Workload.of_case(each.case) for each in drawn(NAME, 1500, False)]
     assert {work.reach for work in loads} == {"real", "scaled"}
     assert {(work.dtype, work.out_dtype) for work in loads} == set(KEYS)
     assert {1, 2, 3, 8, 16, 40, 48, 56, 64, 72} <= {work.cores for work in loads}

@@ -31,7 +31,9 @@ def test_the_chunks_of_real_chips(ub, chunk):
 
 
 @given(
-    st.lists(st.integers(0, 300), min_size=1, max_size=8), st.sampled_from([2, 4]), st.integers(1, 49)
+    st.lists(st.integers(0, 300), min_size=1, max_size=8),
+    st.sampled_from([2, 4]),
+    st.integers(1, 49),
 )
 def test_below_fifty_cores_every_element_goes_to_one_core(sizes, itemsize, cores):
     fields = tiling.tile(sizes, itemsize, cores, 196_352)

@@ -1,7 +1,7 @@
 """Inputs of every width at which the choice of routine, or its last step, changes."""
 
 from ascdiff.builtin.concat.join import ELEMENTS
-from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.dice import Dice, lengthened, rolled, rolled_list
 from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_950, BLOCK
 from kernels_py.core.dtypes import F16, F32, U8
@@ -9,30 +9,25 @@ from kernels_py.core.integers import round_down, round_up
 from kernels_py.kernels.concat import tiling
 
 _DTYPES = (F32, F16, U8, U8, U8, *ELEMENTS)
-_DRAWN_INPUTS = 4
-_BYTES_EACH = 10
 _SCATTER_HALVES = (1, 1, 2, 3, 4, 5, 6, 7, 8)
 """Where a width starts from, in halves of a scatter. Those above eight go to Copy."""
 _TALL = [2**power + beside for power in (8, 12, 16) for beside in (0, 1)]
 
 
-def _sent(dice: Dice) -> Case:
+def _sent(dice: Dice, each: list[Dice]) -> Case:
     dtype, copy_only = dice.pick(_DTYPES), dice.chance(0.25)
     is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.03)
     room, block = tiling.buffer_bytes(dtype) // dtype.itemsize, BLOCK // dtype.itemsize
     half = tiling.narrowest_scattered(dtype)
-    rows, padding = dice.size(1, 1200, modesty=3), dice.size(0, 64)
-    count = max(dice.size(1, tiling.MAX_STRIDED_INPUTS + 1, modesty=2.5), 1 + is_strided)
-    count = min(count, tiling.MAX_STRIDED_INPUTS)
-
+    rows, padding = dice.size(1, 1200, modesty=3.5), dice.size(0, 64)
+    is_long, wanted = dice.chance(0.04), dice.size(5, tiling.MAX_STRIDED_INPUTS + 8)
+    count = min(wanted, tiling.MAX_STRIDED_INPUTS) if is_long else max(len(each), 1 + is_strided)
     rows += dice.chance(0.6)  # A single row hides a wrong pitch.
+
     least = 1 if copy_only or (rows == 1 and not is_full) else half
     most = round_down(room // count, block)
-    drawn = [
-        (_width(dice, half, least, most), dice.size(0, 2**17, modesty=3))
-        for _ in range(min(count, _DRAWN_INPUTS))
-    ]
-    inputs = [drawn[index % len(drawn)] for index in range(count)]
+    drawn = [(_width(own, half, least, most), own.size(0, 2**17, modesty=3)) for own in each]
+    inputs = lengthened(drawn, count)
     cols = [width for width, _ in inputs]
     pitch = round_up(sum(cols), block) if copy_only or is_padded else sum(cols)
     if is_padded:
@@ -59,16 +54,18 @@ def _width(dice: Dice, half: int, least: int, most: int) -> int:
 
 def _accepted(dice: Dice) -> Case:
     """Inputs too narrow for upstream to scatter row by row, in tiles of any height that fits."""
-    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.02)
+    dtype, copy_only, is_tall = dice.pick(_DTYPES), dice.chance(0.3), dice.chance(0.05)
     count, half = dice.pick((1, 1, 2, 2, 3)), tiling.narrowest_scattered(dtype)
     widths = [dice.size(1, 1 if is_tall else 2 * half) for _ in range(3)]
     cols = widths[: 1 if is_tall else count]
     fitting = (ASCEND_950.ub_bytes - 2 * BLOCK) // ((sum(cols) + max(cols)) * dtype.itemsize)
-    rows = dice.pick(_TALL) if is_tall else dice.size(1, 300, modesty=2)
-    rows = min(rows, fitting)
+    if is_tall:
+        rows = dice.pick([height for height in _TALL if height <= fitting])
+    else:
+        rows = dice.size(1, min(300, fitting), modesty=2)
     case: Case = {"dtype": dtype.name, "rows": rows, "cols": cols, "tile_rows": rows}
     return case | {"copy_only": True, "pitch": sum(cols)} if copy_only else case
 
 
-SENT = rolled(_sent, 15 + _BYTES_EACH * _DRAWN_INPUTS)
+SENT = rolled_list(_sent, 16, 10)
 ACCEPTED = rolled(_accepted, 16)

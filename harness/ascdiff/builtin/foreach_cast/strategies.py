@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hypothesis import strategies as st
 
 import ascdiff
-from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.dice import Dice, lengthened, rolled_list
 from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
 from ascdiff.findings import Case
 from ascdiff.tiling_search import Space
@@ -18,7 +18,7 @@ PAIRS = list(tiling.KEYS)
 _REAL_UB = None
 _SCALED_CHUNKS = [CHUNK_UNIT * blocks for blocks in (1, 1, 1, 2, 3, 4, 5, 16, 17, 256)]
 _RAGGED_CHUNKS = [4, 8, 12, 20, 24, 100, 1000]
-_DRAWN_SIZES = 5
+_MOST_ELEMENTS = 2**21
 _MOST_CHUNKS = 600
 
 
@@ -31,26 +31,27 @@ def accepted(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
 
 
 def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.SearchStrategy[Case]:
-    def build(dice: Dice) -> Case:
+    def build(dice: Dice, tensors: list[Dice]) -> Case:
         pair, scaled_chunk = dice.pick(PAIRS), dice.pick(chunks)
         chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
         cores = dice.cores(platform)
-        length = dice.size(1, MAX_TENSORS + 8, modesty=4)
-        fills_blocks, modesty = dice.chance(0.15), dice.pick((*[1.5] * 15, 0.1))
+        is_long, wanted = dice.chance(0.06), dice.size(5, MAX_TENSORS + 60)
+        length = min(wanted, MAX_TENSORS) if is_long else 1
+        fills_blocks, modesty = dice.chance(0.15), dice.pick((*[2.2] * 15, 0.1))
         # A real chunk is so long that a few for each core are all that a fast case can have.
-        chunks_each = (_MOST_CHUNKS if scaled_chunk else 4 * cores) / length
-        most = min(int(chunk * max(chunks_each, 1.5)), 2**21 // length)
-        drawn = [_size(dice, chunk, most, modesty) for _ in range(min(length, _DRAWN_SIZES))]
-        sizes = [drawn[index % len(drawn)] for index in range(min(length, MAX_TENSORS))]
+        most = chunk * (_MOST_CHUNKS if scaled_chunk else 4 * cores)
+        affordable = min(max(most // length, 2 * chunk), _MOST_ELEMENTS // length)
+        drawn = [min(_size(each, chunk, most, modesty), affordable) for each in tensors]
+        sizes = lengthened(drawn, length)
         if fills_blocks:
-            sizes[0] += -sum(sizes) % (BLOCK // pair[0].itemsize)
+            sizes[sizes.index(max(sizes))] += -sum(sizes) % (BLOCK // pair[0].itemsize)
         return _case(pair, sizes, cores, scaled_chunk)
 
-    return rolled(build, 13 + 7 * _DRAWN_SIZES)
+    return rolled_list(build, 13, 7)
 
 
 def _size(dice: Dice, chunk: int, most: int, modesty: float) -> int:
-    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, CHUNK_UNIT, min(chunk, most)))
+    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
     size = dice.near(dice.size(1, most, modesty), unit, 0.25)
     return 0 if is_empty else size
 

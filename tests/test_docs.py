@@ -30,8 +30,10 @@ _NEEDS_MORE = re.compile(r"^(build|probe|recheck)\b|--backend (npu|sim)|--tx|[A-
 @pytest.fixture
 def folder(repository, tmp_path):
     require_compiler()
+    # That fixture makes a million calls, and has a test of its own.
+    slow = shutil.ignore_patterns("*-chunk-index-wraps-*")
     for name in ("examples", "fixtures", "tests/real_bugs"):
-        shutil.copytree(repository / name, tmp_path / name)
+        shutil.copytree(repository / name, tmp_path / name, ignore=slow)
     return tmp_path
 
 

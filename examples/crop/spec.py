@@ -26,6 +26,5 @@ def crop(data, dtype, height, width, top, left, right, cores):
         expect={"y": x[top:, left : left + width]},
         tiling={"cols": cols, "top": top, "left": left, "height": height, "width": width},
         cores=cores,
-        defines={"DTYPE_X": dtype},
         compare="bits",
     )

@@ -34,7 +34,8 @@ def _kernel_suite(
 ) -> Element:
     suite = Element("testsuite", name=printable(name), time=f"{kernel.seconds:.3f}")
     new = [finding for finding in findings if not finding.known]
-    failing = {seen.backend for finding in new for seen in (finding, *finding.also)}
+    failing = {finding.backend for finding in new}
+    failing |= {other.backend for finding in new for other in finding.also}
     for backend, tally in kernel.backends.items():
         if backend in failing:
             continue

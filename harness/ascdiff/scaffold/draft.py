@@ -34,9 +34,9 @@ def draft(kernel: Outline, source: str) -> str:
         return _dict({t.name: name for t, name in variables.items() if t.is_output is outputs})
 
     arguments = [f"inputs={tensors(False)},", f"expect={tensors(True)},", _tiling(kernel)]
-    if kernel.dtype_macros:
-        dtypes = {f"DTYPE_{tensor.name.upper()}": tensor.dtype for tensor in kernel.tensors}
-        macros = {name: _literal(dtypes.get(name, Tensor.dtype)) for name in kernel.dtype_macros}
+    # A tensor's own macro follows its dtype unasked.
+    implied = {f"DTYPE_{tensor.name.upper()}" for tensor in kernel.tensors}
+    if macros := {name: "..." for name in kernel.dtype_macros if name not in implied}:
         arguments.append(f"defines={_dict(macros)},")
     if kernel.tiling_keys:
         arguments.append(f"tiling_key={kernel.tiling_keys[0]},  # One of {kernel.tiling_keys}.")

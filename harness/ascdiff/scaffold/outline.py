@@ -83,9 +83,11 @@ def _parameters(where: str, declarations: str) -> list[str]:
 
 def _tiling_fields(code: str, host: HostTiling, default: str | None) -> dict[str, bool] | None:
     name = next(iter(_TILING_TYPE.findall(code)), default)
+    if name is None:
+        return None
     with suppress(ValueError):  # Running the spec explains what is wrong with the host's files.
         code += host.declarations([name])
-    struct = name and re.search(rf"\b(?:struct|class)\s+{name}\s*\{{{_BODY}\}}", code)
+    struct = re.search(rf"\b(?:struct|class)\s+{name}\s*\{{{_BODY}\}}", code)
     if not struct:
         return None
     body = re.sub(r"\b(?:public|private)\s*:|\{[^{}]*\}", "", struct[1])

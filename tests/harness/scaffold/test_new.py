@@ -19,7 +19,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, __gm__ uint8_t* data, GM_
                                             [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling)
 {
     REGISTER_TILING_DEFAULT(demo::ScaleTiling);
-    if (TILING_KEY_IS(20)) { Run<DTYPE_X>(); } else if (TILING_KEY_IS(3UL)) { Run<DTYPE_OUT>(); }
+    if (TILING_KEY_IS(20)) { Run<DTYPE_X>(); } else if (TILING_KEY_IS(3UL)) { Run<DTYPE_ACC>(); }
 }
 """
 HEADER = """\
@@ -64,7 +64,7 @@ def test_the_spec_has_the_entrys_tensors_tiling_macros_and_key(source, tmp_path)
     assert (job.kernel.source, job.kernel.entry, job.chip.name) == (source, "scale", "910b")
     assert (list(job.launch.inputs), list(job.launch.expect)) == (["x", "data"], ["out"])
     assert job.launch.tiling == {"total": 5, "tile": 5, "shape": [1], "factor": 5}
-    assert job.launch.defines == {"DTYPE_OUT": "float32", "DTYPE_X": "float32"}
+    assert job.launch.defines == {"DTYPE_ACC": 5}
     assert job.launch.tiling_key == 3
 
 

@@ -5,19 +5,13 @@ from typing import Any
 
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK
-from kernels_py.core.dtypes import F32, I32, U8, U16, U32, U64, UNSIGNED_OF_SIZE, DType
+from kernels_py.core.dtypes import F32, DType
 from kernels_py.core.integers import u32
 from kernels_py.kernels.broadcast_to import registers
 from kernels_py.kernels.broadcast_to.buffer import IN_UB_SHORT_ROWS
 from kernels_py.kernels.broadcast_to.share import share_of
+from kernels_py.kernels.broadcast_to.tiling import ELEMENT_TYPES
 from kernels_py.kernels.variant import Variant
-
-ELEMENT_TYPES = (U8, U16, U32, I32, F32, U64)
-
-
-def element_type(dtype: DType) -> int:
-    """Which of `ELEMENT_TYPES` upstream instantiates the kernel with for these elements."""
-    return ELEMENT_TYPES.index(dtype if dtype.itemsize == 4 else UNSIGNED_OF_SIZE[dtype.itemsize])
 
 
 def broadcast_to(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.dtypes import F32, I32, U8, U16, U32, U64, UNSIGNED_OF_SIZE, DType
 from kernels_py.core.integers import ceil_div, round_up, u32
 from kernels_py.kernels.broadcast_to import buffer
 from kernels_py.kernels.broadcast_to.buffer import fewest_parts
@@ -18,6 +19,12 @@ A, B, U = range(3)
 UNSPLIT, SPLIT_B, SPLIT_U = range(3)
 """Values of `doubleMode`, the second split."""
 DMA_AXES = 5
+ELEMENT_TYPES = (U8, U16, U32, I32, F32, U64)
+
+
+def element_type(dtype: DType) -> int:
+    """Which of `ELEMENT_TYPES` upstream instantiates the kernel with for these elements."""
+    return ELEMENT_TYPES.index(dtype if dtype.itemsize == 4 else UNSIGNED_OF_SIZE[dtype.itemsize])
 
 
 def tile(

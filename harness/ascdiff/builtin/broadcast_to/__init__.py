@@ -57,7 +57,7 @@ def broadcast_to(
     return ascdiff.Launch(
         inputs={"x": x},
         expect={"y": y},
-        tiling=plan.tiling | {"elementType": port.element_type(plan.dtype)},
+        tiling=plan.tiling | {"elementType": tiling.element_type(plan.dtype)},
         cores=tiling.cores_used(plan.tiling),
         compare="bits",
         reach=plan.reach,

@@ -62,7 +62,7 @@ extern "C" __global__ __aicore__ void broadcast_to(GM_ADDR x, GM_ADDR y, GM_ADDR
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
     REGISTER_TILING_DEFAULT(BroadcastToTilingData);
     GET_TILING_DATA_WITH_STRUCT(BroadcastToTilingData, data, tiling);
-    // In the order of the port's ELEMENT_TYPES.
+    // In the order of ELEMENT_TYPES in the port's tiling.
     switch (data.elementType) {
         case 0: RunAs<uint8_t>(x, y, data); break;
         case 1: RunAs<uint16_t>(x, y, data); break;

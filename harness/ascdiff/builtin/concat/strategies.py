@@ -16,7 +16,7 @@ _TALL = [2**power + beside for power in (8, 12, 16) for beside in (0, 1)]
 
 def _sent(dice: Dice, each: list[Dice]) -> Case:
     dtype, copy_only = dice.pick(_DTYPES), dice.chance(0.25)
-    is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.03)
+    is_strided, is_padded, is_full = dice.chance(0.25), dice.chance(0.15), dice.chance(0.05)
     room, block = tiling.buffer_bytes(dtype) // dtype.itemsize, BLOCK // dtype.itemsize
     half = tiling.narrowest_scattered(dtype)
     rows, padding = dice.size(1, 1200, modesty=3.5), dice.size(0, 64)
@@ -26,6 +26,9 @@ def _sent(dice: Dice, each: list[Dice]) -> Case:
 
     least = 1 if copy_only or (rows == 1 and not is_full) else half
     most = round_down(room // count, block)
+    if dice.chance(0.5) and is_full:
+        # The tallest tiles have a single narrow input.
+        each, count, most = each[:1], 1 + is_strided, half * 3 // 2
     drawn = [(_width(own, half, least, most), own.size(0, 2**17, modesty=3)) for own in each]
     inputs = lengthened(drawn, count)
     cols = [width for width, _ in inputs]
@@ -67,5 +70,5 @@ def _accepted(dice: Dice) -> Case:
     return case | {"copy_only": True, "pitch": sum(cols)} if copy_only else case
 
 
-SENT = rolled_list(_sent, 16, 10)
+SENT = rolled_list(_sent, 17, 10)
 ACCEPTED = rolled(_accepted, 16)

@@ -37,7 +37,7 @@ def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.Searc
         cores = dice.cores(platform)
         is_long, wanted = dice.chance(0.06), dice.size(5, MAX_TENSORS + 60)
         length = min(wanted, MAX_TENSORS) if is_long else 1
-        fills_blocks, modesty = dice.chance(0.15), dice.pick((*[2.2] * 15, 0.1))
+        fills_blocks, modesty = dice.chance(0.3), dice.pick((*[2.2] * 15, 0.1))
         # A real chunk is so long that a few for each core are all that a fast case can have.
         most = chunk * (_MOST_CHUNKS if scaled_chunk else 4 * cores)
         affordable = min(max(most // length, 2 * chunk), _MOST_ELEMENTS // length)
@@ -51,7 +51,7 @@ def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.Searc
 
 
 def _size(dice: Dice, chunk: int, most: int, modesty: float) -> int:
-    is_empty, unit = not dice.chance(0.85), dice.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
+    is_empty, unit = not dice.chance(0.8), dice.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
     size = dice.near(dice.size(1, most, modesty), unit, 0.25)
     return 0 if is_empty else size
 

@@ -33,7 +33,7 @@ def fuzz_edited(kernel: Kernel, text: str, seconds: float, seed: int) -> Trial:
         copy.parent.mkdir(parents=True)
         copy.write_bytes(text.encode())
         options = Options(backends=("source",), sources=Path(sources))
-        plan = Plan(options=options, seed=seed, wide=True)
+        plan = Plan(options=options, seed=seed, wide=True, shrink_known=False)
         with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
             return pool.submit(_until_something_new, kernel.name, plan, seconds).result()
 

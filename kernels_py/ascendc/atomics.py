@@ -4,12 +4,16 @@ import numpy as np
 
 from kernels_py.ascendc.lanewise import defined_lanes
 from kernels_py.ascendc.registry import call
+from kernels_py.ascendc.support import supports
 from kernels_py.core.aicore import Atomic, Core
-from kernels_py.core.checks import alignment, ranges
+from kernels_py.core.checks import alignment
 from kernels_py.core.dtypes import BF16, F16, F32, I8, I16, I32, U8, DType
 from kernels_py.core.regions import Region
 
 _DTYPES = frozenset({I8, I16, I32, F16, BF16, F32})
+_COMBINED = supports(
+    "SetAtomicAdd", "SetAtomicMax", "SetAtomicMin", on_910b=_DTYPES, on_950=_DTYPES
+)
 _OPERATIONS = {"add": np.add, "max": np.maximum, "min": np.minimum}
 
 
@@ -44,5 +48,5 @@ def combine(atomic: Atomic, write: Region, read: Region) -> None:
 
 
 def _turn_on(core: Core, operation: str, dtype: DType) -> None:
-    ranges.require_dtype(core, dtype, _DTYPES, _DTYPES)
+    _COMBINED.require(core, dtype)
     core.atomic = Atomic(operation, dtype, core.run.step)

@@ -18,6 +18,7 @@ from kernels_py.ascendc.strides import (
     CopyRepeatParams,
     UnaryRepeatParams,
 )
+from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.core.aicore import Core
@@ -30,6 +31,7 @@ from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
 _DOCUMENTED_ON_910B = frozenset({I8, U8, F16, F32})
+_BROADCAST = supports("Broadcast", on_910b=_DOCUMENTED_ON_910B, on_950=MOVED_ON_950)
 _ROWS_PER_REPEAT = 8
 _KEEP_ALL = 7
 
@@ -47,12 +49,12 @@ def Broadcast(
     """Without `scratch` it takes all of the Unified Buffer that is not allocated."""
     dtype = dst.dtype
     if core.chip.has_registers:
-        ranges.require_dtype(core, dtype, (), MOVED_ON_950)
+        _BROADCAST.require(core, dtype)
         _in_registers(core, dst, src, dst_shape, src_shape)
         return
     if dtype not in _DOCUMENTED_ON_910B:
         if dtype.itemsize not in (2, 4):
-            ranges.require_dtype(core, dtype, _DOCUMENTED_ON_910B, ())
+            _BROADCAST.require(core, dtype)
         core.run.note("Broadcast gets a type that its page does not list, of a width that it does")
     scratch = scratch or spare_memory(core)
     SetMaskCount()

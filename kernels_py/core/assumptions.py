@@ -173,3 +173,9 @@ SQUEEZE_COUNT = _assume(
     "The AR register adds up the bytes of every Squeeze since it was cleared, and each store that "
     "uses it appends the last Squeeze's.",
 )
+SCALAR_READS_FINISH = _assume(
+    "P42",
+    "scalar-reads-finish",
+    "A scalar read ends before a later call on another pipe can overwrite its bytes, as the "
+    "vendor's own Power relies on, so a missing flag there is only noted.",
+)

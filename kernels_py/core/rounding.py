@@ -43,6 +43,8 @@ def convert(values: Array, target: DType, mode: str) -> Array:
         target.itemsize > source.itemsize or (source == F32 and TO_WHOLE[mode] is np.rint)
     ):
         return values.astype(target)
+    if source == I64 and target == F64:
+        return _long_to_double(values, mode)
     return _to_float(_as_double(values), target, mode)
 
 
@@ -69,6 +71,20 @@ def _to_integer(values: Array, target: DType, mode: str) -> Array:
     converted = np.where(too_large, 0, np.maximum(whole, float(limits.min))).astype(target)
     converted[too_large] = limits.max
     return converted
+
+
+def _long_to_double(values: Array, mode: str) -> Array:
+    """The nearest double, or its neighbour on the other side of the integer."""
+    nearest, low = values.astype(F64), values & 0x7FF
+    error = ((values - low).astype(F64) - nearest) + low
+    other = np.nextafter(nearest, np.copysign(np.inf, error))
+    moves = {
+        "CAST_FLOOR": error < 0,
+        "CAST_CEIL": error > 0,
+        "CAST_TRUNC": error * nearest < 0,
+        "CAST_ROUND": (error * nearest > 0) & (2 * error == other - nearest),
+    }
+    return np.where(moves.get(mode, False), other, nearest)
 
 
 def _as_double(values: Array) -> Array:

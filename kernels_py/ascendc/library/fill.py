@@ -1,13 +1,11 @@
 """Filling global memory with one value, through the part of the Unified Buffer that is spare."""
 
-from functools import partial
-
 import numpy as np
 
 from kernels_py.ascendc.data_copy_pad import DataCopyExtParams, DataCopyPad
 from kernels_py.ascendc.moves import MOVED_ON_910B, MOVED_ON_950, Duplicate
 from kernels_py.ascendc.pipe import spare_memory
-from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import GlobalTensor
@@ -23,13 +21,11 @@ _FILLED = supports(
 )
 
 
-def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, *, older: bool) -> None:
-    """The `older` call has a narrower count and a shorter burst, and ends with no barrier."""
+def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, longest: int) -> None:
     _FILLED.require(core, dst.dtype)
-    ranges.require("size", count, ranges.UINT32 if older else 2**63)
     size = dst.dtype.itemsize
     staging = spare_memory(core).viewed(dst.dtype)
-    burst = min(staging.size, MAX_REPEATS * (BLOCK if older else REPEAT) // size)
+    burst = min(staging.size, longest // size)
     if burst == 0:
         raise Fault("crash", "the buffers leave it none of the Unified Buffer; it divides by zero")
     held = grid.leading(core, staging, burst * size)
@@ -40,10 +36,21 @@ def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, *, older: bo
     pass_flag("V_MTE3")
     for first in range(0, count, burst):
         DataCopyPad(dst[first], staging, DataCopyExtParams(1, min(burst, count - first) * size))
-    if not older:
-        PipeBarrier("PIPE_MTE3")
 
 
-register("InitOutput", partial(_fill, older=True))
-register("InitGlobalMemory", partial(_fill, older=False))
-register("Fill", partial(_fill, older=False))
+@call
+def InitOutput(core: Core, dst: GlobalTensor, count: int, value: Scalar) -> None:
+    ranges.require("size", count, ranges.UINT32)
+    _fill(core, dst, count, value, MAX_REPEATS * BLOCK)
+
+
+@call
+def Fill(core: Core, dst: GlobalTensor, count: int, value: Scalar) -> None:
+    ranges.require("size", count, 2**63)
+    _fill(core, dst, count, value, MAX_REPEATS * REPEAT)
+    PipeBarrier("PIPE_MTE3")
+
+
+@call
+def InitGlobalMemory(core: Core, dst: GlobalTensor, count: int, value: Scalar) -> None:
+    Fill(dst, count, value)

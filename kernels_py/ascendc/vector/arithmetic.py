@@ -123,7 +123,7 @@ def _define_multiply_add(
         # assumptions.MULTIPLY_ADD
         working = F64 if core.chip.has_registers and dst.dtype in FLOATS else dst.dtype
         multiply = saturating(core, np.multiply, working)
-        add = saturating(core, lambda x, y: (x + y).astype(dst.dtype), dst.dtype)
+        add = saturating(core, lambda x, y: formulas.narrowed(x + y, dst.dtype), dst.dtype)
 
         def formula(*operands: Array) -> Array:
             first, second, old = (each.astype(working) for each in operands)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import ml_dtypes
 import numpy as np
 
-from kernels_py.core.dtypes import F64, FLOATS, UNSIGNED_OF_SIZE, Array
+from kernels_py.core.dtypes import BF16, F64, FLOATS, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.rounding import convert
 
 
 def maximum(left: Array, right: Array) -> Array:
@@ -46,9 +47,16 @@ def rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:
     """`formula` worked out in double precision, and then rounded to its operands' type."""
 
     def compute(*operands: Array) -> Array:
-        return formula(*[each.astype(F64) for each in operands]).astype(operands[0].dtype)
+        return narrowed(formula(*[each.astype(F64) for each in operands]), operands[0].dtype)
 
     return compute
+
+
+def narrowed(values: Array, dtype: DType) -> Array:
+    # numpy would take a double to bfloat16 by way of float, and so round twice.
+    if dtype == BF16 and values.dtype == F64:
+        return convert(values, dtype, "CAST_RINT")
+    return values.astype(dtype, copy=False)
 
 
 def flushed(values: Array) -> Array:

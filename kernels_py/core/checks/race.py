@@ -108,6 +108,9 @@ def _judge(
     elif by_compiler:
         # assumptions.AUTO_SYNC_IS_COMPLETE
         core.pipes.wait(S, core.pipes.signal(history.pipe))
+    elif history.pipe == S and not history.writes:
+        # assumptions.SCALAR_READS_FINISH
+        core.run.note("a call overwrites what the scalar pipe has read, with no flag between")
     else:
         _report(core, pipe, region, writes, history, core.run.step)
 

@@ -1,0 +1,101 @@
+"""Writes the tables of docs/api.md from the emulator's own. Run it after changing a call."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from kernels_py.ascendc import cast
+from kernels_py.ascendc.registry import CALLS
+from kernels_py.ascendc.support import SUPPORT, Support
+from kernels_py.core.dtypes import DType
+
+PAGE = Path(__file__).with_name("api.md")
+
+# The header reaches these on a kernel's behalf, under the names on the right, if any.
+_SPELLINGS = {
+    "InitQueue": "InitBuffer",
+    "PlaceTensor": "LocalMemAllocator",
+    "ResetPipe": "TPipe::Reset",
+    "DestroyPipe": "TPipe::Destroy",
+    "check_assert": "ASSERT",
+    "Reg::EnterScope": "__VEC_SCOPE__",
+    **dict.fromkeys(["ListSize", "ListRank", "ListDimension", "ListDataPtr"], "ListTensorDesc"),
+    **dict.fromkeys(["read_pointer", "write_pointer", "TensorAt", "Reg::ExitScope"], ""),
+}
+_ORDER = "bool i4 i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64".split()
+
+
+def _short(dtype: DType) -> str:
+    return re.sub(r"^(b?f|u|i)[a-z]+", r"\1", dtype.name)
+
+
+def _types(dtypes: Collection[DType]) -> str:
+    return " ".join(sorted(map(_short, dtypes), key=_ORDER.index)) or "none"
+
+
+def _names(names: Collection[str]) -> str:
+    return " ".join(f"`{name}`" for name in names)
+
+
+def _calls(registers: bool) -> Iterator[tuple[str, str]]:
+    """Each call's module and name, by family."""
+    for name in sorted(CALLS, key=lambda name: CALLS[name].__module__):
+        if name.startswith("Reg::") == registers:
+            yield CALLS[name].__module__, name
+
+
+def _typed(registers: bool) -> Iterator[str]:
+    chips = ["950"] if registers else ["910B", "950"]
+    yield f"| Call | {' | '.join(chips)} | Result |"
+    yield "|---" * (len(chips) + 2) + "|"
+    rows: dict[tuple[str, Support], list[str]] = defaultdict(list)
+    for module, name in _calls(registers):
+        if name in SUPPORT:
+            rows[module, SUPPORT[name]].append(name.removeprefix("Reg::"))
+    for (_, support), names in rows.items():
+        types = [_types(each) for each in (support.on_910b, support.on_950)[registers:]]
+        yield f"| {_names(names)} | {' | '.join(types)} | {support.inexact or 'exact'} |"
+
+
+def _untyped(registers: bool) -> Iterator[str]:
+    yield "| Module | Calls |"
+    yield "|---|---|"
+    rows: dict[str, dict[str, None]] = defaultdict(dict)
+    for module, name in _calls(registers):
+        if name not in SUPPORT and (spelling := _SPELLINGS.get(name, name)):
+            rows[module][spelling.removeprefix("Reg::").partition("<")[0]] = None
+    for module, names in rows.items():
+        path = Path(sys.modules[module].__file__ or "").relative_to(PAGE.resolve().parent.parent)
+        yield f"| [{path.stem}](../{path.as_posix()}) | {_names(names)} |"
+
+
+def _casts() -> Iterator[str]:
+    yield "| Rounding modes (`CAST_`) | Both chips | 950 only |"
+    yield "|---|---|---|"
+    rows: dict[tuple[str, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for pair, modes in cast.ON_950.items():
+        rows[modes][pair not in cast.ON_910B].append("→".join(map(_short, pair)))
+    for modes, (shared, newer) in rows.items():
+        names = " ".join(mode.removeprefix("CAST_") for mode in modes)
+        yield f"| {names} | {', '.join(shared)} | {', '.join(newer)} |"
+
+
+def filled_in(page: str) -> str:
+    tables = {
+        "memory": _typed(registers=False),
+        "other memory": _untyped(registers=False),
+        "casts": _casts(),
+        "registers": _typed(registers=True),
+        "other registers": _untyped(registers=True),
+    }
+    for name, lines in tables.items():
+        start = f"<!-- generated: {name} -->\n"
+        before, rest = page.split(start)
+        page = before + start + "\n".join(lines) + "\n" + rest[rest.index("<!-- end -->") :]
+    return page
+
+
+if __name__ == "__main__":
+    PAGE.write_text(filled_in(PAGE.read_text("utf-8")), "utf-8")

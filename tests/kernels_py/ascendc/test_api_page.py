@@ -1,0 +1,24 @@
+import re
+import runpy
+
+import pytest
+
+from kernels_py.ascendc.registry import CALLS
+
+
+@pytest.fixture(scope="module")
+def page(repository):
+    return (repository / "docs" / "api.md").read_text("utf-8")
+
+
+def test_the_tables_are_current(repository, page):
+    filled_in = runpy.run_path(str(repository / "docs" / "api_table.py"))["filled_in"]
+    assert filled_in(page) == page, "run `python docs/api_table.py`"
+
+
+def test_the_header_forwards_only_calls_that_exist(repository):
+    headers = (repository / "harness" / "ascdiff" / "source" / "include").rglob("*.h")
+    text = "\n".join(re.sub("//.*", "", each.read_text("utf-8")) for each in headers)
+    forwarded = set(re.findall(r'\bat, "([\w:<>]+)"[,)]', text))
+    assert len(forwarded) > 50
+    assert {name for name in forwarded - CALLS.keys() if not name.startswith("ascdiff::")} == set()

@@ -106,7 +106,7 @@ def _describe(core: Core, arguments: Iterable[Any]) -> tuple[object, ...]:
 
 def _term(core: Core, argument: Any) -> object:
     if isinstance(argument, Value):
-        return argument.label
+        return getattr(argument, "label", "%earlier")
     if isinstance(argument, np.dtype):
         return _name(argument)
     if isinstance(argument, LocalTensor):

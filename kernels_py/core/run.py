@@ -7,6 +7,8 @@ from operator import attrgetter
 from kernels_py.core.faults import Fault, Note, Related, Site
 from kernels_py.core.recording import Call
 
+_CALLS_KEPT_OF_A_HANG = 64
+
 
 class Run:
     def __init__(self, recorded: bool, step_budget: int, locate: Callable[[], Site]) -> None:
@@ -20,8 +22,8 @@ class Run:
         self.closeness: dict[str, float] = {}
         """For each limit of the chip, the largest share of it that was used."""
         self.step = 0
-        self.observe_after = 0 if recorded else step_budget
-        """Calls past this step take the slow path, which records them or ends a hang."""
+        self.observe_after = 0 if recorded else step_budget - _CALLS_KEPT_OF_A_HANG
+        """Calls past this step take the slow path, which records them and ends a hang."""
         self.in_call = False
         self.values_labelled = 0
         self._notes: dict[str, Note] = {}
@@ -30,6 +32,11 @@ class Run:
     @property
     def notes(self) -> list[Note]:
         return list(self._notes.values())
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether its faults name their calls. Millions of calls are too many to record."""
+        return self.recorded or self.step > self.step_budget
 
     def note(self, message: str) -> None:
         if message not in self._notes:

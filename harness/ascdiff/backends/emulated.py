@@ -27,7 +27,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
     validity = [buffer.validity() for buffer in buffers]
     findings = []
     if run.faults or not agrees(job, outputs, validity):
-        if not record:
+        if not run.is_explained:
             del run, buffers, outputs, validity  # One arena at a time.
             return emulate(job, backend, layout, launch, record=True)
         findings = [fault_finding(job, backend, run, fault) for fault in run.faults]

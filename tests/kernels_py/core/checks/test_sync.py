@@ -3,6 +3,9 @@
 import pytest
 
 from kernels_py import ascendc as ac
+from kernels_py.core import machine
+from kernels_py.core.chips import ASCEND_910B
+from kernels_py.core.memory import GlobalMemory
 from support.twins import F32, twins
 
 
@@ -96,6 +99,16 @@ def test_a_loop_that_never_ends():
             left -= 3 if faulty else 2
 
     twins("hang", kernel, "after 1000 calls", step_budget=1000)
+
+
+def test_a_hang_is_explained_without_recording_all_its_calls():
+    def program(core):
+        while True:
+            ac.PipeBarrier("PIPE_V")
+
+    run = machine.launch(program, GlobalMemory([]), ASCEND_910B, 1, step_budget=5000)
+    assert run.is_explained and len(run.calls) < 100
+    assert [(fault.check, fault.call.name) for fault in run.faults] == [("hang", "PipeBarrier")]
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,8 @@ def _unpacking(size: int, ratio: int) -> Load:
     return _load(size, REPEAT // size // ratio, lambda i: np.where(i % ratio, _ZERO, i // ratio))
 
 
-LOADS = {
-    **{f"DIST_BRC_B{8 * s}": _load(s, 1, np.zeros_like) for s in (1, 2, 4)},
+_REPEATED_BYTES = {"DIST_BRC_B8": 1, "DIST_BRC_B16": 2, "DIST_BRC_B32": 4, "DIST_BLK": BLOCK}
+_PICKING = {
     **{f"DIST_US_B{8 * s}": _load(s, REPEAT // s // 2, lambda i: i // 2) for s in (1, 2)},
     **{f"DIST_DS_B{8 * s}": _load(s, 2 * REPEAT // s, lambda i: 2 * i) for s in (1, 2)},
     **{f"DIST_UNPACK_B{8 * s}": _unpacking(s, 2) for s in (1, 2, 4)},
@@ -51,8 +51,8 @@ LOADS = {
         for s in (1, 2, 4)
     },
     "DIST_UNPACK4_B8": _unpacking(1, 4),
-    "DIST_BLK": _load(BLOCK, 1, np.zeros_like),
 }
+LOADS = (*_REPEATED_BYTES, *_PICKING)
 
 _KEPT_OF_LANE = {
     **{f"DIST_NORM_B{8 * s}": (s, s) for s in (1, 2, 4)},
@@ -65,9 +65,15 @@ STORES = (*_KEPT_OF_LANE, *_FIRST_ELEMENT, *_WOVEN)
 
 
 def load(core: Core, buffer: LocalBuffer, start: int, dist: str) -> Result:
-    if dist not in LOADS:
+    if nbytes := _REPEATED_BYTES.get(dist):
+        require_aligned(buffer, start, nbytes)
+        register = transfers.load(core, buffer, start, nbytes)
+        register.data *= REPEAT // nbytes
+        register.valid = register.valid and register.valid * (REPEAT // nbytes)
+        return register
+    if dist not in _PICKING:
         raise NotEmulated(f"LoadDist::{dist}")
-    nbytes, sources = LOADS[dist]
+    nbytes, sources = _PICKING[dist]
     require_aligned(buffer, start, min(nbytes, BLOCK))
     first, *second = (_distributed(core, buffer, start, nbytes, places) for places in sources)
     return (first, second[0]) if second else first

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-import ml_dtypes
 import numpy as np
 
 from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
-from kernels_py.core.dtypes import BF16, F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import BF16, F16, F32, F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.rounding import convert
 
 Formula = Callable[..., Array]
+
+_FRACTION = {F16: 2**10 - 1, F32: 2**23 - 1}
 
 
 def on_bits(formula: Formula) -> Formula:
@@ -84,8 +85,11 @@ def shift_right(values: Array, amounts: Array) -> Array:
 
 def flushed(values: Array) -> Array:
     """Subnormals become zeros of the same sign. It is `values` itself if there are none."""
-    tiny = (np.abs(values) < ml_dtypes.finfo(values.dtype).smallest_normal) & (values != 0)
-    return np.where(tiny, values * values.dtype.type(0), values) if tiny.any() else values
+    bits, fraction = _bits(values), _FRACTION[values.dtype]
+    magnitudes = bits << 1
+    # Zero wraps round, and so is not taken for a subnormal.
+    tiny = magnitudes - 1 < 2 * fraction
+    return (bits ^ tiny * (bits & fraction)).view(values.dtype) if 1 in tiny.tobytes() else values
 
 
 def holes_stay(*operands: Lanes) -> Array | None:

@@ -1,6 +1,7 @@
 """Moving elements between the lanes of registers."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -109,6 +110,7 @@ def deinterleaved(a: Array, b: Array) -> tuple[Array, Array]:
 Deal = Callable[[Array, Array], tuple[Array, Array]]
 
 
+@cache
 def demands_of(deal: Deal, pitch: int, which: int) -> tuple[Demand, Demand]:
     """What the result number `which` needs of the first source, and of the second."""
 
@@ -125,17 +127,20 @@ def demands_of(deal: Deal, pitch: int, which: int) -> tuple[Demand, Demand]:
 
 
 def _dealt(core: Core, dtype: DType, a: Operand, b: Operand, deal: Deal) -> tuple[Register, ...]:
-    first, second = sources = lanes_of(core, dtype, a), lanes_of(core, dtype, b)
+    lane = UNSIGNED_OF_SIZE[dtype.itemsize]
+    first, second = lanes_of(core, lane, a), lanes_of(core, lane, b)
     if first.pitch == 8:
         raise Fault("range", f"this call takes {dtype.name} only with RegTraitNumTwo")
     holes: tuple[Array | None, Array | None] = (None, None)
     if first.holes is not None or second.holes is not None:
         holes = deal(first.holes_or_zeros, second.holes_or_zeros)
     registers: list[Register] = []
-    for which, values in enumerate(deal(first.bits, second.bits)):
-        result = result_of(core, values, holes[which], parents_of(sources), None)
-        for source, demand in zip(sources, demands_of(deal, first.pitch, which), strict=True):
-            pass_back(core, result, source.registers, demand)
+    parents = first.registers + second.registers
+    for which, values in enumerate(deal(first.values, second.values)):
+        result = result_of(core, values, holes[which], parents, None)
+        of_first, of_second = demands_of(deal, first.pitch, which)
+        pass_back(core, result, first.registers, of_first)
+        pass_back(core, result, second.registers, of_second)
         registers += result if isinstance(result, tuple) else [result]
     return tuple(registers)
 

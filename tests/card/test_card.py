@@ -74,7 +74,9 @@ def test_the_card_agrees_with_numpy_and_the_emulator(card, kernel, tmp_path, mon
 
 
 def test_the_card_refutes_no_fixture():
-    backends = ("--backend", "emulator", "--backend", "source", "--backend", "npu")
-    status, output = ascdiff("replay", "fixtures", *backends)
+    # Not asked for by name, since every fixture of a chip may be too dangerous to launch.
+    status, output = ascdiff("replay", "fixtures")
     assert status == 0, explained(output)
+    assert "npu" in output["backends"], output["unavailable"]
+    assert output["backends"]["source"]["skipped"] == 0, "ASCDIFF_SOURCES lacks the originals"
     assert [each for each in output["findings"] if each["check"] == "divergence"] == []

@@ -17,6 +17,7 @@ def bench(toolkit_home, tmp_path_factory):
             yield machine, lambda fault: runner.run(prepare(kernel, {"fault": fault})).findings
 
 
+# A wrong word has bytes that equal its filling, which a third launch tells from unwritten ones.
 BOTH = ["source mismatch", "npu mismatch"]
 
 
@@ -24,7 +25,7 @@ BOTH = ["source mismatch", "npu mismatch"]
     ("fault", "injected", "seen", "verdict", "launches"),
     [
         ("none", [], [], None, 1),
-        ("wrong", [], BOTH, "The kernel is wrong: the emulator and the card agree", 2),
+        ("wrong", [], BOTH, "The kernel is wrong: the emulator and the card agree", 3),
         ("short", [], ["source unwritten", "npu unwritten"], "The kernel is wrong: ", 3),
         ("wrong if emulated", [], ["source mismatch", "npu divergence"], "Our emulator is", 2),
         ("race", [], ["source race"], "A latent hazard: the card got away", 2),
@@ -32,7 +33,7 @@ BOTH = ["source mismatch", "npu mismatch"]
         ("race", [None, "flipped"], ["source race", "npu mismatch"], "The card is not det", 2),
         ("wrong", [None, "flipped"], BOTH, "The card is not deterministic", 2),
         ("none", ["flipped"] * 2, ["npu mismatch"], "Only the card disagrees", 2),
-        ("wrong in two ways", [], [*BOTH, "npu divergence"], "The kernel is wrong, and so", 2),
+        ("wrong in two ways", [], [*BOTH, "npu divergence"], "The kernel is wrong, and so", 3),
     ],
 )
 def test_verdict(bench, fault, injected, seen, verdict, launches):

@@ -1,8 +1,6 @@
 """Putting values straight into registers and masks, and reading them back as Python numbers."""
 
-import math
 import zlib
-from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
@@ -12,6 +10,7 @@ from kernels_py.ascendc.reg.values import Mask
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core.registers import Register
 from support.emulated import computed, emulate, masked
+from support.scalar_model import is_float, numbers
 
 
 class _Calls:
@@ -35,10 +34,6 @@ def result_of(body):
 
 def seeded(*key):
     return np.random.default_rng(zlib.crc32(repr(key).encode()))
-
-
-def is_float(dtype):
-    return np.dtype(dtype).name.removeprefix("b").startswith("float")
 
 
 def elements(rng, dtype, count=None):
@@ -105,50 +100,6 @@ def flags(value, size=1):
     return [bool(value.bits[at]) if valid[at] else None for at in range(0, 256, size)]
 
 
-def numbers(values):
-    convert = float if is_float(values.dtype) else int
-    hidden = np.ma.getmaskarray(values)
-    return [
-        None if gone else convert(x) for x, gone in zip(np.ma.getdata(values), hidden, strict=True)
-    ]
-
-
 def spelt(values):
     """For comparing lists in which -0 is not +0, and NaN equals NaN."""
     return [repr(value) for value in values]
-
-
-def wrapped(number, dtype):
-    info = np.iinfo(dtype)
-    return (number - info.min) % 2**info.bits + info.min
-
-
-def to_whole(number, mode):
-    below = math.floor(number)
-    rest = number - below
-    if not rest:
-        return below
-    nearer = None if rest == Fraction(1, 2) else rest > Fraction(1, 2)
-    goes_up = {
-        "CAST_FLOOR": False,
-        "CAST_CEIL": True,
-        "CAST_TRUNC": number < 0,
-        "CAST_ODD": below % 2 == 0,
-        "CAST_ROUND": number > 0 if nearer is None else nearer,
-    }
-    return below + goes_up.get(mode, below % 2 == 1 if nearer is None else nearer)
-
-
-def rounded(number, dtype, mode="CAST_RINT"):
-    """IEEE 754's rounding of an exact number, in rational arithmetic."""
-    if number == 0 or not math.isfinite(number):
-        return float(number)
-    info, number = ml_dtypes.finfo(dtype), Fraction(number)
-    exponent = abs(number.numerator).bit_length() - number.denominator.bit_length()
-    exponent -= abs(number) < Fraction(2) ** exponent
-    quantum = Fraction(2) ** (max(exponent, int(info.minexp)) - int(info.nmant))
-    size = float(abs(to_whole(number / quantum, mode)) * quantum)
-    if size > float(info.max):
-        inwards = ("CAST_TRUNC", "CAST_ODD", "CAST_FLOOR" if number > 0 else "CAST_CEIL")
-        size = float(info.max) if mode in inwards else math.inf
-    return math.copysign(size, number)

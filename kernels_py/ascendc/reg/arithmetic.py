@@ -26,6 +26,15 @@ from kernels_py.ascendc.reg.lanes import (
 from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.vector.formulas import (
+    divide,
+    flushed,
+    leaky_relu,
+    maximum,
+    minimum,
+    relu,
+    rounded_once,
+)
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import (
     BF16,
@@ -68,8 +77,8 @@ _MULL = supports("Reg::Mull", on_950=(I32, U32))
 
 _ADD = Operation("RR", np.add, NUMBERS, saturating=formulas.saturating(np.add))
 _MUL = Operation("RR", np.multiply, _WIDE, formulas.holes_of_product)
-_MAX = Operation("RR", formulas.maximum, NUMBERS)
-_MIN = Operation("RR", formulas.minimum, NUMBERS)
+_MAX = Operation("RR", maximum, NUMBERS)
+_MIN = Operation("RR", minimum, NUMBERS)
 _LEFT, _RIGHT = (
     Operation("RD", shift, INTEGERS, formulas.holes_of_shift(shift))
     for shift in (formulas.shift_left, formulas.shift_right)
@@ -77,7 +86,7 @@ _LEFT, _RIGHT = (
 
 
 def _approximated(formula: Formula) -> Operation:
-    return Operation("R", formulas.in_double(formula), REAL, approximate=True)
+    return Operation("R", rounded_once(formula), REAL, approximate=True)
 
 
 def _logical(formula: Formula, holes: HoleRule) -> Operation:
@@ -90,16 +99,16 @@ OPERATIONS = {
     "Sub": Operation("RR", np.subtract, NUMBERS, saturating=formulas.saturating(np.subtract)),
     "Mul": _MUL,
     "Muls": _MUL._replace(form="RS", dtypes=_WIDE - {BF16}),
-    "Div": Operation("RR", formulas.divide, _WIDE - {BF16}, formulas.holes_of_quotient, True),
+    "Div": Operation("RR", divide, _WIDE - {BF16}, formulas.holes_of_quotient, True),
     "Max": _MAX,
     "Maxs": _MAX._replace(form="RS"),
     "Min": _MIN,
     "Mins": _MIN._replace(form="RS"),
     "Abs": Operation("R", np.abs, _SIGNED),
     "Neg": Operation("R", np.negative, _SIGNED),
-    "Relu": Operation("R", lambda x: formulas.maximum(x, np.zeros_like(x)), REAL | {I32, I64}),
-    "Prelu": Operation("RR", formulas.leaky_relu, REAL),
-    "LeakyRelu": Operation("RS", formulas.leaky_relu, REAL),
+    "Relu": Operation("R", relu, REAL | {I32, I64}),
+    "Prelu": Operation("RR", leaky_relu, REAL),
+    "LeakyRelu": Operation("RS", leaky_relu, REAL),
     "Exp": _approximated(np.exp),
     "Ln": _approximated(np.log),
     "Log": _approximated(np.log),
@@ -161,10 +170,8 @@ def _without_subnormals(
     core: Core, name: str, formula: Formula, operands: list[Lanes], mask: Mask | None
 ) -> Array:
     exact = formula(*[operand.values for operand in operands])
-    inputs = [formulas.flushed(operand.values) for operand in operands]
-    same = all(new is old.values for new, old in zip(inputs, operands, strict=True))
-    values = formulas.flushed(exact if same else formula(*inputs))
-    if values is not exact:
+    values = flushed(formula(*[flushed(operand.values) for operand in operands]))
+    if values.tobytes() != exact.tobytes():
         changed = (values != exact) & ~np.isnan(exact) & gate_of(core, mask, exact.itemsize).on
         spoilt = undefined_lanes(*operands)
         if (changed if spoilt is None else changed & ~spoilt).any():

@@ -1,16 +1,15 @@
-"""What the arithmetic calls compute, and which bits of a result undefined operands spoil."""
+"""What only register calls compute, and which bits of a result undefined operands spoil."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
-from kernels_py.core.dtypes import BF16, F16, F32, F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.ascendc.vector.formulas import narrowed
+from kernels_py.core.dtypes import F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.rounding import convert
 
 Formula = Callable[..., Array]
-
-_FRACTION = {F16: 2**10 - 1, F32: 2**23 - 1}
 
 
 def on_bits(formula: Formula) -> Formula:
@@ -20,36 +19,9 @@ def on_bits(formula: Formula) -> Formula:
     return compute
 
 
-def in_double(formula: Formula) -> Formula:
-    return lambda values: formula(values.astype(F64)).astype(values.dtype)
-
-
 def saturating(formula: Formula) -> Formula:
     """For integers of up to 32 bits."""
     return lambda a, b: convert(formula(a.astype(I64), b.astype(I64)), a.dtype, "CAST_NONE")
-
-
-def maximum(a: Array, b: Array) -> Array:
-    """Of two zeros, +0 is the greater."""
-    return np.where(a == b, (_bits(a) & _bits(b)).view(a.dtype), np.maximum(a, b))
-
-
-def minimum(a: Array, b: Array) -> Array:
-    return np.where(a == b, (_bits(a) | _bits(b)).view(a.dtype), np.minimum(a, b))
-
-
-def leaky_relu(values: Array, slopes: Array) -> Array:
-    """By the documented edge values, +0 is passed on and only -0 is multiplied."""
-    return np.where(np.signbit(values), values * slopes, values)
-
-
-def divide(dividends: Array, divisors: Array) -> Array:
-    if dividends.dtype in FLOATS:
-        quotients: Array = dividends / divisors
-    else:
-        # assumptions.INTEGER_DIVISION
-        quotients = (dividends - np.fmod(dividends, divisors)) // divisors
-    return quotients
 
 
 def multiply_add(a: Array, b: Array, addend: Array) -> Array:
@@ -65,7 +37,7 @@ def multiply_add(a: Array, b: Array, addend: Array) -> Array:
     # Rounding the double to odd keeps a second rounding from seeing a tie that is not there.
     inexact = np.isfinite(total) & (error != 0) & (total.view(I64) & 1 == 0)
     total = np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total)
-    return convert(total, dtype, "CAST_RINT") if dtype == BF16 else total.astype(dtype)
+    return narrowed(total, dtype)
 
 
 def shift_left(values: Array, amounts: Array) -> Array:
@@ -81,15 +53,6 @@ def shift_left(values: Array, amounts: Array) -> Array:
 def shift_right(values: Array, amounts: Array) -> Array:
     shifted: Array = values >> _distances(amounts, values.dtype)
     return shifted
-
-
-def flushed(values: Array) -> Array:
-    """Subnormals become zeros of the same sign. It is `values` itself if there are none."""
-    bits, fraction = _bits(values), _FRACTION[values.dtype]
-    magnitudes = bits << 1
-    # Zero wraps round, and so is not taken for a subnormal.
-    tiny = magnitudes - 1 < 2 * fraction
-    return (bits ^ tiny * (bits & fraction)).view(values.dtype) if 1 in tiny.tobytes() else values
 
 
 def holes_stay(*operands: Lanes) -> Array | None:

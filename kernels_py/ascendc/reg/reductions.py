@@ -1,9 +1,10 @@
 """Reducing a register, each of its blocks or each pair of lanes. The results lead the register."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kernels_py.ascendc import control
-from kernels_py.ascendc.reg import formulas
 from kernels_py.ascendc.reg.lanes import (
     Lanes,
     Operand,
@@ -16,6 +17,10 @@ from kernels_py.ascendc.reg.lanes import (
 from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.vector.formulas import (
+    maximum,
+    minimum,
+)
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import (
@@ -38,10 +43,10 @@ _IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=(I16, U16, F16, I32, U32, F
 _WHOLE = supports("Reg::Reduce", on_950=(*_IN_BLOCKS.on_950, I64, U64))
 _IN_PAIRS = supports("Reg::PairReduceElem", on_950=(F16, F32))
 _SUM_OF = {I16: I32, U16: U32}
-_COMBINE: dict[str, formulas.Formula] = {
+_COMBINE: dict[str, Callable[..., Array]] = {
     "SUM": np.add,
-    "MAX": formulas.maximum,
-    "MIN": formulas.minimum,
+    "MAX": maximum,
+    "MIN": minimum,
 }
 
 

@@ -17,19 +17,12 @@ from kernels_py.ascendc.reg.lanes import (
 from kernels_py.ascendc.reg.values import Mask, derive_mask, gate_of, pass_back
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.vector.compare import RELATIONS
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import BOOL, DType, Scalar
 
 _COMPARABLE = supports("Reg::Compare", "Reg::Compares", on_950=NUMBERS)
-_RELATIONS = {
-    "LT": np.less,
-    "GT": np.greater,
-    "EQ": np.equal,
-    "LE": np.less_equal,
-    "GE": np.greater_equal,
-    "NE": np.not_equal,
-}
 
 
 @register_call
@@ -69,7 +62,7 @@ def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) 
     gate = gate_of(core, mask, pitch)
     # assumptions.INTEGER_DIVISION: the bits between lanes are zero
     bits, defined = np.zeros(REPEAT, BOOL), None
-    bits[::pitch] = _RELATIONS[relation](a.values, b.values) & gate.on
+    bits[::pitch] = RELATIONS[relation](a.values, b.values) & gate.on
     spoilt = undefined_lanes(a, b)
     if spoilt is not None or gate.unsure is not None:
         defined = np.ones(REPEAT, BOOL)

@@ -14,7 +14,8 @@ from kernels_py.ascendc.interleave import DeInterleave, Interleave
 from kernels_py.ascendc.loop_mode import LoopModeParams, ResetLoopModePara, SetLoopModePara
 from kernels_py.core.dtypes import I8, I16, I32, I64, U8
 from support.emulated import computed, contents, empty, emulate, holding
-from support.registers import elements, numbers, seeded
+from support.registers import elements, seeded
+from support.scalar_model import numbers
 
 
 def dealt(call, sources, count):

@@ -9,21 +9,8 @@ import pytest
 from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.arithmetic import OPERATIONS
 from kernels_py.core.dtypes import BF16, BOOL, F16, F32, I8, I16, I32, I64, U16, U32
-from support.registers import (
-    Reg,
-    elements,
-    is_float,
-    lanes,
-    mask,
-    numbers,
-    register,
-    result_of,
-    rounded,
-    scoped,
-    seeded,
-    spelt,
-    wrapped,
-)
+from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
+from support.scalar_model import is_float, numbers, rounded
 
 ALL = mask([True] * 256)
 
@@ -77,7 +64,7 @@ MODELS = {
     "Log2": logarithm(math.log2),
     "Log10": logarithm(math.log10),
     "Sqrt": lambda x: math.nan if x < 0 else math.sqrt(x),
-    "AbsSub": lambda a, b: abs(wrapped(a - b, I64) if type(a) is int else MODELS["Sub"](a, b)),
+    "AbsSub": lambda a, b: abs(rounded(a - b, I64) if type(a) is int else MODELS["Sub"](a, b)),
     "Axpy": exactly(lambda y, x, a: a * x + y),
     "MulAddDst": exactly(lambda dst, a, b: a * b + dst),
     "MulDstAdd": exactly(lambda dst, a, b: dst * a + b),
@@ -114,7 +101,7 @@ def expected(name, dtype, operands, keeps_subnormals=False):
             return math.copysign(0, x) if abs(x) < least else x
 
         return flush(rounded(MODELS[name](*map(flush, operands)), dtype))
-    return exact if exact is None or dtype == BOOL else wrapped(int(exact), dtype)
+    return exact if exact is None or dtype == BOOL else rounded(int(exact), dtype)
 
 
 def draw(rng, name, dtype, count):
@@ -154,7 +141,7 @@ def test_each_lane_agrees_with_the_scalar_model(name):
             keeps = OPERATIONS[name].approximate and attempt % 2
             got = issue(name, dtype, columns, mask(on), *["PRECISION_1ULP_FTZ_FALSE"] * keeps)
             rows = zip(*map(numbers, columns), strict=True)
-            zero = 0.0 if is_float(dtype) else 0
+            zero = 0.0 if is_float(dtype) else dtype.type(0).item()
             want = [expected(name, dtype, x, keeps) if on[i] else zero for i, x in enumerate(rows)]
             assert spelt(got) == spelt(want), dtype
 

@@ -8,22 +8,8 @@ import pytest
 from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.cast import CONVERSIONS, CastTrait
 from kernels_py.core.dtypes import BF16, F16, F32, I8, I16, I32, U8
-from support.registers import (
-    Reg,
-    elements,
-    is_float,
-    lanes,
-    mask,
-    numbers,
-    register,
-    result_of,
-    rounded,
-    scoped,
-    seeded,
-    spelt,
-    to_whole,
-    wrapped,
-)
+from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
+from support.scalar_model import TO_INTEGER, is_float, numbers, rounded
 
 ALL = mask([True] * 256)
 LAYOUTS = ["ZERO", "ONE", "TWO", "THREE"]
@@ -36,17 +22,17 @@ def converted(x, target, mode, saturates):
     info = np.iinfo(target)
     if x != x:
         return 0
-    whole = to_whole(Fraction(x), mode) if math.isfinite(x) else x
+    whole = TO_INTEGER[mode](Fraction(x)) if math.isfinite(x) else x
     if saturates or math.isinf(x):
         return max(info.min, min(whole, info.max))
-    return wrapped(whole, target)
+    return rounded(whole, target)
 
 
 @pytest.mark.parametrize(("source", "target"), CONVERSIONS, ids=str)
 def test_each_lane_agrees_with_the_scalar_model(source, target):
     conversion = CONVERSIONS[source, target]
     rng = seeded(source.name, target.name)
-    for attempt, mode in enumerate(2 * (conversion.roundings or ("UNKNOWN",) * 2)):
+    for attempt, mode in enumerate(2 * (conversion.roundings or ("CAST_NONE",) * 2)):
         saturation = "SAT" if attempt < max(len(conversion.roundings), 2) else "NO_SAT"
         pair = attempt % 2 and 8 in (source.itemsize, target.itemsize)
         given, made = (max(256 // each.itemsize, 64 * pair) for each in (source, target))
@@ -116,5 +102,5 @@ def test_what_the_chip_lacks_is_out_of_range(source, target, trait, fault):
 def test_truncate_rounds_to_a_whole_number(dtype, mode):
     values = elements(seeded(mode), dtype)
     got = lanes(result_of(lambda: Reg.Truncate(dtype, mode, register(values), ALL)), dtype)
-    want = [to_whole(Fraction(x), mode) if math.isfinite(x) else x for x in numbers(values)]
+    want = [TO_INTEGER[mode](Fraction(x)) if math.isfinite(x) else x for x in numbers(values)]
     np.testing.assert_array_equal(got, np.array(want, float))

@@ -7,21 +7,8 @@ import numpy as np
 import pytest
 
 from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, U8, U16, U32, U64
-from support.registers import (
-    Reg,
-    elements,
-    is_float,
-    lanes,
-    mask,
-    numbers,
-    register,
-    result_of,
-    rounded,
-    scoped,
-    seeded,
-    spelt,
-    wrapped,
-)
+from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
+from support.scalar_model import is_float, numbers, rounded
 
 
 def holed(key, dtype, count=None):
@@ -53,9 +40,8 @@ def test_duplicate(dtype, count):
     ("dtype", "count"), [(I8, 256), (I16, 128), (F16, 128), (F32, 64), (I64, 64)]
 )
 def test_arange(dtype, count):
-    fit = rounded if is_float(dtype) else wrapped
     for start in (-3, 100, 2040):
-        want = [fit(fit(start, dtype) + lane, dtype) for lane in range(count)]
+        want = [rounded(rounded(start, dtype) + lane, dtype) for lane in range(count)]
         for order, step in (("INCREASE_ORDER", 1), ("DECREASE_ORDER", -1)):
             arguments = dtype, start, count * dtype.itemsize // 256, order
             assert lanes(result_of(lambda a=arguments: Reg.Arange(*a)), dtype) == want[::step]
@@ -90,7 +76,7 @@ def test_packing_and_unpacking(narrow, wide, part):
     taken = values[:half] if part == "LOWEST" else values[half:]
     unpacked = result_of(lambda: Reg.UnPack(wide, narrow, source, part))
     assert lanes(unpacked, wide) == taken
-    low = [x and wrapped(x, unsigned) for x in taken]
+    low = [x and rounded(x, unsigned) for x in taken]
     packed = lanes(result_of(lambda: Reg.Pack(unsigned, wide, unpacked, part)), unsigned)
     assert packed == (low + [0] * half if part == "LOWEST" else [0] * half + low)
 
@@ -120,7 +106,7 @@ def test_types_that_do_not_go_together_are_out_of_range(call):
 
 def tree_sum(values, dtype):
     if not is_float(dtype):
-        return wrapped(sum(values), dtype)
+        return rounded(sum(values), dtype)
     if len(values) == 1:
         return values[0]
     a, b = tree_sum(values[: len(values) // 2], dtype), tree_sum(values[len(values) // 2 :], dtype)

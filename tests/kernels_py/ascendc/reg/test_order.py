@@ -1,11 +1,13 @@
-"""Which accesses in a scope race. A load counts only in the lanes that reach a store."""
+"""Following a lane between its load and its store: whether it races, and where it came from."""
 
 import numpy as np
 import pytest
 
 from kernels_py.ascendc.reg.cast import CastTrait
+from kernels_py.core.blame import undefined_origin
 from kernels_py.core.dtypes import F16, F32, U16, U32
-from support.emulated import holding
+from kernels_py.core.machine import running
+from support.emulated import empty, holding
 from support.registers import Reg, mask, register, scoped
 
 ALL = mask([True] * 256)
@@ -78,3 +80,16 @@ def test_storing_again_to_scratch_that_was_read_back(barrier, depends, checks, n
 
     launch = scoped(body)
     assert (launch.checks[:1], bool(launch.notes)) == (checks, noted)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_an_undefined_lane_is_traced_to_its_load(route):
+    def body():
+        source, target = empty(128, F32), holding(ONES)
+        Reg.StoreAlign(F32, target.address, ROUTES[route][0](source.address), 0, ALL, "DIST_NORM")
+        return running.core.ub.nearest(target.address)
+
+    launch = scoped(body)
+    origin = undefined_origin(launch.run, launch.returned, launch.returned.start, 0)
+    assert origin.call.name.startswith(("Reg::LoadAlign", "Reg::DataCopyGather"))
+    assert "which nothing has written" in origin.explanation

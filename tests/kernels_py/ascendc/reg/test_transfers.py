@@ -9,17 +9,8 @@ from hypothesis import strategies as st
 from kernels_py.ascendc.reg.distributions import LOADS, STORES
 from kernels_py.core.dtypes import I8, I16, I64, U8, U16, U32, U64, UNSIGNED_OF_SIZE
 from support.emulated import contents, holding
-from support.registers import (
-    Reg,
-    elements,
-    lanes,
-    mask,
-    numbers,
-    register,
-    result_of,
-    scoped,
-    seeded,
-)
+from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded
+from support.scalar_model import numbers
 
 ALL = mask([True] * 256)
 

@@ -58,7 +58,7 @@ class Recording(_Strict):
     """Each output's bytes, deflated and in base 64."""
 
     def observation(self, job: Job) -> Observation:
-        trouble = self.trouble and Trouble(**self.trouble.model_dump())
+        trouble = Trouble(**self.trouble.model_dump()) if self.trouble else None
         if self.outputs is None:
             return Observation(None, trouble, repeatable=self.repeatable)
         sizes = [buffer.nbytes for buffer in job.layout.outputs]
@@ -89,7 +89,7 @@ def of(job: Job, unit: Unit, sources: Path | None, card: Card, seen: Observation
         originals={o.path: source_hash(sources / o.path) for o in job.kernel.originals if sources},
         launch=launch_hash(job),
         repeatable=seen.repeatable,
-        trouble=seen.trouble and RecordedTrouble(**asdict(seen.trouble)),
+        trouble=RecordedTrouble(**asdict(seen.trouble)) if seen.trouble else None,
         outputs=_packed(seen.outputs),
     )
 

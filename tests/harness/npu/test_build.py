@@ -15,6 +15,7 @@ from support.standin.toolkit import HERE, SUBJECT, ascdiff, install
 
 OPERATOR = """
 #include "kernel_operator.h"
+#include "kernel_operator_list_tensor_intf.h"
 #include "ascendc/host_api/tiling/template_argument.h"
 using namespace AscendC;
 

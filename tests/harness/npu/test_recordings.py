@@ -83,7 +83,9 @@ def test_a_recording_of_something_else_proves_nothing(recorded, tmp_path, file, 
     assert reason in output["error"]
 
 
-def test_a_port_is_checked_where_the_originals_are_absent(machine, originals, tmp_path, monkeypatch):
+def test_a_port_is_checked_where_the_originals_are_absent(
+    machine, originals, tmp_path, monkeypatch
+):
     case = '{"dtype": "float32", "src": [1, 16], "dst": [4, 16]}'
     options = ("--sources", originals, "--recordings", tmp_path / "kept")
     assert ascdiff("run", "atvc-broadcast", "--case", case, *options)[0] == 0

@@ -49,7 +49,9 @@ def _compile_libraries(folder):
     acl, linked = (HERE / "acl.cpp").read_text(), [f"-L{folder}/driver", "-lascend_hal", "-ldl"]
     _library(folder / "lib64/libascendcl.so", acl, *linked, language="c++")
     aliases = [f"-Wl,--defsym={name}=refuse" for name in STUBBED.split()]
-    aliases += [f"-Wl,--defsym={name}=nothing" for name in ("aclGetRecentErrMsg", "aclrtGetSocName")]
+    aliases += [
+        f"-Wl,--defsym={name}=nothing" for name in ("aclGetRecentErrMsg", "aclrtGetSocName")
+    ]
     _library(folder / "devlib/libascendcl.so", STUB, *aliases)
     for soc in ("Ascend910B1", "Ascend950PR_9599"):
         model = f'const char standin_model[] = "{soc}";'
@@ -64,7 +66,9 @@ def install(prefix, version=VERSION, old_layout=False, stub=False):
     compiler = native / "ccec_compiler/bin/bisheng"
     script = (home.parent if old_layout else home) / "set_env.sh"
     files = {
-        compiler: COMPILER.format(python=sys.executable, tests=str(HERE.parents[1]), home=str(home)),
+        compiler: COMPILER.format(
+            python=sys.executable, tests=str(HERE.parents[1]), home=str(home)
+        ),
         script: ENVIRONMENT.format(home=home, driver=built / "driver"),
         native / "ascend_toolkit_install.info": f"package_name=toolkit\nversion={version}\n",
         home / "include/kernel_operator.h": (HERE / "host.h").read_text(),

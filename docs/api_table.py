@@ -24,7 +24,7 @@ _SPELLINGS = {
     **dict.fromkeys(["ListSize", "ListRank", "ListDimension", "ListDataPtr"], "ListTensorDesc"),
     **dict.fromkeys(["read_pointer", "write_pointer", "TensorAt", "Reg::ExitScope"], ""),
 }
-_ORDER = "bool i4 i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64".split()
+_ORDER = ("bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "bf16", "f32", "f64")
 
 
 def _short(dtype: DType) -> str:

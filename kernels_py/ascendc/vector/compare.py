@@ -13,7 +13,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import Extent, Lanes, region_of, select
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, bounds, ranges
+from kernels_py.core.checks import bounds, ranges
 from kernels_py.core.checks.overlap import Sharing
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import BF16, F16, F32, F64, I32, INTEGERS, U8, Array
@@ -87,8 +87,8 @@ def _lanes(core: Core, extent: Extent, width: int) -> Lanes:
         if core.chip.has_registers:
             core.run.note("a comparison's count is not a whole number of repeats")
             return grid.consecutive(count, width)
-        dropped = f"; the last {count % width} elements are not compared"
-        core.run.report(alignment.ragged("count", count * REPEAT // width, REPEAT, dropped))
+        rule = f"count is {count}, and must be a multiple of {width}"
+        core.run.report(Fault("alignment", f"{rule}; the chip skips the last {count % width}"))
         return Lanes(count // width, width)
     mask: Mask = extent[0]
     if core.chip.has_registers:
@@ -112,11 +112,11 @@ def _reads(
 def _pack(holds: Array, defined: Array | None, live: Array) -> Bits:
     """Validity is kept by the byte, and a byte's last lanes are often padding.
 
-    So a byte is defined if any of its lanes is, and an undefined lane gives a zero bit.
+    So a byte is defined if any of its lanes is.
     """
+    data = np.packbits(grid.spread(holds, live, False), bitorder="little")
     if defined is None:
-        return Bits(np.packbits(grid.spread(holds, live, False), bitorder="little"), None)
-    data = np.packbits(grid.spread(holds & defined, live, 0), bitorder="little")
+        return Bits(data, None)
     known = np.packbits(grid.spread(defined, live, 1), bitorder="little")
     return Bits(data, (known != 0).view(U8))
 

@@ -33,7 +33,8 @@ struct Bench {
         Add(y, x, x, 256), Show(200);                                          // expect 400
         Sub(y, x, x[8], third, 1, {1, 1, 1, 8, 8, 8}), Show(2);                // expect -8
         Muls(y, x, 3, 64, 2, {1, 1, 8, 16}), Show(64);                         // expect 384
-        SetVectorMask<float>(5), Adds<float, false>(y, x, 1, 1), Show(4);      // expect 5
+        const int count = __NPU_ARCH__ == 2201 ? 1 : 5;  // The 910B takes it from the mask.
+        SetVectorMask<float>(5), Adds<float, false>(y, x, 1, count), Show(4);  // expect 5
         Sqrt(y, x, 256), Show(144);                                            // expect 12
         Axpy(y, x, 2, 256), Show(144);                                         // expect 300
         Through<Mul>(16), Show(9);                                             // expect 81

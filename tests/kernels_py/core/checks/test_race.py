@@ -3,7 +3,7 @@ import pytest
 
 from kernels_py import ascendc as ac
 from kernels_py.ascendc import reg
-from support.emulated import empty, holding
+from support.emulated import empty, emulate, holding
 from support.twins import F32, launch, order, twins
 
 DENSE = ac.CopyRepeatParams(1, 1, 8, 8)
@@ -173,3 +173,14 @@ def test_lanes_that_a_register_over_reads_race_only_if_they_are_used():
             reg.StoreAlign(F32, other.address, value, 0, mask, "DIST_NORM")
 
     assert twins("race", kernel, "MTE2_V", chip="950").call.name == "Reg::LoadAlign"
+
+
+def test_overwriting_what_the_scalar_pipe_has_read_is_only_noted():
+    def kernel():
+        tensor = holding(np.ones(8, np.float32))
+        ac.GetValue(tensor, 0)
+        ac.Duplicate(tensor, 0.0, 8)
+
+    result = emulate(kernel, auto_sync=False)
+    assert result.checks == []
+    assert "scalar pipe has read" in result.notes[0]

@@ -11,7 +11,7 @@ Choices: TypeAlias = tuple[Choice, ...]
 
 _MOST_FEATURES = 20_000
 _PEAK_SHARE = 0.3
-ORDINARY_COST = 500
+_ORDINARY_COST = 500
 
 
 class Corpus:
@@ -62,4 +62,4 @@ class Corpus:
 
 def _thrift(cost: int) -> float:
     """A slow case is varied less often, so that it takes no more of the time than a quick one."""
-    return 1 / (ORDINARY_COST + cost)
+    return 1 / (_ORDINARY_COST + cost)

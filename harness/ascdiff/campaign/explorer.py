@@ -7,7 +7,7 @@ from random import Random
 from hypothesis.database import ExampleDatabase
 
 from ascdiff.campaign.alarm import Alarm
-from ascdiff.campaign.corpus import ORDINARY_COST, Corpus
+from ascdiff.campaign.corpus import Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
@@ -22,11 +22,11 @@ _BATCH = 48
 _VARIED, _REUSED = 16, 12
 """Of a batch, how many vary a case of the corpus, and how many at most come from the database."""
 _RECORD_EVERY = 8
-_RECORDING_COST = 2
 _LARGEST_RECORDED = 1 << 20
 """Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
 _BYTES_AS_SLOW_AS_A_CALL = 1024
 _MOST_REFUSED = 500
+_SEARCH_STEP = 16
 
 
 class Explorer:
@@ -46,7 +46,7 @@ class Explorer:
         self._alarm = alarm
         self._random = random = Random(f"{plan.seed} {plan.stream} {kernel.name}")
         self._corpus = Corpus()
-        self._calls_in_batch = 0
+        self._is_counted = plan.max_examples is not None
         self._refusal = "its strategy rejects them"
 
         platforms = runner.platforms(kernel)
@@ -62,6 +62,14 @@ class Explorer:
                 if kernel.tilings is not None
             ]
 
+    def activities(self) -> list[Iterator[None]]:
+        """Endless pieces of work that deserve equal time. A step launches one case at most.
+
+        With a count of cases, the search keeps pace with them instead, so that the run repeats.
+        """
+        apart = self._searches and not self._is_counted
+        return [self.launches(), self._searching()] if apart else [self.launches()]
+
     def launches(self) -> Iterator[None]:
         """Launches one case at each step, for ever."""
         while failed_before := self._failures.take(1):
@@ -75,7 +83,8 @@ class Explorer:
                 if self._launch(drawn, record):
                     refused = 0
                     yield
-            yield from self._corners()
+            if self._is_counted:
+                yield from self._corners(_BATCH)
         raise SpecError(
             f"{self._kernel.file}: {refused} cases in a row could not be run: {self._refusal}"
         )
@@ -98,10 +107,13 @@ class Explorer:
                 batch = self._drawer.draw(stored, self._random)
             yield from ((drawn, True) for drawn in batch)
 
-    def _corners(self) -> Iterator[None]:
-        """The search keeps pace with the work that the last batch took, not with its cases."""
-        earned = max(self._calls_in_batch // ORDINARY_COST, _BATCH)
-        self._calls_in_batch = 0
+    def _searching(self) -> Iterator[None]:
+        while True:
+            yield from self._corners(_SEARCH_STEP)
+            yield
+
+    def _corners(self, earned: int) -> Iterator[None]:
+        """Searches as much as that many ordinary cases earn, and launches what is due."""
         for search in self._searches:
             with self._alarm.exposed(), blamed_on_spec(self._kernel.file):
                 reached = list(search.advance(earned // len(self._searches)))
@@ -141,7 +153,6 @@ class Explorer:
         steps = 0
         for result in outcome.results.values():
             steps = max(steps, result.steps)
-            self._calls_in_batch += result.steps * (1 if result.calls is None else _RECORDING_COST)
             features += result.reached
             scores |= result.closeness
             features += [(name, _band(share)) for name, share in result.closeness.items()]

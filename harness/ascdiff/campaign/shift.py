@@ -1,6 +1,5 @@
 """One process's part of a campaign: its kernels take turns until the plan is done."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -67,24 +66,27 @@ class _Shift:
                 explorer.save()
 
     def _take_turns(self, explorers: list[Explorer]) -> None:
-        """The kernel that has had the least time goes next. Its cases do not depend on when."""
+        """What has had the least time goes next. A kernel's cases do not depend on when."""
         most, done = self._plan.max_examples, self._plan.done
-        wanted = {e: math.inf if most is None else most - done.get(e.name, 0) for e in explorers}
-        active = {explorer: explorer.launches() for explorer in explorers if wanted[explorer] > 0}
+
+        def is_done(explorer: Explorer) -> bool:
+            return most is not None and explorer.counts.cases + done.get(explorer.name, 0) >= most
+
+        owners = {activity: each for each in explorers for activity in each.activities()}
+        spent = dict.fromkeys(owners, 0.0)
         next_save = time.monotonic() + _SAVE_SECONDS
-        while active:
+        while active := [activity for activity, owner in owners.items() if not is_done(owner)]:
             self._tell((), None)
-            explorer = min(active, key=lambda each: each.counts.seconds)
-            started = time.monotonic()
+            activity = min(active, key=spent.__getitem__)
+            explorer, started = owners[activity], time.monotonic()
             try:
-                for _ in active[explorer]:
-                    if explorer.counts.cases >= wanted[explorer]:
-                        del active[explorer]
-                        break
-                    if time.monotonic() > started + _TURN_SECONDS:
+                for _ in activity:
+                    if is_done(explorer) or time.monotonic() > started + _TURN_SECONDS:
                         break
             finally:
-                explorer.counts.seconds += time.monotonic() - started
+                seconds = time.monotonic() - started
+                spent[activity] += seconds
+                explorer.counts.seconds += seconds
             if started > next_save:
                 next_save = started + _SAVE_SECONDS
                 for each in explorers:

@@ -131,6 +131,10 @@ def test_a_corner_of_the_tiling_is_launched():
     assert result["kernels"]["cornered"]["corners"] == {"rows pass 20 bits": 1}
 
 
+def test_the_search_also_runs_where_no_count_paces_it():
+    assert _cases_until_a_finding("cornered", None)
+
+
 def test_the_budget_ends_even_a_shrink_that_never_returns():
     status, result = ascdiff_json("fuzz", toy("stalls"), "--time", 2, "--seed", 1)
     assert (status, result["interrupted"]) == (1, False)

@@ -196,4 +196,6 @@ def _task_type(facts: Mapping[str, list[str]], key: int) -> str | None:
         number, task = split_arguments(keyed)
         if number.rstrip("uUlL") == str(key):
             return task
+    for cube, vector in map(split_arguments, facts["mix"]):
+        return "KERNEL_TYPE_MIX_AIV_1_0" if cube == "0" else f"KERNEL_TYPE_MIX_AIC_{cube}_{vector}"
     return next(iter(facts["task"]), None)

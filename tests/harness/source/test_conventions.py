@@ -212,6 +212,16 @@ def test_a_launch_with_too_many_tensors_is_the_specs_mistake(tmp_path):
         run_source(source, [0], inputs=[np.zeros(1)])
 
 
+def test_a_mixed_entry_runs_if_it_has_no_cube_cores(tmp_path):
+    source = tmp_path / "kernel.cpp"
+    source.write_text(
+        'extern "C" __global__ __mix__(CUBES, 1) void entry(long* y, char*, char*) { *y = 1; }'
+    )
+    assert_gives(source, [1], defines={"CUBES": 0})
+    with pytest.raises(Unsupported, match="KERNEL_TYPE_MIX_AIC_1_1"):
+        run_source(source, [1], defines={"CUBES": 1})
+
+
 def test_a_kernel_for_cube_cores_is_not_emulated(tmp_path):
     source = write_entry(tmp_path / "k.cpp", "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);")
     with pytest.raises(Unsupported, match="KERNEL_TYPE_MIX_AIC_1_2"):

@@ -31,6 +31,7 @@ EXPECTED = [
     ("before a crash", "bounds", ""),
     ("abort", "crash", "aborts"),
     ("wild call", "crash", "wild pointer"),
+    ("no pipe", "crash", "null pointer"),
 ]
 
 

@@ -57,6 +57,7 @@ __aicore__ inline int32_t Misbehave(const Choice& choice, GM_ADDR y)
             return 12 / n;
         case 15: if (!n) std::abort(); return 0;  // abort
         case 16: return reinterpret_cast<int32_t (*)(int32_t)>(n ? uint64_t(&Same) : 64)(0);  // wild call
+        case 17: return (n ? &pipe : nullptr)->InitBuffer(buffer, 32);  // no pipe
         default: return 0;
     }
 }

@@ -23,6 +23,7 @@ constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128, ONE_REPEAT_FLOAT_SIZE = 64;
 constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
 constexpr uint32_t F32_INF = 0x7f800000, F32_NEG_INF = 0xff800000, F32_NAN = 0x7fc00000;
 
+constexpr size_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
 #if __NPU_ARCH__ == 3510
 constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024, TMP_UB_OFFSET = 248 * 1024;

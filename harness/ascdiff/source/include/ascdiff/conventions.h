@@ -8,7 +8,7 @@
 #define ASCDIFF_JOINED(a, b) a##b
 #define ASCDIFF_JOIN(a, b) ASCDIFF_JOINED(a, b)
 
-// Leaves a fact in the preprocessed text, where ascdiff.source.survey reads it.
+// Leaves a fact in the preprocessed text, where ascdiff.source.program reads it.
 #define ASCDIFF_FACT(kind, ...) static_assert(true, "ascdiff " #kind ": " ASCDIFF_TEXT(__VA_ARGS__));
 
 namespace ascdiff {
@@ -85,4 +85,5 @@ template <typename T> struct Copied {
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) ASCDIFF_FACT(task, type)
 #define KERNEL_TASK_TYPE(key, type) ASCDIFF_FACT(keyed_task, key, type)
+#define __mix__(cube, vector) __attribute__((deprecated("ascdiff " "mix" ": " ASCDIFF_TEXT(cube, vector))))
 #define ENABLE_DETERMINISTIC()

@@ -95,37 +95,44 @@ public:
         ascdiff::call(at, "DestroyPipe");
         live_ = false;
     }
-    void Reset(ascdiff::Site at = {}) { ascdiff::call(at, "ResetPipe"); }
+    void Reset(ascdiff::Site at = {}) { ascdiff::call(Used(at), "ResetPipe"); }
 
     template <TPosition source, TPosition target, int32_t depth, auto mask>
     bool InitBuffer(TQueBind<source, target, depth, mask>& queue, ascdiff::Int count, ascdiff::Int nbytes,
                     ascdiff::Site at = {})
     {
-        queue.queue_ = ascdiff::ask<int64_t>(at, "InitQueue", source, target, depth, count, nbytes);
+        queue.queue_ = ascdiff::ask<int64_t>(Used(at), "InitQueue", source, target, depth, count, nbytes);
         return true;
     }
     template <TPosition position>
     bool InitBuffer(TBuf<position>& buffer, ascdiff::Int nbytes, ascdiff::Site at = {})
     {
-        buffer.bytes_ = ascdiff::ask<LocalTensor<uint8_t>>(at, "InitBuffer", nbytes);
+        buffer.bytes_ = ascdiff::ask<LocalTensor<uint8_t>>(Used(at), "InitBuffer", nbytes);
         return true;
     }
 
     TEventID FetchEventID(HardEvent event, ascdiff::Site at = {})
     {
-        return ascdiff::ask<TEventID>(at, "FetchEventID", event);
+        return ascdiff::ask<TEventID>(Used(at), "FetchEventID", event);
     }
     template <HardEvent event> TEventID FetchEventID(ascdiff::Site at = {}) { return FetchEventID(event, at); }
     template <HardEvent event> TEventID AllocEventID(ascdiff::Site at = {})
     {
-        return ascdiff::ask<TEventID>(at, "AllocEventID", event);
+        return ascdiff::ask<TEventID>(Used(at), "AllocEventID", event);
     }
     template <HardEvent event> void ReleaseEventID(ascdiff::Int id, ascdiff::Site at = {})
     {
-        ascdiff::call(at, "ReleaseEventID", event, id);
+        ascdiff::call(Used(at), "ReleaseEventID", event, id);
     }
 
 private:
+    // Python has the state that the device keeps in here, but a bad `this` must still be a crash.
+    const ascdiff::Site& Used(const ascdiff::Site& at) const
+    {
+        [[maybe_unused]] const volatile bool read = live_;
+        return at;
+    }
+
     ascdiff::Site made_;
     bool live_ = false;
 };

@@ -149,7 +149,12 @@ def test_a_known_defect_shrinks_to_its_minimum(name, defect, minimum):
     start = next(each for each in cases if known.when(validate(kernel, each.case)[1]))
     with Runner(EMULATOR, [kernel], honour_known=False) as runner:
         triage = Triage(
-            kernel, drawer(name, wide), runner, Alarm(), lambda new, _: found.extend(new)
+            kernel,
+            drawer(name, wide),
+            runner,
+            Alarm(),
+            lambda new, _: found.extend(new),
+            shrink_known=True,
         )
         triage.observe(runner.run(prepare(kernel, start.case)).findings, start)
     smallest = [finding.case for finding in found if finding.defect == defect][-1]

@@ -40,23 +40,15 @@ def _shapes(
     platform: ascdiff.Platform, ubs: Sequence[int], lines: Sequence[int]
 ) -> st.SearchStrategy[Case]:
     def build(dice: Dice) -> Case:
-        dtype, rank, fills = dice.pick(_DTYPES), dice.pick(_RANKS), dice.chance(0.4)
+        dtype, fills, is_stretched = dice.pick(_DTYPES), dice.chance(0.35), dice.chance(0.12)
         hardware = buffer.Platform(dice.cores(platform), dice.pick(ubs), dice.pick(lines))
-        longest = hardware.ub_bytes // 4 // dtype.itemsize - 1
-        unit = dice.pick((BLOCK, BLOCK, REPEAT)) // dtype.itemsize
-        row = dice.near(dice.size(_SHORTEST_ROW, longest, modesty=2.5), unit, 0.25)
-
-        # One axis may take all the room, so that every loop gets long in some case.
-        stretches, stretched = dice.chance(0.13), dice.pick(range(256))
-        if dice.chance(0.6) and stretches:
-            hardware = hardware._replace(cores=1)
-        room = _MOST_REGISTERS // ceil_div(row * dtype.itemsize, REPEAT) >> rank - 1
-        sizes = []
-        for axis in range(rank - 1):
-            modesty = 0.3 if stretches and axis == stretched * (rank - 1) >> 8 else 5
-            sizes.append(dice.size(2, 2 * room if modesty < 1 else min(room, 60), modesty))
-            room = 2 * room // sizes[-1]
-        axes = _alternating([*sizes, min(row, longest)], fills)
+        if is_stretched:
+            cores = dice.pick((*[1] * 4, hardware.cores))
+            hardware = hardware._replace(cores=cores, ub_bytes=max(ubs))
+            sizes = _stretched(dice, dtype)
+        else:
+            sizes = _any_sizes(dice, dtype, hardware.ub_bytes // 4 // dtype.itemsize - 1)
+        axes = _alternating(sizes, fills)
         axes, hardware = _steered(axes, dtype, hardware)
 
         case = _case(dtype, axes, hardware.cores)
@@ -66,7 +58,28 @@ def _shapes(
             case["cache_line"] = hardware.cache_line
         return case
 
-    return rolled(build, 19 + 3 * (max(_RANKS) - 1))
+    return rolled(build, 17 + 3 * (max(_RANKS) - 1))
+
+
+def _any_sizes(dice: Dice, dtype: DType, longest_row: int) -> list[int]:
+    rank, unit = dice.pick(_RANKS), dice.pick((BLOCK, BLOCK, REPEAT)) // dtype.itemsize
+    row = dice.near(dice.size(_SHORTEST_ROW, longest_row, modesty=2.5), unit, 0.25)
+    room = _MOST_REGISTERS // ceil_div(row * dtype.itemsize, REPEAT) >> rank - 1
+    sizes = []
+    for _ in range(rank - 1):
+        sizes.append(dice.size(2, min(room, 250), modesty=5))
+        room = 2 * room // sizes[-1]
+    return [*sizes, min(row, longest_row)]
+
+
+def _stretched(dice: Dice, dtype: DType) -> list[int]:
+    """One long axis among short ones, so that each loop of each routine gets long in some case."""
+    rank = dice.pick((2, 3, 3, 4, 4, 4, 4, 4, 4, 5))
+    blocks, spare = dice.pick((1, 1, 1, 2, 2, 3, 5, 5, 9)), dice.pick((0, 0, 1, 2))
+    sizes = [dice.pick((2, 2, 2, 3)) for _ in range(rank - 1)]
+    longest = _MOST_REGISTERS // prod(sizes[1:])
+    sizes[dice.pick(range(rank - 1))] = dice.size(2**8, longest, modesty=2)
+    return [*sizes, max(blocks * BLOCK // dtype.itemsize - spare, _SHORTEST_ROW)]
 
 
 def _alternating(sizes: Sequence[int], last_repeats: bool) -> list[Axis]:

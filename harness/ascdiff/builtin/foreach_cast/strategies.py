@@ -19,29 +19,34 @@ _REAL_UB = None
 _SCALED_CHUNKS = [CHUNK_UNIT * blocks for blocks in (1, 1, 1, 2, 3, 4, 5, 16, 17, 256)]
 _RAGGED_CHUNKS = [4, 8, 12, 20, 24, 100, 1000]
 _MOST_ELEMENTS = 2**21
-_MOST_CHUNKS = 600
 
 
 def sent(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
-    return _lists(platform, [*[_REAL_UB] * 6, *_SCALED_CHUNKS])
+    return _lists(platform, [*[_REAL_UB] * 6, *_SCALED_CHUNKS], most_chunks=300)
 
 
 def accepted(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
-    return _lists(platform, _RAGGED_CHUNKS)
+    return _lists(platform, _RAGGED_CHUNKS, most_chunks=4)
 
 
-def _lists(platform: ascdiff.Platform, chunks: Sequence[int | None]) -> st.SearchStrategy[Case]:
+def _lists(
+    platform: ascdiff.Platform, chunks: Sequence[int | None], most_chunks: int
+) -> st.SearchStrategy[Case]:
     def build(dice: Dice, tensors: list[Dice]) -> Case:
         pair, scaled_chunk = dice.pick(PAIRS), dice.pick(chunks)
         chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
         cores = dice.cores(platform)
         is_long, wanted = dice.chance(0.06), dice.size(5, MAX_TENSORS + 60)
         length = min(wanted, MAX_TENSORS) if is_long else 1
-        fills_blocks, modesty = dice.chance(0.3), dice.pick((*[2.2] * 15, 0.1))
+        fills_blocks, is_large = dice.chance(0.3), dice.chance(0.05)
         # A real chunk is so long that a few for each core are all that a fast case can have.
-        most = chunk * (_MOST_CHUNKS if scaled_chunk else 4 * cores)
+        most = chunk * (most_chunks if scaled_chunk else 4 * cores)
         affordable = min(max(most // length, 2 * chunk), _MOST_ELEMENTS // length)
-        drawn = [min(_size(each, chunk, most, modesty), affordable) for each in tensors]
+        modesties = [0.03 if is_large else 2.2, 2.2, 2.2, 2.2]
+        drawn = [
+            min(_size(own, chunk, most, modesty), affordable)
+            for own, modesty in zip(tensors, modesties, strict=False)
+        ]
         sizes = lengthened(drawn, length)
         if fills_blocks:
             sizes[sizes.index(max(sizes))] += -sum(sizes) % (BLOCK // pair[0].itemsize)

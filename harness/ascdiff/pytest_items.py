@@ -1,6 +1,7 @@
 """The tests that the pytest plug-in makes of specs and fixtures."""
 
 import os
+import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,17 @@ from ascdiff.loading import load_kernels
 from ascdiff.report.terminal import plain
 from ascdiff.spec import Kernel
 
+_BY_NAME_ONLY = {
+    name: f"cards and simulators run tests only with --ascdiff-backend {name}"
+    for name in ("npu", "sim")
+}
+
+
+def _seat(config: pytest.Config) -> int:
+    """Under pytest-xdist, each worker has a card to itself or none."""
+    worker = getattr(config, "workerinput", {}).get("workerid", "")
+    return int(re.sub(r"\D", "", worker) or 0)
+
 
 class _Item(pytest.Item):
     @abstractmethod
@@ -29,8 +41,9 @@ class _Item(pytest.Item):
         option = self.config.option
         folder = option.ascdiff_sources or os.environ.get("ASCDIFF_SOURCES")
         sources = Path(folder) if folder else None
+        more = {"seat": _seat(self.config), "by_name_only": _BY_NAME_ONLY}
         try:
-            problem = self.check(Options.typed(option.ascdiff_backend, sources))
+            problem = self.check(Options.typed(option.ascdiff_backend, sources, **more))
         except AscdiffError as error:
             if isinstance(error, Unavailable) and not option.ascdiff_backend:
                 pytest.skip(str(error))

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Self
 
-from ascdiff.backends import BY_NAME_ONLY, CLASSES
+from ascdiff.backends import CLASSES
 from ascdiff.backends.base import Backend, Options, Result, Skip
 from ascdiff.divergence import first_difference
 from ascdiff.errors import Unavailable
@@ -60,9 +60,9 @@ class Runner:
         self._stack.close()
 
     def _open(self, name: str, stack: ExitStack) -> None:
-        named = self.options.backends
-        if name not in named and (named or name in BY_NAME_ONLY):
-            self.summary.unavailable[name] = "not asked for" if named else BY_NAME_ONLY[name]
+        named, by_name_only = self.options.backends, self.options.by_name_only
+        if name not in named and (named or name in by_name_only):
+            self.summary.unavailable[name] = "not asked for" if named else by_name_only[name]
             return
         backend = make_backend(name, self.options)
         stack.callback(backend.close)

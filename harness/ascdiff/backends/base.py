@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from ascdiff.backends import CLASSES
+from ascdiff.backends import BY_NAME_ONLY, CLASSES
 from ascdiff.errors import BadInput
 from ascdiff.findings import Finding, Note, Record
 from ascdiff.job import Job
@@ -20,6 +20,8 @@ class Options(Record):
 
     backends: tuple[str, ...] = ()
     """Those asked for by name. None named means every default one that is available."""
+    by_name_only: Mapping[str, str] = BY_NAME_ONLY
+    """Those that are no default, and why."""
     sources: Path | None = None
     coverage: bool = False
     force_launch: bool = False

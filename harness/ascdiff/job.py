@@ -74,13 +74,16 @@ def prepare(
     case, fields = validate(kernel, case)
     wanted = _schema(kernel).parameters
     arguments = {name: value for name, value in fields.items() if name in wanted}
-    # References overflow and meet NaN on purpose.
-    with blamed_on_spec(kernel.file), np.errstate(all="ignore"):
-        launch = kernel.function(Data(fields["seed"], limit), **arguments)
-        if not isinstance(launch, Launch):
-            raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
-        layout = lay_out(launch)
-    check_size(layout.nbytes, limit)
+    try:
+        # References overflow and meet NaN on purpose.
+        with blamed_on_spec(kernel.file), np.errstate(all="ignore"):
+            launch = kernel.function(Data(fields["seed"], limit), **arguments)
+            if not isinstance(launch, Launch):
+                raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
+            layout = lay_out(launch)
+        check_size(layout.nbytes, limit)
+    except InvalidCase as refusal:
+        raise InvalidCase(f"{kernel.name}: {refusal}") from None
     reach = launch.reach or drawn_as
     return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
 
@@ -116,7 +119,7 @@ def blamed_on_spec(file: Path) -> Iterator[None]:
     except AscdiffError:
         raise
     except UnsatisfiedAssumption:
-        raise InvalidCase(f"{file}: the case fails one of the spec's assumptions") from None
+        raise InvalidCase("the case fails one of the spec's assumptions") from None
     except (Exception, SystemExit) as error:
         if is_ours(file):
             raise

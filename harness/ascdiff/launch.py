@@ -1,5 +1,6 @@
 """What a spec returns: the arguments of one launch, and what must come out of it."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
@@ -48,6 +49,14 @@ def _check_comparison(compare: object) -> None:
         raise ValueError(
             f'compare is "exact", "bits", ascdiff.Ulps or ascdiff.Tolerance, not {compare!r}'
         )
+
+
+def _integer(name: str, value: Any) -> int:
+    """numpy's integers become Python's, which do not wrap."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is an integer, not {value!r:.60}") from None
 
 
 @dataclass(frozen=True)
@@ -99,6 +108,15 @@ class Launch:
 
     def __post_init__(self) -> None:
         _check_comparison(self.compare)
+        self.cores = _integer("cores", self.cores)
+        self.tiling_key = _integer("tiling_key", self.tiling_key)
+        self.workspace = _integer("workspace", self.workspace)
+        if self.step_budget is not None:
+            self.step_budget = _integer("step_budget", self.step_budget)
+        for name in ("defines", "scores"):
+            if not isinstance(getattr(self, name), Mapping):
+                raise TypeError(f"{name} is a dict, not {getattr(self, name)!r:.60}")
+        self.scores = {name: float(score) for name, score in self.scores.items()}
         if self.reach is not None and self.reach not in get_args(Reach):
             raise ValueError(f"reach is one of {get_args(Reach)}, not {self.reach!r}")
         if not isinstance(self.tiling, bytes | Mapping):

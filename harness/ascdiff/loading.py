@@ -1,6 +1,7 @@
 """From KERNEL arguments to kernels."""
 
 import hashlib
+import shlex
 import sys
 from collections.abc import Sequence
 from functools import cache
@@ -37,6 +38,8 @@ def _load(argument: str) -> list[Kernel]:
         return [_builtin(name)]
     file, _, name = argument.partition("::")
     path = Path(file).expanduser()
+    if path.suffix.lower() in (".cpp", ".cc", ".cxx", ".asc", ".h"):
+        raise BadInput(f"{path} needs a spec; `ascdiff new {shlex.quote(file)}` writes one")
     if path.suffix.lower() != ".py":
         raise BadInput(
             f"unknown kernel {argument!r}; give a spec's .py file, or one of "

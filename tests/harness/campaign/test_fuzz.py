@@ -189,7 +189,11 @@ def test_an_earlier_runs_fixtures_are_kept():
         ("{'n': st.just(0).map(lambda n: 1 // n)}", "pass", "spec.py:2: the spec raised Zero"),
         ("{'n': st.just({1})}", "pass", "JSON values only"),
         ("{'n': st.nothing()}", "pass", "its strategy rejects them"),
-        ("{'n': st.integers()}", "raise ascdiff.InvalidCase('never')", "could not be run: never"),
+        (
+            "{'n': st.integers()}",
+            "raise ascdiff.InvalidCase('never')",
+            "could not be run: k: never",
+        ),
     ],
 )
 def test_a_spec_that_cannot_give_a_case_is_bad_input(cases, body, cause):

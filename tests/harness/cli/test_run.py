@@ -67,6 +67,7 @@ CAST = '{"dtype": "float32", "out_dtype": "float16", "sizes": %s}'
     ("kernel", "case", "cause"),
     [
         ("concatenate", "{}", "unknown kernel 'concatenate'"),
+        ("add.cpp", "{}", "ascdiff new add.cpp"),
         ("absent.py", "{}", "no such file"),
         (toy("absent"), "{}", "has no kernel 'absent'"),
         (str(TOYS), "{}", "choose one"),
@@ -116,6 +117,7 @@ def test_an_error_is_one_json_object_too():
     [
         ("return 1 // 0", "spec.py:5: the spec raised ZeroDivisionError"),
         ("raise SystemExit(0)", "spec.py:5: the spec raised SystemExit"),
+        ("return ascdiff.Launch(inputs=[], expect=[], cores=2.0)", "5: the spec raised TypeError"),
         ("return (", "spec.py:5: the spec raised SyntaxError"),
         ("return data.tensor(4, 'int8')", "returned ndarray, not a Launch"),
         ("return ascdiff.Launch(inputs=[], expect=[[1]])", "must be a numpy array"),

@@ -24,10 +24,11 @@ def render(finding: Finding, sources: Path | None = None) -> Text:
     places = [finding, *(other.step for other in finding.related)]
     margin = " " * (max(len(str(place.line or 0)) for place in places) + 1)
 
-    lines = [_heading(finding, f"{severity}[{finding.check}]", style, finding.message)]
+    where = location(finding) or finding.kernel
+    lines = [_heading(where, f"{severity}[{finding.check}]", style, finding.message)]
     lines += _snippet(finding, margin, style)
     for other in finding.related:
-        lines.append(_heading(other.step, "note", "bold cyan", other.label))
+        lines.append(_heading(location(other.step), "note", "bold cyan", other.label))
         if other.step != finding.step:
             lines += _snippet(other.step, margin, "bold cyan")
     for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
@@ -41,8 +42,7 @@ def plain(finding: Finding, sources: Path | None = None) -> str:
     return render(finding, sources).plain
 
 
-def _heading(place: Finding | Step, severity: str, style: str, message: str) -> Text:
-    where = location(place)
+def _heading(where: str, severity: str, style: str, message: str) -> Text:
     return safe_text((where and f"{where}: ", "bold"), (f"{severity}: ", style), (message, "bold"))
 
 

@@ -53,7 +53,7 @@ def test_a_source_that_is_gone_leaves_the_calls(source):
 
 def test_a_known_defect_is_no_error():
     text = plain(finding(known=True, defect="short-tail"))
-    assert text.startswith("known[bounds]: the read ends")
+    assert text.startswith("scale: known[bounds]: the read ends")
     assert "defect:  short-tail" in text
 
 

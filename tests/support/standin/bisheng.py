@@ -26,10 +26,6 @@ DEVICE_PREAMBLE = """
 #undef TILING_KEY_VAR
 #define TILING_KEY_VAR 0
 #define STANDIN_DEVICE
-#undef __mix__
-#define __mix__(cube, vector)
-namespace AscendC { constexpr size_t SYSTEM_WORKSPACE = 16 << 20; }
-#define RESERVED_WORKSPACE SYSTEM_WORKSPACE
 """
 
 

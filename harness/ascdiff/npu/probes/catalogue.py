@@ -130,7 +130,6 @@ PROBES = (
     _addressing(361, "The bits of a Compare of equal floats under a mask of 8", 16, dtype="uint8"),
     _addressing(362, "The bits of two such repeats, 8 blocks apart", 32, dtype="uint8"),
     _registers(411, "Two Squeezes of three lanes, each stored by the AR register", 8),
-    _ordering(421, "A scalar read, then a vector fill of its source with 7", 1),
     _ordering(421, "GetValue of a 1, then a fill of it with 7, with no flag", 1),
 )
 # fmt: on

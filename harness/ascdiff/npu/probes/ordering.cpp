@@ -73,13 +73,6 @@ __aicore__ inline void WaitBeforeSet(Bench& bench)
     SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
 }
 
-__aicore__ inline void WriteAfterScalarRead(Bench& bench)
-{
-    const int32_t read = bench.Source<int32_t>().GetValue(3);
-    Duplicate(bench.Source<int32_t>(), 7, COUNT);
-    bench.Target<int32_t>().SetValue(0, read);
-}
-
 __aicore__ inline void FillAfterScalarRead(Bench& bench)
 {
     int32_t first = bench.Source<int32_t>().GetValue(0);
@@ -101,7 +94,6 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 191: return OrderedThroughScalarPipe(bench);
         case 201: return WaitBeforeSet(bench);
         case 421: return FillAfterScalarRead(bench);
-        case 421: return WriteAfterScalarRead(bench);
     }
 }
 

@@ -16,7 +16,7 @@ from ascdiff.npu.card import Card
 from ascdiff.npu.observation import Observation, observe, same_outputs
 from ascdiff.npu.toolkit import Toolkit, find_toolkit
 from ascdiff.npu.unit import Units
-from ascdiff.npu.verdict import Verdict, divergence, judge, with_verdict
+from ascdiff.npu.verdict import Verdict, as_known, divergence, judge, with_verdict
 from ascdiff.source.compiler import find_compiler
 from ascdiff.spec import Kernel, Platform
 from kernels_py.core.chips import CHIPS, Chip
@@ -127,6 +127,8 @@ class DeviceBackend(Backend):
         if verdict is None:
             return result
         words = verdict.words(device)
+        if emulated:
+            result.findings = as_known(job, emulated, result.findings)
         if emulated and verdict in (Verdict.EMULATOR_WRONG, Verdict.BOTH_WRONG):
             result.findings.append(divergence(job, self.name, device, emulated))
         result.findings = with_verdict(result.findings, words)

@@ -131,6 +131,7 @@ class Unit:
             )
         # `__vector__` or `__mix__` may be all that marks the entry as device code.
         device = "" if _STATES_AICORE.search(original.decode(errors="replace")) else " __aicore__"
+        mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
             name=name,
@@ -147,7 +148,7 @@ class Unit:
             },
             asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
             # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
-            kind="__mix__(0, 1)" if self.synchronises_cores else "__vector__",
+            kind="__mix__(0, 1)" if mixed else "__vector__",
         )
         return files | {"kernel.cpp": os.fsencode(rendered + "\n")}
 

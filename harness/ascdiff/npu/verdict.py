@@ -5,7 +5,7 @@ from enum import Enum
 
 from ascdiff.backends.base import Result
 from ascdiff.findings import Finding
-from ascdiff.job import Job
+from ascdiff.job import Job, blamed_on_spec
 from ascdiff.npu.observation import Observation, same_outputs
 
 SYMPTOMS = ("mismatch", "unwritten")
@@ -67,6 +67,19 @@ def divergence(job: Job, backend: str, device: str, emulated: Result) -> Finding
     message = f"the {device} does not reproduce what the emulator computed: {first.message}"
     place = first.model_dump(include={"file", "line", "function", "call", "buffer", "offset"})
     return job.finding(backend, "divergence", message, **place)
+
+
+def as_known(job: Job, emulated: Result, findings: Sequence[Finding]) -> list[Finding]:
+    """A device shows only symptoms, so they count as the defect that explains the emulator's."""
+    with blamed_on_spec(job.kernel.file):
+        names = [
+            next(
+                (known.name for known in job.kernel.known if known.explains(each, job.fields)), None
+            )
+            for each in emulated.findings
+        ]
+    defect = names[0] if names and all(names) else None
+    return [each.model_copy(update={"defect": defect}) for each in findings]
 
 
 def with_verdict(findings: Sequence[Finding], words: str) -> list[Finding]:

@@ -60,26 +60,31 @@ def test_a_wrong_known_answer_stops_everything(machine, fault, words):
     assert len(machine.arguments("launch")) == 1
 
 
-@pytest.mark.parametrize("launches", [1, 3])
-def test_a_case_whose_launch_fails_silently(machine, launches):
-    machine.inject(*["silent"] * launches)
-    ends_with(machine, "failed silently")
-
-
-@pytest.mark.parametrize(("code", "check"), [(507035, "crash"), (507046, "hang")])
-def test_a_device_fault_is_a_finding_and_a_new_worker_goes_on(machine, code, check):
-    machine.inject(code)
+def test_a_case_whose_launch_fails_silently(machine):
     with running() as run:
-        [finding] = run().findings
-        assert (finding.backend, finding.check) == ("npu", check)
-        assert f"returned {code}" in finding.message
-        assert "errorStr: injected by the stand-in" in finding.message
-        assert finding.verdict.startswith("Only the card")
+        for launches, fault in ((1, "none"), (3, "none"), (3, "wrong")):
+            machine.inject(*["silent"] * launches)
+            with pytest.raises(Unavailable, match="failed silently"):
+                run(fault=fault)
+
+
+def test_an_exception_or_a_hang_is_a_finding_and_a_new_worker_goes_on(machine):
+    machine.inject(507035)
+    with running(force_launch=True) as run:
+        [exception] = run().findings
+        assert (exception.backend, exception.check) == ("npu", "crash")
+        assert "returned 507035" in exception.message
+        assert "errorStr: injected by the stand-in" in exception.message
+        assert exception.verdict.startswith("Only the card")
+        [hang] = run(fault="hang").findings
+        assert (hang.backend, hang.check) == ("npu", "hang")
+        assert "returned 507046" in hang.message
+        assert hang.verdict.startswith("The kernel is wrong")
         following = run()
         assert (list(following.results), following.findings) == (["npu"], [])
     # Each worker began with the known answer, which takes two cores.
-    assert machine.arguments("launch") == [2, 1, 2, 1]
-    assert len(workers(machine)) == 2
+    assert machine.arguments("launch") == [2, 1, 2, 1, 2, 1]
+    assert len(workers(machine)) == 3
     assert_all_ended(machine)
 
 
@@ -124,12 +129,3 @@ def test_dangerous_cases_are_not_launched_even_with_no_other_back_end(machine):
         assert "hangs on the emulator" in run(fault="hang").skipped["npu"]
         assert "leaves its buffers on the emulator" in run(fault="overrun").skipped["npu"]
     assert machine.arguments("launch") == [2]
-
-
-def test_a_hang_is_launched_when_forced(machine):
-    status, output = run_subject("--force-launch", fault="hang")
-    assert status == 1
-    assert {(f["backend"], f["check"]) for f in output["findings"]} == {
-        ("source", "hang"),
-        ("npu", "hang"),
-    }

@@ -14,7 +14,7 @@ def bench(toolkit_home, tmp_path_factory):
     with pytest.MonkeyPatch.context() as monkeypatch:
         machine = Machine(toolkit_home, tmp_path_factory.mktemp("machine"), monkeypatch)
         with Runner(Options(backends=("source", "npu")), [kernel]) as runner:
-            yield machine, lambda fault: runner.run(prepare(kernel, {"fault": fault})).findings
+            yield machine, lambda **case: runner.run(prepare(kernel, case)).findings
 
 
 # A wrong word has bytes that equal its filling, which a third launch tells from unwritten ones.
@@ -40,10 +40,26 @@ def test_verdict(bench, fault, injected, seen, verdict, launches):
     machine, run = bench
     machine.inject(*injected)
     before = len(machine.arguments("launch"))
-    findings = run(fault)
+    findings = run(fault=fault)
     assert [f"{finding.backend} {finding.check}" for finding in findings] == seen
     assert all(finding.verdict.startswith(verdict) for finding in findings)
     assert len(machine.arguments("launch")) - before == launches
+
+
+def test_a_known_hazard_that_the_card_punishes_stays_known(bench):
+    machine, run = bench
+    machine.inject("flipped", "flipped")
+    findings = run(fault="race", excused=True)
+    assert [(each.check, each.known) for each in findings] == [("race", True), ("mismatch", True)]
+
+
+def test_a_known_defect_hides_neither_its_refutation_nor_what_only_the_card_sees(bench):
+    machine, run = bench
+    machine.inject()
+    refuted = run(fault="wrong if emulated", excused=True)
+    assert [(f.check, f.known) for f in refuted] == [("mismatch", True), ("divergence", False)]
+    machine.inject("flipped", "flipped")
+    assert [each.known for each in run(excused=True)] == [False]
 
 
 def test_a_hazard_is_still_mentioned_when_only_the_card_was_asked_for(machine):

@@ -108,7 +108,7 @@ def _check_arguments(job: Job, layout: Layout, library: Library) -> None:
     given, taken = len(layout.parameters), library.parameter_count
     if given != taken:
         raise SpecError(
-            f"{job.kernel.name}: {job.kernel.entry} takes {taken} addresses, but the launch has "
+            f"{job.kernel.name}: its entry takes {taken} addresses, but the launch has "
             f"{given}: {given - 2} for its inputs and outputs, then the workspace and the tiling"
         )
     if given > MAX_ARGUMENTS:

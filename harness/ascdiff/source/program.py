@@ -31,6 +31,7 @@ _OWN_DECLARATION = re.compile(
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
 )
 _HOST_LAUNCH = re.compile(r"<<<(?<!operator<<<)[^;{}\"]*?>>>(?=\s*\()")
+_GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
@@ -88,8 +89,15 @@ def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Progr
     taken -= {name for name, *_ in recipe.defines}
     macros = {name: text for name, text in draft.macros.items() if name not in taken}
     draft = replace(draft, macros=macros, reads_dtypes=bool(re.search(_DTYPE_MACRO, written)))
+    code = "".join(text for _, text in own)
+    if not re.search(rf"\b{entry[2]}\s*\(", code):
+        entries = ", ".join(dict.fromkeys(_GLOBAL_FUNCTION.findall(written))) or "none"
+        raise SpecError(
+            f"{source} defines no {entry[2]!r} for the {recipe.chip.name}; set `entry` to one of "
+            f"its __global__ functions: {entries}"
+        )
     try:
-        return _completed(draft, entry, "".join(text for _, text in own), files)
+        return _completed(draft, entry, code, files)
     except ValueError as error:
         raise BadInput(f"{kernel.name}, with tiling key {recipe.tiling_key}: {error}") from None
 
@@ -155,7 +163,12 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
         facts[kind].append(re.sub(r"\\(.)", r"\1", text))
 
     callee, default = draft.callee, next(iter(facts["default"]), None)
-    if facts["parameters"] and not entry[3] and _is_template(code, entry[2]):
+    if not entry[3] and _is_template(code, entry[2]):
+        if not facts["parameters"]:
+            raise ValueError(
+                "the entry is a template with no ASCENDC_TPL_ARGS_DECL to decode the key by; give "
+                f'its arguments as entry="{entry[2]}<...>"'
+            )
         arguments = template_keys.decode(facts["parameters"][0], key)
         callee += f"<{', '.join(argument.text for argument in arguments)}>"
         default = template_keys.selected_struct(",".join(facts["selections"]), arguments) or default

@@ -3,6 +3,7 @@
 
 using namespace AscendC;
 
+using Unary = void(const LocalTensor<float>&, const LocalTensor<float>&, uint32_t);
 using Binary = void(const LocalTensor<float>&, const LocalTensor<float>&, const LocalTensor<float>&, const int32_t&);
 
 // `x` holds 0, 1, 2 and so on. The calls write `y`.
@@ -37,14 +38,18 @@ struct Bench {
         SetVectorMask<float>(5), Adds<float, false>(y, x, 1, count), Show(4);  // expect 5
         Sqrt(y, x, 256), Show(144);                                            // expect 12
         Axpy(y, x, 2, 256), Show(144);                                         // expect 300
+        y = x * x, Show(250);                                                  // expect 62500
         Through<Mul>(16), Show(9);                                             // expect 81
         Power(y, x, 3, 8), Show(5);                                            // expect 125
         Power(y, 2, x, bits, 8), Show(5);                                      // expect 32
+        Unary* pointer = Floor<float, false>;
+        pointer(y, x[8], 8), Show(1);                                          // expect 9
         Log2(y, x), Show(128);                                                 // expect 7
     }
 
     void Choices()
     {
+        bits = x > y, Keep(bits.GetValue(0));                                  // expect 255
         CompareScalar(bits, x, 5, CMPMODE::LT, 64), Keep(bits.GetValue(0));    // expect 31
         Select(y, bits, x, -1, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64), Show(5); // expect -1
         Compare(x, y, CMPMODE::EQ, 64, {}), GetCmpMask(bits), Keep(bits.GetValue(0)); // expect 31
@@ -89,6 +94,7 @@ struct Bench {
 
     void Scalars()
     {
+        TQueSync<PIPE_V, PIPE_S>().SetFlag(EVENT_ID1), WaitFlag<HardEvent::V_S>(EVENT_ID1);
         Keep(ScalarCast<float, int32_t, RoundMode::CAST_ROUND>(-2.5f));        // expect -3
         Keep(ToFloat(ToBfloat16(259.0f)));                                     // expect 260
         Keep(AlignUp(33, 32) + DivCeil(9, 4) + Ceil(1, 8));                    // expect 68

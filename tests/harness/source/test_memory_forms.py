@@ -14,5 +14,6 @@ def test_each_form_reaches_its_meaning(compiler, chip, monkeypatch):
     expected = [int(number) for number in re.findall(r"// expect (\S+)", FORMS.read_text())]
     result = run_source(FORMS, expected, chip=chip, record=True)
     assert [finding.message for finding in result.findings] == []
-    [by_pointer] = [call for call in result.calls if call.name == "Mul"]
+    by_operator, by_pointer = (call for call in result.calls if call.name == "Mul")
+    assert by_operator.site.line == line_marked(FORMS, "expect 62500")
     assert by_pointer.site.line == line_marked(FORMS, "by pointer")

@@ -26,3 +26,4 @@ inline void Trap(ascdiff::Site at = {}) { ascdiff::ask<bool>(at, "ascdiff::crash
 #define ascendc_assert ASCENDC_ASSERT
 #define assert ASCENDC_ASSERT
 #define KERNEL_LOG(...)
+#define ENABLE_PRINTF()

@@ -62,6 +62,8 @@ using half = ascdiff::Float16<10>;
 using bfloat16_t = ascdiff::Float16<7>;
 using float16_t = half;
 using float32_t = float;
+// The device compiler's own name for it, which some host compilers also have.
+#define __bf16 bfloat16_t
 
 namespace AscendC {
 // Two to a byte in a tensor.

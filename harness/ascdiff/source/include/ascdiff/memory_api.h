@@ -7,6 +7,7 @@
 #include "memory/functions.h"
 #include "memory/internals.h"
 #include "memory/library.h"
+#include "memory/operators.h"
 #include "memory/rearrange.h"
 #include "memory/reduce.h"
 #include "memory/scalars.h"

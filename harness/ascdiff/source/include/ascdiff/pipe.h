@@ -5,6 +5,14 @@
 
 namespace AscendC {
 
+// A queue's last template argument may point to one. It only tunes the code that the device runs.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
 template <TPosition source, TPosition target, int32_t depth, auto mask = 0> class TQueBind {
 public:
     template <typename T> LocalTensor<T> AllocTensor(ascdiff::Site at = {})

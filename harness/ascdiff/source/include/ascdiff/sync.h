@@ -8,7 +8,34 @@ enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, 
 
 inline void pipe_barrier(pipe_t pipe, ascdiff::Site at = {}) { ascdiff::call(at, "PipeBarrier", pipe); }
 
+namespace ascdiff {
+// The name of the HardEvent between two pipes.
+inline const char* event_between(pipe_t from, pipe_t to)
+{
+#define ASCDIFF_TO(a) {a "_S", a "_V", a "_M", a "_MTE1", a "_MTE2", a "_MTE3"}
+    static constexpr const char* names[6][6] = {ASCDIFF_TO("S"),    ASCDIFF_TO("V"),    ASCDIFF_TO("M"),
+                                                ASCDIFF_TO("MTE1"), ASCDIFF_TO("MTE2"), ASCDIFF_TO("MTE3")};
+#undef ASCDIFF_TO
+    return from < PIPE_ALL && to < PIPE_ALL ? names[from][to] : "MAX";
+}
+}  // namespace ascdiff
+
+inline void set_flag(pipe_t from, pipe_t to, ascdiff::Int id, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "SetFlag", ascdiff::event_between(from, to), id);
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, ascdiff::Int id, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "WaitFlag", ascdiff::event_between(from, to), id);
+}
+
 namespace AscendC {
+
+template <pipe_t from, pipe_t to> struct TQueSync {
+    void SetFlag(ascdiff::Int id, ascdiff::Site at = {}) { set_flag(from, to, id, at); }
+    void WaitFlag(ascdiff::Int id, ascdiff::Site at = {}) { wait_flag(from, to, id, at); }
+};
 
 using TEventID = int8_t;
 ASCDIFF_ENUM(HardEvent, MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, MTE2_V, V_MTE2, MTE3_V, V_MTE3, M_V, V_M, V_V,

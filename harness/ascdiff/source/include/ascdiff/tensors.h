@@ -11,6 +11,9 @@ template <typename T> ASCDIFF_UNCHECKED constexpr uint64_t bytes_of(uint64_t cou
 {
     return kBits<T> == 4 ? count / 2 : count * sizeof(T);
 }
+
+// What an operator on tensors gives: a call that still lacks its destination.
+template <typename Store> struct Expression { Store store; };
 }  // namespace ascdiff
 
 namespace AscendC {
@@ -30,6 +33,8 @@ public:
     LocalTensor(TPosition, ascdiff::Int address, ascdiff::Int count, ascdiff::Site at = {})
         : LocalTensor(ascdiff::ask<LocalTensor>(at, "PlaceTensor", address, ascdiff::bytes_of<T>(count.value)))
     {}
+
+    template <typename Store> void operator=(const ascdiff::Expression<Store>& result) const { result.store(*this); }
 
     // The device keeps address and length in 32 bits, so an offset that wrapped still steps back.
     ASCDIFF_UNCHECKED LocalTensor operator[](uint32_t offset) const

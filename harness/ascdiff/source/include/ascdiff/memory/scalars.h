@@ -46,6 +46,9 @@ template <typename T, typename U, RoundMode mode> U Cast(T value, ascdiff::Site 
     return ScalarCast<T, U, mode>(value, at);
 }
 
+// It tells the vendor's own bounds check of a buffer, and changes nothing that a kernel can see.
+inline void OOMCheckAddrRange(const void*, uint64_t) {}
+
 // The emulator has no data cache: scalar stores to global memory are seen at once.
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };

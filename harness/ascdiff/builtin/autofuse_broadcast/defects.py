@@ -122,20 +122,21 @@ KNOWN = (
             (8, lambda step: step.itemsize == 8 and _has_strided_rows(step)),
         )
     ),
-    ascdiff.Known(
-        name="middle-axis-overruns-scratch",
-        summary="an 8-bit plane is widened to float16 in a scratch that was not sized for it",
-        checks=["bounds"],
-        when=_for_tile(
-            lambda tile: _generated_scratch(tile) and _short_of_scratch(tile, Growth.MIDDLE)
-        ),
-    ),
+    # A case that has both of these fails at its first step, so that one comes first.
     ascdiff.Known(
         name="four-axis-overruns-scratch",
         summary="the 8-bit halfway result takes scratch that the first of two steps needs",
         checks=["bounds", "crash"],
         when=_for_tile(
             lambda tile: _generated_scratch(tile) and _short_of_scratch(tile, Growth.LAST)
+        ),
+    ),
+    ascdiff.Known(
+        name="middle-axis-overruns-scratch",
+        summary="an 8-bit plane is widened to float16 in a scratch that was not sized for it",
+        checks=["bounds"],
+        when=_for_tile(
+            lambda tile: _generated_scratch(tile) and _short_of_scratch(tile, Growth.MIDDLE)
         ),
     ),
     ascdiff.Known(

@@ -38,26 +38,23 @@ def _lists(
         cores = dice.cores(platform)
         is_long, wanted = dice.chance(0.06), dice.size(5, MAX_TENSORS + 60)
         length = min(wanted, MAX_TENSORS) if is_long else 1
-        fills_blocks, is_large = dice.chance(0.3), dice.chance(0.05)
+        fills_blocks = dice.chance(0.3)
         # A real chunk is so long that a few for each core are all that a fast case can have.
         most = chunk * (most_chunks if scaled_chunk else 4 * cores)
         affordable = min(max(most // length, 2 * chunk), _MOST_ELEMENTS // length)
-        modesties = [0.03 if is_large else 2.2, 2.2, 2.2, 2.2]
-        drawn = [
-            min(_size(own, chunk, most, modesty), affordable)
-            for own, modesty in zip(tensors, modesties, strict=False)
-        ]
+        drawn = [min(_size(own, chunk, most), affordable) for own in tensors]
         sizes = lengthened(drawn, length)
         if fills_blocks:
             sizes[sizes.index(max(sizes))] += -sum(sizes) % (BLOCK // pair[0].itemsize)
         return _case(pair, sizes, cores, scaled_chunk)
 
-    return rolled_list(build, 13, 7)
+    return rolled_list(build, 12, 7)
 
 
-def _size(dice: Dice, chunk: int, most: int, modesty: float) -> int:
+def _size(dice: Dice, chunk: int, most: int) -> int:
     is_empty, unit = not dice.chance(0.8), dice.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
-    size = dice.near(dice.size(1, most, modesty), unit, 0.25)
+    # Drawn from a little past the end, so that the longest come often.
+    size = dice.near(min(dice.size(1, most * 3 // 2, modesty=2.2), most - 3), unit, 0.25)
     return 0 if is_empty else size
 
 

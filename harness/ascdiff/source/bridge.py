@@ -29,7 +29,7 @@ from kernels_py.core.run import Run
 MAX_ARGUMENTS = 256
 
 # Positions in `Shared`, in words.
-_INDEX, _UB, _BLOCKS_REACHED, _REPLY, _ARGUMENTS = 9, 10, 11, 12, 15
+_INDEX, _UB, _BLOCKS_REACHED, _REPLY, _ARGUMENTS = 10, 11, 12, 13, 16
 _RECORDS = _ARGUMENTS + MAX_ARGUMENTS
 _BLOCKS = _RECORDS + (1 << 14)
 _END = _BLOCKS + (1 << 16)
@@ -116,7 +116,7 @@ class Runtime:
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
         settings = (memory.base, memory.size, tiling.address, tiling.end, chip.physical_ub_bytes)
-        for position, setting in enumerate((*settings, cores, arguments[-2], fuel, batch)):
+        for position, setting in enumerate((*settings, cores, arguments[-2], fuel, batch, record)):
             words[position] = setting
         for position, address in enumerate(arguments, _ARGUMENTS):
             words[position] = address

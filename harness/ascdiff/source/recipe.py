@@ -15,6 +15,7 @@ from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
 
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_PLAIN = re.compile(r"[\w:.+ -]*", re.ASCII)
 
 
 class Recipe(NamedTuple):
@@ -85,6 +86,12 @@ def _text(kernel: Kernel, name: object, value: object) -> str:
         if value not in BY_NAME:
             raise SpecError(f"{kernel.name}: {name} is {value}, which AscendC has no type for")
     if isinstance(value, str) and not re.search(r"[\r\n\0]", value):
+        # A launch's may come from a case, and so from a fixture that someone else wrote.
+        if value != str(kernel.defines.get(name)) and not _PLAIN.fullmatch(value):
+            raise SpecError(
+                f"{kernel.name}: {name} is {value!r}; a launch's define is a name or a number, and "
+                "code belongs in the `defines` of ascdiff.kernel"
+            )
         element = BY_NAME.get(value.strip().lower() if name.startswith("DTYPE_") else value)
         return element.cpp if element else value
     if isinstance(value, int | np.integer | np.bool_):

@@ -200,7 +200,7 @@ def test_defines_override_the_tensors_and_may_be_typed_in_any_way(tmp_path):
     assert (macros["ORIG_DTYPE_X"], macros["ON"], macros["E"]) == ("DT_FLOAT16", "1", "0.5")
 
 
-@pytest.mark.parametrize("defines", [{"A": "1\n#error"}, {"A B": 1}, {"A": [1]}, {"A": None}])
+@pytest.mark.parametrize("defines", [{"A": "f()"}, {"A B": 1}, {"A": [1]}, {"A": None}])
 def test_a_define_that_is_not_one_value_is_refused(tmp_path, defines):
     with pytest.raises(SpecError):
         macros_of(recipe_of(job_for(tmp_path / "k.cpp", [0], defines=defines)), [])

@@ -81,7 +81,7 @@ __attribute__((noinline)) void watch_loop(uint64_t block, uint64_t frame)
 
 // Raw pointers
 
-__attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, bool writes)
+__attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, bool writes, void* caller)
 {
     if (!size || library->variables.has(address, size) || Range{uint64_t(fibre), sizeof(Fibre)}.has(address, size)) return;
     if (!writes && (library->image.has(address, size) || shared.tiling.has(address, size))) return;
@@ -90,16 +90,19 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
         crash(writes ? "a write through a wild pointer" : "a read through a wild pointer");
     }
     if (record_is_open) return;
-    unwind(4);
+    // The access may be inside our header. Only a recorded launch pays to find the user's line then.
+    if (shared.recorded) unwind(4);
+    else (frames = Frames()).add(uint64_t(caller) - 1);
     begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "ascdiff::read");
     emit(kSigned, nullptr, address);
     emit(kSigned, nullptr, size);
     await_reply();
 }
 
-inline void touch(const void* address, uint64_t size, bool writes)
+__attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes)
 {
-    if (fibre && !fibre->stack.has(uint64_t(address), size)) touch_elsewhere(uint64_t(address), size, writes);
+    if (!fibre || fibre->stack.has(uint64_t(address), size)) return;
+    touch_elsewhere(uint64_t(address), size, writes, __builtin_return_address(0));
 }
 
 // Signals
@@ -220,7 +223,7 @@ EXPORTED void* __wrap_memmove(void* to, const void* from, size_t size)
     touch(to, size, true);
     return memmove(to, from, size);
 }
-EXPORTED void* __wrap_memcpy(void* to, const void* from, size_t size) { return __wrap_memmove(to, from, size); }
+EXPORTED void* __wrap_memcpy(void*, const void*, size_t) __attribute__((alias("__wrap_memmove")));
 EXPORTED void* __wrap_memset(void* to, int byte, size_t size)
 {
     touch(to, size, true);

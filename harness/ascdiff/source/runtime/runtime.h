@@ -26,6 +26,7 @@ struct Shared {
     int64_t ub_bytes, cores, workspace;
     int64_t fuel;   // Basic blocks that a core may run between two calls.
     int64_t batch;  // Words of records after which Python takes over.
+    int64_t recorded;
     int64_t index, ub;
     int64_t blocks_reached;
     int64_t reply[3];

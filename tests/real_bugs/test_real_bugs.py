@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from support.compiled import line_marked
 from support.fuzzing import fuzz_source
 
 HERE = Path(__file__).parent
@@ -25,21 +26,19 @@ FAULTS = {
 }
 
 
-def fuzz(name, cases=60):
+def fuzz(name, cases=50):
     return fuzz_source(f"{HERE / 'specs.py'}::{name}", cases)
 
 
 def blamed(name):
     file = HERE / f"kernels/{name}.cpp"
-    lines = file.read_text().splitlines()
-    [number] = [number for number, line in enumerate(lines, 1) if line.endswith("// blamed")]
-    return str(file), number
+    return str(file), line_marked(file, "blamed")
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_fault_is_found(name):
     check, smallest = FAULTS[name]
-    [finding] = fuzz(name).findings
+    [finding] = fuzz(name, cases=120).findings
     assert (finding.check, (finding.file, finding.line)) == (check, blamed(name))
     assert smallest.items() <= finding.case.items()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from ascdiff.builtin.dice import Dice, rolled
-from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, climb, ladder
+from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, LONGEST, climb, ladder
 from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
 from kernels_py.core.dtypes import DType
@@ -104,6 +104,9 @@ class Plan(NamedTuple):
         # Sizes are drawn by role, so that they stay put while the layout shrinks.
         outer = {run: cycle([climb(dice, rungs), climb(dice, rungs)]) for run in "KB"}
         axes = [*(next(outer[run]) for run in self.layout[:-1]), climb(dice, rungs)]
+        # The most rows that a tile can have, which every loop over rows must survive.
+        if dice.chance(0.12):
+            axes[0] = LONGEST
         tile = self.fitted([*axes, climb(dice, _OFTEN_LONG)], effort)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
@@ -139,11 +142,11 @@ _ACCEPTED_STRIDES = sorted([1, 1, 1, 1, 2, 2, 3, 4] * 20 + [*range(5, 45)])
 def _accepted(dice: Dice) -> Case:
     dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_ACCEPTED_LAYOUTS)
     stride = dice.pick(_ACCEPTED_STRIDES)
-    scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ANY))
+    scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ONE_PASS, Scratch.ANY))
     # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
     trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2) * dice.pick(range(1, BLOCK))
     return Plan(dtype, layout, stride, scratch, trim).case(dice)
 
 
-GENERATED = rolled(_generated, 5 + 6 * CLIMB_BYTES)
-ACCEPTED = rolled(_accepted, 7 + 6 * CLIMB_BYTES)
+GENERATED = rolled(_generated, 6 + 6 * CLIMB_BYTES)
+ACCEPTED = rolled(_accepted, 8 + 6 * CLIMB_BYTES)

@@ -8,7 +8,7 @@ from kernels_py.core.chips import ASCEND_910B, BLOCK
 
 ALL_THAT_FITS = ASCEND_910B.ub_bytes // BLOCK
 """Stands for an axis that takes whatever room the others leave."""
-_LONGEST = ALL_THAT_FITS - 1
+LONGEST = ALL_THAT_FITS - 1
 """No axis fits at this size, so it is cut to its longest and leaves the others at their least."""
 CLIMB_BYTES = 4
 _RUNGS = 256
@@ -22,7 +22,7 @@ def ladder(edges: Iterable[int], *, weight: int = 1) -> Ladder:
     """Every size can be drawn. `edges` and the large sizes get `weight` rungs each, and sizes up
     to 16 share the rest, the smallest getting most."""
     large = [range(*span) for span in pairwise(_SPANS)]
-    large += [range(size, size + 1) for size in (*edges, *[_LONGEST, ALL_THAT_FITS] * 4)]
+    large += [range(size, size + 1) for size in (*edges, *[LONGEST, ALL_THAT_FITS] * 4)]
     large *= weight
     left = _RUNGS - len(large)
     small = [int(_SPANS[0] ** (rung / left)) for rung in range(left)]

@@ -40,8 +40,9 @@ def Not(core: Core, dst: LocalTensor, src: LocalTensor, *extent: Any) -> None:
 
 @call
 def ShiftLeft(core: Core, dst: LocalTensor, src: LocalTensor, places: int, *extent: Any) -> None:
-    """As documented, and unlike in C++, a signed element keeps its sign bit."""
-    sign = np.iinfo(dst.dtype).min if dst.dtype.kind == "i" else 0
+    # assumptions.SHIFT_LOSES_SIGN, assumptions.REGISTER_SHIFTS
+    keeps_sign = dst.dtype.kind == "i" and core.chip.has_registers
+    sign = np.iinfo(dst.dtype).min if keeps_sign else 0
 
     def shift(values: Array, by: int) -> Array:
         if not sign or places > by:

@@ -179,3 +179,9 @@ SCALAR_READS_FINISH = _assume(
     "A scalar read ends before a later call on another pipe can overwrite its bytes, as the "
     "vendor's own Power relies on, so a missing flag there is only noted.",
 )
+SHIFT_LOSES_SIGN = _assume(
+    "P43",
+    "shift-loses-sign",
+    "On the 910B a left shift of signed elements is the plain one, as the vendor's shipped "
+    "kernels need, although its page keeps the sign bit.",
+)

@@ -39,7 +39,8 @@ def _sum(core: Core, rows: Array) -> Array:
 
 
 def _mean(core: Core, rows: Array) -> Array:
-    return _sum(core, rows) * rows.dtype.type(1 / rows.shape[1])
+    means: Array = _sum(core, rows) * rows.dtype.type(1 / rows.shape[1])
+    return means
 
 
 def _reduce(

@@ -137,7 +137,7 @@ def _sigmoid(values: Array) -> Array:
 
 
 def _gelu(values: Array) -> Array:
-    return values * _sigmoid(math.sqrt(8 / math.pi) * (values + 0.044715 * values**3))  # type: ignore[no-any-return]
+    return values * _sigmoid(math.sqrt(8 / math.pi) * (values + 0.044715 * values**3))
 
 
 def _sign(values: Array) -> Array:

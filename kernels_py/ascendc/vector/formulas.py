@@ -38,7 +38,7 @@ def leaky_relu(values: Array, slope: Array) -> Array:
 
 def divide(dividend: Array, divisor: Array) -> Array:
     if dividend.dtype in FLOATS:
-        return np.divide(dividend, divisor)  # type: ignore[no-any-return]
+        return dividend / divisor
     # assumptions.INTEGER_DIVISION
     return (dividend - np.fmod(dividend, divisor)) // divisor  # type: ignore[no-any-return]
 

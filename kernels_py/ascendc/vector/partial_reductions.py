@@ -1,7 +1,6 @@
 """Reducing each pair of lanes, each block or each repeat."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,11 +109,10 @@ def _define(grouping: _Grouping) -> None:
     def define(name: str, kinds: tuple[str, ...]) -> None:
         inexact = SUM_ORDER if "SUM" in kinds and grouping.results else ""
         support = supports(name, on_910b=(F16, F32), on_950=grouping.on_950, inexact=inexact)
-        run = partial(_reduce, grouping, support)
-        given = () if name == grouping.general_name else kinds
+        given: Any = () if name == grouping.general_name else kinds
 
         def meaning(core: Core, *arguments: Any) -> None:
-            run(core, *given, *arguments)
+            _reduce(grouping, support, core, *given, *arguments)
 
         register(name, meaning)
 

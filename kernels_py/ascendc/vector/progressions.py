@@ -96,7 +96,9 @@ def _table(dtype: DType, first: Scalar, step: Scalar, direct: int, repeats: int)
     """A row for each repeat. The first `direct` bytes are computed, and the rest added up."""
     working = F32 if dtype in FLOATS else I64
     start, stride = (as_element(each, dtype).astype(working) for each in (first, step))
-    row = (start + stride * np.arange(direct // dtype.itemsize).astype(working)).astype(dtype)
+    row: Array = (start + stride * np.arange(direct // dtype.itemsize).astype(working)).astype(
+        dtype
+    )
     for count in (REPEAT // direct, repeats):
         terms = np.full((count, row.size), (stride * row.size).astype(dtype))
         terms[0] = row.reshape(-1)

@@ -38,7 +38,9 @@ def Select(
     require_form(core, _SELECTED, dst.dtype, extent)
     size = dst.dtype.itemsize
     tensors = [each for each in (src0, src1) if isinstance(each, LocalTensor)]
-    if (mode == _WITH_SCALAR) != (len(tensors) == 1):
+    if len(tensors) == 1 and core.chip.has_registers:
+        mode = _WITH_SCALAR
+    elif (mode == _WITH_SCALAR) != (len(tensors) == 1):
         given = "a scalar" if len(tensors) == 1 else "two tensors"
         raise Fault("range", f"{mode} is not the mode that selects from {given}")
     prepares = choices is not None and src1 is not None and not core.chip.has_registers

@@ -82,6 +82,11 @@ __aicore__ inline void CompareWithItself(Bench& bench, uint64_t lanes, uint8_t r
     ResetMask();
 }
 
+__aicore__ inline void ShiftIntoSign(Bench& bench)
+{
+    ShiftLeft(bench.Target<int32_t>(), bench.Source<int32_t>(), 30, 8);
+}
+
 __aicore__ inline void Run(Bench& bench, uint32_t number)
 {
     LocalTensor<int32_t> source = bench.Source<int32_t>(), target = bench.Target<int32_t>();
@@ -100,6 +105,7 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 83: return DataCopy(target, source[UB_BYTES / sizeof(int32_t)], 8);
         case 361: return CompareWithItself(bench, 8, 1);
         case 362: return CompareWithItself(bench, 64, 2);
+        case 431: return ShiftIntoSign(bench);
     }
 }
 

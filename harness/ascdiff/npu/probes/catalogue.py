@@ -131,5 +131,6 @@ PROBES = (
     _addressing(362, "The bits of two such repeats, 8 blocks apart", 32, dtype="uint8"),
     _registers(411, "Two Squeezes of three lanes, each stored by the AR register", 8),
     _ordering(421, "GetValue of a 1, then a fill of it with 7, with no flag", 1),
+    _addressing(431, "1 to 8, shifted left by 30", 8),
 )
 # fmt: on

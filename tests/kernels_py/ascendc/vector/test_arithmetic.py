@@ -1,6 +1,7 @@
 import math
 import operator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -88,6 +89,10 @@ def cases(name):
                 yield seeded(name, chip, dtype, kind), chip, dtype, kind
 
 
+def giving(formula, dtype):
+    return lambda _, *operands: rounded(formula(*operands), dtype)
+
+
 def scalar(rng, dtype):
     return numbers(sample(rng, 1, dtype))[0]
 
@@ -97,19 +102,14 @@ def test_exact_calls_on_tensors(name):
     formula = (OF_ONE | OF_TWO)[name]
     for rng, chip, dtype, kind in cases(name):
         operands = [dtype] * (1 + (name in OF_TWO))
-        model = lambda _, *xs: rounded(formula(*xs), dtype)  # noqa: B023, E731
-        check_lanewise(rng, name, model, dtype, operands, chip, kind)
-
-
-def with_scalar(formula, dtype):
-    return lambda _, a, b: rounded(formula(a, b), dtype)
+        check_lanewise(rng, name, giving(formula, dtype), dtype, operands, chip, kind)
 
 
 @pytest.mark.parametrize("name", ["Adds", "Subs", "Muls", "Maxs", "Mins"])
 def test_a_scalar_on_either_side(name):
     for rng, chip, dtype, kind in cases(name):
         operands = [dtype, scalar(rng, dtype)][:: rng.choice([1, -1]) if chip == "950" else 1]
-        check_lanewise(rng, name, with_scalar(OF_TWO[name[:3]], dtype), dtype, operands, chip, kind)
+        check_lanewise(rng, name, giving(OF_TWO[name[:3]], dtype), dtype, operands, chip, kind)
 
 
 def test_leaky_relu():
@@ -118,7 +118,7 @@ def test_leaky_relu():
 
     for rng, chip, dtype, kind in cases("LeakyRelu"):
         operands = [dtype, scalar(rng, dtype)]
-        check_lanewise(rng, "LeakyRelu", with_scalar(formula, dtype), dtype, operands, chip, kind)
+        check_lanewise(rng, "LeakyRelu", giving(formula, dtype), dtype, operands, chip, kind)
 
 
 @pytest.mark.parametrize("name", ["AddRelu", "SubRelu"])
@@ -171,8 +171,7 @@ def test_multiply_and_add(name):
 def test_not():
     for rng, chip, dtype, kind in cases("Not"):
         if not is_float(dtype):
-            model = lambda _, x: rounded(~x, dtype)  # noqa: B023, E731
-            check_lanewise(rng, "Not", model, dtype, [dtype], chip, kind)
+            check_lanewise(rng, "Not", giving(operator.invert, dtype), dtype, [dtype], chip, kind)
 
 
 @pytest.mark.parametrize("name", ["ShiftLeft", "ShiftRight"])
@@ -180,19 +179,26 @@ def test_shifts(name):
     for rng, chip, dtype, kind in cases(name):
         bits = 8 * dtype.itemsize
         places = rng.choice([0, 1, rng.randrange(bits), bits, bits + (chip == "950")])
-        formula = operator.rshift
-        if name == "ShiftLeft":
-            formula = lambda x, n: shift_left(x, n, bits, dtype.kind == "i")  # noqa: B023, E731
-        check_lanewise(rng, name, with_scalar(formula, dtype), dtype, [dtype, places], chip, kind)
+        left = partial(shift_left, bits=bits, signed=dtype.kind == "i" and chip == "950")
+        formula = left if name == "ShiftLeft" else operator.rshift
+        check_lanewise(rng, name, giving(formula, dtype), dtype, [dtype, places], chip, kind)
 
 
 def test_the_documented_shifts():
     pattern = np.full(16, 0b1010101010101010, "u2").view("i2")
-    left = after(lambda x: CALLS["ShiftLeft"](x, x, 3, 16), [pattern])
+    left = after(lambda x: CALLS["ShiftLeft"](x, x, 3, 16), [pattern], "950")
     assert left.view("u2")[0] == 0b1101010101010000
     strides = ac.UnaryRepeatParams()
     seventeen = np.full(16, 17, "i2")
     assert after(lambda x: CALLS["ShiftRight"](x, x, 5, 16, 1, strides, True), [seventeen])[0] == 1
+
+
+def test_two_shifts_extend_the_sign_of_a_byte_on_the_910b():
+    def extend(x):
+        CALLS["ShiftLeft"](x, x, 8, 3)
+        CALLS["ShiftRight"](x, x, 8, 3)
+
+    assert numbers(after(extend, [np.array([128, -129, 5], "i2")])) == [-128, 127, 5]
 
 
 def test_the_910b_counts_a_32_bit_and_in_16_bit_units():

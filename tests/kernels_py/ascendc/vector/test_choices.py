@@ -154,6 +154,14 @@ def test_the_910b_writes_in_the_last_8_kib(chip, lost):
     assert undefined == list(range(184 * 256, 184 * 256 + lost))
 
 
+def test_the_950_ignores_the_mode_that_comes_with_a_scalar():
+    def call(x, bits):
+        Select(x, bits, x, 7.0, SAME_BITS, 128)
+
+    bits = np.array([255] * 8 + [0] * 24, "u1")
+    assert numbers(after(call, [np.ones(128, F32), bits], "950")) == [1] * 64 + [7] * 64
+
+
 def test_a_mode_that_does_not_fit_its_operands():
     def kernel():
         x = holding(np.ones(8, F32))

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <cstdint>
+
 #define __global__
 #define __aicore__
 #define __vector__

@@ -16,7 +16,7 @@ NO_PADDING = {dtype: ac.DataCopyPadExtParams(False, 0, 0, dtype.type(0)) for dty
 def foreach_cast(
     x: int, y: int, workspace: int, tiling: Mapping[str, Any], variant: Variant
 ) -> None:
-    dtype, out_dtype = DTYPES_OF_KEY[variant.tiling_key]
+    dtype, out_dtype = DTYPES_OF_KEY[tiling["tilingKey"]]
     buffer_bytes = tiling["inputsTensorUbSize"]
     ac.TPipe()
     core = ac.GetBlockIdx()

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import coverage
 import pytest
@@ -145,12 +146,13 @@ def test_a_known_defect_shrinks_to_its_minimum(name, defect, minimum):
     kernel, found = load_kernel(name), []
     (known,) = (each for each in kernel.known if each.name == defect)
     wide = not known.reachable
-    cases = drawn(name, 600 if name in (AUTOFUSE, ATVC) else 1500, wide)
+    source, random = drawer(name, wide), Random(1)
+    cases = (each for _ in range(50) for each in source.draw([()] * 200, random))
     start = next(each for each in cases if known.when(validate(kernel, each.case)[1]))
     with Runner(EMULATOR, [kernel], honour_known=False) as runner:
         triage = Triage(
             kernel,
-            drawer(name, wide),
+            source,
             runner,
             Alarm(),
             lambda new, _: found.extend(new),

@@ -51,8 +51,7 @@ def foreach_cast(
     return ascdiff.Launch(
         inputs={"x": [x[part] for part in parts]},
         expect={"y": [y[part] for part in parts]},
-        tiling=work.tiling(),
-        tiling_key=tiling.KEYS[work.dtype, work.out_dtype],
+        tiling=work.tiling() | {"tilingKey": tiling.KEYS[work.dtype, work.out_dtype]},
         cores=work.cores_used,
         step_budget=10 * work.calls + 1000,
         reach=work.reach,

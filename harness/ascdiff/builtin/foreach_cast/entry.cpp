@@ -1,7 +1,7 @@
-// Runs ForeachCastND, chosen by the tiling keys that ForeachCopy gives it.
+// Runs ForeachCastND. One build serves all four pairs of types, since the tiling has their key.
 #include "kernel_operator.h"
 
-// Upstream's build generates this from the host's definition, before the kernel's header.
+// Upstream's build generates this from the host's definition, less the last field.
 struct ForeachCommonTilingData {
     uint64_t inputsTensorUbSize;
     int64_t tensorDataCountList[256];
@@ -9,6 +9,7 @@ struct ForeachCommonTilingData {
     uint16_t tensorEndList[50];
     int64_t tensorStartOffsetList[50];
     int64_t tensorEndOffsetList[50];
+    int64_t tilingKey;
 };
 
 #include "foreach_cast.h"
@@ -27,13 +28,10 @@ extern "C" __global__ __aicore__ void foreach_cast(GM_ADDR x, GM_ADDR y, GM_ADDR
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
     REGISTER_TILING_DEFAULT(ForeachCommonTilingData);
     GET_TILING_DATA_WITH_STRUCT(ForeachCommonTilingData, data, tiling);
-    if (TILING_KEY_IS(13)) {
-        Convert<float, half>(x, y, data);
-    } else if (TILING_KEY_IS(14)) {
-        Convert<half, float>(x, y, data);
-    } else if (TILING_KEY_IS(15)) {
-        Convert<float, bfloat16_t>(x, y, data);
-    } else if (TILING_KEY_IS(16)) {
-        Convert<bfloat16_t, float>(x, y, data);
+    switch (data.tilingKey) {
+        case 13: Convert<float, half>(x, y, data); break;
+        case 14: Convert<half, float>(x, y, data); break;
+        case 15: Convert<float, bfloat16_t>(x, y, data); break;
+        default: Convert<bfloat16_t, float>(x, y, data); break;
     }
 }

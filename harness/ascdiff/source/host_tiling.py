@@ -89,14 +89,14 @@ class HostTiling:
 def host_files(
     source: Path, included: Sequence[Path], include: Sequence[Path], chip: Chip
 ) -> list[Path]:
-    """Those of each operator that the kernel draws on, then those beside it and in `include`."""
+    """Those of each operator that the kernel draws on, beside it, in `include`, and its own."""
     files: list[Path] = []
     for operator in filter(None, dict.fromkeys(map(operator_folder, [source, *included]))):
         found = sorted((operator / "op_host").rglob("*"))
         files += sorted(found, key=lambda file: ("arch35" in file.parts) != chip.has_registers)
     for place in (source.parent, *include):
         files += [place, *sorted(place.glob("*"))]
-    return files
+    return [*files, *included]
 
 
 def family_headers(source: Path) -> list[Path]:

@@ -115,7 +115,7 @@ def test_an_operator_in_its_library_finds_its_neighbours_and_its_hosts_struct(tm
         """GET_TILING_DATA(data, tiling);
         static_assert(ORIG_DTYPE_RESULT == DT_INT64);
         out[0] = SHARED + OTHER, out[1] = data.starts[3], out[2] = data.axis.scale;""",
-        before='#include "arch35/part.h"',
+        before='#include "arch35/part.h"\n#include "../op_host/own_tiling.h"',
     )
     tiling = {"starts": [0, 0, 0, 9], "axis": {"scale": 6.0}}
     assert_gives(source, [3, 9, 6], tiling=tiling, tiling_key=7)

@@ -55,6 +55,14 @@ template <typename T> struct Copied {
     ASCDIFF_FACT(keyed, condition, __VA_ARGS__) ASCDIFF_REGISTER(__VA_ARGS__)
 #define REGISTER_NONE_TILING
 
+// A kernel may include the host's header. The build declares its structs, outside any namespace.
+#define BEGIN_TILING_DATA_DEF(...)
+#define TILING_DATA_FIELD_DEF(...)
+#define TILING_DATA_FIELD_DEF_ARR(...)
+#define TILING_DATA_FIELD_DEF_STRUCT(...)
+#define END_TILING_DATA_DEF
+#define REGISTER_TILING_DATA_CLASS(...)
+
 // Each key has a build of its own, which defines TILING_KEY_VAR.
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define ASCDIFF_KEY_IN(a, b, c, d, e, f, g, h, ...)                                    \

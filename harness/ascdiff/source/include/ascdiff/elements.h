@@ -87,10 +87,14 @@ ASCDIFF_DTYPE(AscendC::int4b_t, "int4")
 ASCDIFF_OPAQUE(fp8_e5m2_t, uint8_t) ASCDIFF_OPAQUE(fp8_e4m3fn_t, uint8_t)
 ASCDIFF_OPAQUE(fp8_e8m0_t, uint8_t) ASCDIFF_OPAQUE(hifloat8_t, uint8_t)
 ASCDIFF_OPAQUE(fp4x2_e2m1_t, uint8_t) ASCDIFF_OPAQUE(fp4x2_e1m2_t, uint8_t)
-ASCDIFF_OPAQUE(int4x2_t, uint8_t) ASCDIFF_OPAQUE(complex32, uint32_t) ASCDIFF_OPAQUE(complex64, uint64_t)
+ASCDIFF_OPAQUE(int4x2_t, uint8_t)
+#if __NPU_ARCH__ == 3510
+ASCDIFF_OPAQUE(complex32, uint32_t) ASCDIFF_OPAQUE(complex64, uint64_t)
+namespace AscendC { using ::complex32, ::complex64; }
+#endif
 #undef ASCDIFF_OPAQUE
 #undef ASCDIFF_DTYPE
 
 namespace AscendC {
-using ::complex32, ::complex64, ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t;
+using ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t;
 }  // namespace AscendC

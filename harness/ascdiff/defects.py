@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 from typing import TypeAlias
 
 from ascdiff.findings import Check, Finding, Sighting
+from kernels_py.core.checks.hang import out_of_steps
 
 Signature: TypeAlias = tuple[str | int | None, ...]
 
@@ -28,6 +30,7 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
 order, so a race never spoils data there: beside a wrong output, it is a second defect."""
 _FAMILY = {check: family[0] for family in _FAMILIES for check in family}
 _CAUSES_FIRST = list(_FAMILY)
+_OUT_OF_STEPS = out_of_steps(0).message.partition("0")[0]
 _MOST_TELLING_FIRST = ("source", "emulator")
 
 
@@ -35,7 +38,14 @@ def signature(finding: Finding) -> Signature:
     """What stays the same while a case shrinks."""
     if finding.defect:
         return finding.kernel, finding.defect
+    if is_runaway(finding):
+        return finding.kernel, finding.backend, finding.check
     return finding.kernel, finding.backend, finding.check, finding.file, finding.line
+
+
+def is_runaway(finding: Finding) -> bool:
+    """Whether the step budget ran out, which it does at any line of an endless loop."""
+    return finding.check == "hang" and finding.message.startswith(_OUT_OF_STEPS)
 
 
 def size(finding: Finding) -> tuple[bool, int, int, str]:
@@ -64,15 +74,24 @@ def across_backends(findings: list[Finding]) -> list[Finding]:
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """Shrunk findings, with those that share a line or a smallest case as one. New ones first."""
     groups: list[tuple[set[Hashable], list[Finding]]] = []
+    findings = sorted(findings, key=size)
     for finding in findings:
         clues, members = set(_clues(finding)), [finding]
+        if finding.line is None and not finding.defect:
+            # With no line, it cannot be told from the same failure that has one.
+            alike = (f for f in findings if f.line and signature(f)[:3] == signature(finding)[:3])
+            clues.update(map(signature, islice(alike, 1)))
         for group in [group for group in groups if group[0] & clues]:
             groups.remove(group)
             clues |= group[0]
             members += group[1]
         groups.append((clues, members))
-    merged = [_merged(sorted(each, key=lambda f: (size(f), _preference(f)))) for _, each in groups]
+    merged = [_merged(sorted(each, key=_clearest_first)) for _, each in groups]
     return sorted(merged, key=lambda finding: (finding.known, finding.kernel, size(finding)))
+
+
+def _clearest_first(finding: Finding) -> tuple[object, ...]:
+    return finding.line is None and not finding.defect, size(finding), _preference(finding)
 
 
 def _clues(finding: Finding) -> Iterator[Hashable]:

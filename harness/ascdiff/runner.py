@@ -145,7 +145,8 @@ class Runner:
     def _matched(self, job: Job, finding: Finding) -> Finding:
         with blamed_on_spec(job.kernel.file):
             for defect in job.kernel.known:
-                if defect.explains(finding, job.fields):
+                # A card sees only symptoms, so it names the defect that the emulator saw.
+                if finding.defect == defect.name or defect.explains(finding, job.fields):
                     update = {"known": self._honour_known, "defect": defect.name}
                     return finding.model_copy(update=update)
         return finding

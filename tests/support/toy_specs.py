@@ -23,6 +23,11 @@ def copy(x, y, workspace, tiling, variant):
         _order("MTE2_V")
         ac.Duplicate(tile[8], 7, 8)  # overwrite
         _order("V_MTE3")
+    while "endless" in faults:
+        ac.PipeBarrier("PIPE_V")
+        ac.PipeBarrier("PIPE_MTE2")
+    if "no store" in faults:
+        return
     if "unknown call" in faults:
         raise NotEmulated("Sort32")
     if "typo" in faults:
@@ -109,6 +114,16 @@ def maze(data, turns):
 )
 def cornered(data, blocks: int, rows: int = 0):
     return launch(data, blocks + 1, rows >= 2**20 and "short store")
+
+
+@toy()
+def endless(data, blocks: int):
+    return launch(data, blocks, blocks >= 21 and "endless")
+
+
+@toy()
+def falls_short(data, blocks: int):
+    return launch(data, blocks, "no store" if blocks == 1 else "short store")
 
 
 @toy()

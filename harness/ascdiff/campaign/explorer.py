@@ -12,6 +12,7 @@ from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
 from ascdiff.campaign.triage import Report, Triage
+from ascdiff.defects import is_runaway
 from ascdiff.errors import InvalidCase, SpecError
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Outcome, Runner
@@ -135,7 +136,12 @@ class Explorer:
                 self._refusal = str(refusal)
                 return False
             record = record and job.layout.nbytes <= _LARGEST_RECORDED
+            if leashed := self._triage.has_new_runaway:
+                self._triage.leash.put_on(job)
             outcome = self._runner.run(job, record, count=False)
+        self._triage.leash.watch(outcome)
+        if leashed:  # That hang is reported already, and a short budget proves no other.
+            outcome.findings = [f for f in outcome.findings if f.defect or not is_runaway(f)]
         self._runner.count(job, outcome)
         if drawn.choices:
             self._steer(drawn, job, outcome)

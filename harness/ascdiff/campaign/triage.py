@@ -12,7 +12,8 @@ from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.choices import Finished, lowered, mutated
 from ascdiff.campaign.corpus import Choices
 from ascdiff.campaign.drawing import Drawer, Drawn
-from ascdiff.defects import Signature, across_backends, merit, signature
+from ascdiff.campaign.leash import Leash
+from ascdiff.defects import Signature, across_backends, is_runaway, merit, signature
 from ascdiff.errors import InvalidCase
 from ascdiff.findings import Finding
 from ascdiff.job import Job, blamed_on_spec, prepare
@@ -58,6 +59,7 @@ class Triage:
         self._alarm = alarm
         self._report = report
         self._shrink_known = shrink_known
+        self.leash = Leash()
         self._best: dict[Signature, _Lead] = {}
         self._waiting: deque[Signature] = deque()
         self._shrinks: Counter[Signature] = Counter()
@@ -65,13 +67,21 @@ class Triage:
     def smallest(self) -> list[Choices]:
         return [lead.drawn.choices for lead in self._best.values() if lead.drawn.choices]
 
+    @property
+    def has_new_runaway(self) -> bool:
+        found = (lead.finding for lead in self._best.values())
+        return any(is_runaway(finding) and not finding.defect for finding in found)
+
     def observe(self, findings: list[Finding], drawn: Drawn) -> None:
         """Reports at once what is new in a case's findings, and then shrinks it."""
         self._report(self._improvements(findings, drawn), None)
         while self._waiting:
             key = self._waiting[0]  # It stays there meanwhile, so that it is not queued again.
             self._shrinks[key] += 1
-            self._shrink(key)
+            if is_runaway(found := self._best[key].finding) and not found.defect:
+                self._shrink_runaway(key)
+            else:
+                self._shrink(key)
             self._waiting.popleft()
 
     def _improvements(self, findings: list[Finding], drawn: Drawn) -> list[Finding]:
@@ -107,6 +117,29 @@ class Triage:
                 self._polish(key, effort.variations, still_fails)
         if witness and len(self._runner.backends) > 1:
             self._try(key, self._best[key].drawn, only=None)
+
+    def _shrink_runaway(self, key: Signature) -> None:
+        """Proving a hang is slow, so the search is on the leash and only its result is proved."""
+        start = smallest = self._best[key]
+
+        def runs_away(drawn: Drawn) -> bool:
+            nonlocal smallest
+            self._report((), self._kernel.name)
+            with self._alarm.exposed():
+                if (job := self._candidate(drawn, smallest.finding)) is None:
+                    return False
+                self.leash.put_on(job)
+                outcome = self._runner.run(job, count=False, only=_cheapest_witness(start.finding))
+            self.leash.watch(outcome)
+            same = [finding for finding in outcome.findings if signature(finding) == key]
+            if same and merit(same[0]) < merit(smallest.finding):
+                smallest = _Lead(same[0], drawn)
+            return bool(same)
+
+        if start.drawn.choices:
+            self._drawer.shrink(start.drawn, runs_away)
+        if smallest is not start:
+            self._try(key, smallest.drawn, only=None)
 
     def _polish(self, key: Signature, variations: int, attempt: Callable[[Drawn], bool]) -> None:
         """Hypothesis seeks the simplest choices. The smallest case is often a few steps away."""

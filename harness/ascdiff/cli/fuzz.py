@@ -184,7 +184,7 @@ def _publish(
     console.print(summary_table(summary), soft_wrap=True)
     verdict = f"{len(new)} new finding{'s' * (len(new) > 1)}" if new else "Nothing new"
     cases = sum(summary.cases.values())
-    ending = f"{verdict} in {cases:,} cases and {summary.seconds:.1f} s, with seed {seed}"
+    ending = f"{verdict} in {cases:,} case{'s' * (cases != 1)} and {summary.seconds:.1f} s, with seed {seed}"
     ending += " (interrupted)." if summary.interrupted else "."
     if not summary.problems:
         ending += f" Report: {out / 'report.html'}"

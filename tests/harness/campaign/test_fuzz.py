@@ -10,7 +10,9 @@ from ascdiff.campaign import explorer, shift
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import Plan
 from ascdiff.loading import load_kernel
-from support.command_line import TOYS, ascdiff, ascdiff_json, toy
+from ascdiff.runner import Runner
+from kernels_py.core.checks import hang
+from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
 
 FIXTURES = Path(".ascdiff/fixtures")
 
@@ -133,6 +135,27 @@ def test_a_corner_of_the_tiling_is_launched():
 
 def test_the_search_also_runs_where_no_count_paces_it():
     assert _cases_until_a_finding("cornered", None)
+
+
+def test_an_endless_loop_is_one_finding_and_is_proved_only_twice(monkeypatch):
+    budgets, run = [], Runner.run
+
+    def watched(self, job, *arguments, **options):
+        outcome = run(self, job, *arguments, **options)
+        budgets.extend(job.launch.step_budget for _ in outcome.findings)
+        return outcome
+
+    monkeypatch.setattr(Runner, "run", watched)
+    monkeypatch.setattr(hang, "default_budget", lambda memory, cores: 5000 + memory.size % 7)
+    status, result = fuzz("endless", examples=12)
+    assert (status, found(result)) == (1, [("hang", {"blocks": 21})])
+    assert budgets.count(None) == 2 < len(budgets)
+    assert "after 500" in result["findings"][0]["message"]
+
+
+def test_a_failure_with_no_line_joins_the_same_one_with_a_line():
+    (finding,) = fuzz("falls_short", examples=10)[1]["findings"]
+    assert (finding["case"], finding["line"]) == ({"blocks": 2}, toy_line("store"))
 
 
 def test_the_budget_ends_even_a_shrink_that_never_returns():

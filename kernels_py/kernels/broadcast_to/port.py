@@ -70,7 +70,7 @@ class _Tiles:
         ac.EnQue(self.inbound, loaded)
 
         loaded = ac.DeQue(self.inbound, dtype)
-        tile = registers.Tile(*self.absent_axes, out_length, *self.whole_axes)
+        tile = registers.Tile._make([*self.absent_axes, out_length, *self.whole_axes])
         self.routine(expanded.address, loaded.address, dtype, tile)
         ac.FreeTensor(self.inbound, loaded)
         ac.EnQue(self.outbound, expanded)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import ascdiff
 from ascdiff.builtin.tiles import element_type
@@ -16,7 +16,7 @@ from kernels_py.kernels.broadcast_to import buffer, shapes, tiling
 
 ELEMENTS = (F32, I32, U32, F16, BF16, I16, U16, U8, I8, BOOL, I64, U64)
 UB_BYTES = ASCEND_950.tiling_ub_bytes
-CACHE_LINE = 256
+CACHE_LINE: Final = 256
 SMALLEST_UB = 4 * CACHE_LINE
 """A scaled-down UB is a multiple of this, so its quarters are whole lines, as real ones are."""
 

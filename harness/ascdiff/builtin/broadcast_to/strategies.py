@@ -136,7 +136,7 @@ def _corners(case: Case) -> dict[str, float]:
     plan = Plan.of_case(case)
     fields, itemsize = plan.tiling, plan.dtype.itemsize
     room, step = fields["tensorSize"], fields["uLpUnit"]
-    *_, volumes, planes, rows, _ = 1, 1, 1, *fields["xSize"][: fields["uAxisCnt"]]
+    volumes, planes, rows = [1, 1, 1, *fields["xSize"][: fields["uAxisCnt"] - 1]][-3:]
     splits_u = fields["doubleMode"] == tiling.SPLIT_U
     fewer, more = sorted(count / case["cores"] for count in outer_counts(plan.axes[:-1]))
     return {

@@ -33,7 +33,7 @@ class Workload(NamedTuple):
         out_dtype: str,
         sizes: Sequence[int],
         cores: int,
-        ub_bytes: int | None,
+        ub_bytes: int | None = None,
     ) -> "Workload":
         before, after = (element_type(name, (F32, F16, BF16)) for name in (dtype, out_dtype))
         if (before, after) not in tiling.KEYS:
@@ -52,8 +52,7 @@ class Workload(NamedTuple):
 
     @classmethod
     def of_case(cls, case: Case) -> "Workload":
-        fields = (case[name] for name in ("chip", "dtype", "out_dtype", "sizes", "cores"))
-        return cls.of(*fields, ub_bytes=case.get("ub_bytes"))
+        return cls.of(**{name: case[name] for name in case.keys() - {"seed"}})
 
     @property
     def chunk(self) -> int:

@@ -54,6 +54,9 @@ struct Bench {
         Select(y, bits, x, -1, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64), Show(5); // expect -1
         Compare(x, y, CMPMODE::EQ, 64, {}), GetCmpMask(bits), Keep(bits.GetValue(0)); // expect 31
         Select<float, SELMODE::VSEL_CMPMASK_SPR>(y, x[64], x, 1, {}), Show(4); // expect 68
+#if __NPU_ARCH__ == 3510
+        CompareScalar<uint8_t>(bits, x, 5, CMPMODE::LT, 64);
+#endif
         uint64_t kept = 0;
         GatherMask(y, x, bits.ReinterpretCast<uint32_t>(), true, 8, {1, 2, 8, 0}, kept);
         Keep(kept);                                                            // expect 10

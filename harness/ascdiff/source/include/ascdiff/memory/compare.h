@@ -54,6 +54,16 @@ ASCDIFF_SELECT(ascdiff::Local<T>, ascdiff::Same<T>)
 ASCDIFF_COMPARE(Compares, UnaryRepeatParams, ascdiff::Same<T>, ascdiff::Local<T>)
 ASCDIFF_COMPARE(CompareScalar, UnaryRepeatParams, ascdiff::Same<T>, ascdiff::Local<T>)
 ASCDIFF_SELECT(ascdiff::Same<T>, ascdiff::Local<T>)
+
+// The 950 deduces the types even where the kernel names another, as in CompareScalar<uint8_t>(bits, floats, ...).
+#define ASCDIFF_COMPARE_DEDUCED(Name)                                                                          \
+    ASCDIFF_BOTH_FORMS(Name, (typename Named, typename T, typename U),                                         \
+                       (, std::enable_if_t<!std::is_same_v<Named, T>, int> = 0), UnaryRepeatParams,            \
+                       (ascdiff::Local<U> dst, ascdiff::Local<T> src0, ascdiff::Same<T> src1, CMPMODE mode),   \
+                       (dst, src0, src1, mode), ())
+ASCDIFF_COMPARE_DEDUCED(Compares)
+ASCDIFF_COMPARE_DEDUCED(CompareScalar)
+#undef ASCDIFF_COMPARE_DEDUCED
 #endif
 #undef ASCDIFF_COMPARE
 #undef ASCDIFF_SELECT

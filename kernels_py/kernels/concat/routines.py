@@ -1,13 +1,14 @@
 """concat_base.h: two routines that place a dense tile in a wider one, and two accessors."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from kernels_py import ascendc as ac
 from kernels_py.ascendc import reg
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import I16, I32, U8, U16, U32
 from kernels_py.core.integers import u16
+from kernels_py.core.registers import Register
 
 INDEX_TYPES = {U8: (U16, I16), U16: (U16, I16), U32: (U32, I32)}
 """For each element type: that of a scatter's indices, and its signed twin, which Arange needs."""
@@ -55,7 +56,7 @@ def scatter(
                 value, carried = reg.LoadUnAlign(dtype, carried, read, step)
                 if size == 1:
                     # A scatter of bytes takes the low one of each 16-bit lane.
-                    value = reg.UnPack(U16, U8, value, "LOWEST")
+                    value = cast("Register", reg.UnPack(U16, U8, value, "LOWEST"))
                 reg.Scatter(dtype, write, value, indices, mask)
                 read += step * size
                 write += step * size

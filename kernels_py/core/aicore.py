@@ -89,7 +89,7 @@ class Core:
         for region in reads:
             buffer = region.buffer
             if region.start < buffer.start or region.end > buffer.end:
-                raise bounds.left_buffer(region, pipe, writes=False)
+                bounds.report_read(self.run, region, pipe)
         if write is not None:
             buffer = write.buffer
             if write.start < buffer.start or write.end > buffer.end:

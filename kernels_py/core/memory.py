@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.integers import round_up
 
@@ -77,10 +78,12 @@ class LocalBuffer(Buffer):
 
 
 class GlobalBuffer(Buffer):
-    __slots__ = ("accesses", "address", "written")
+    __slots__ = ("_padded", "accesses", "address", "written")
 
-    def __init__(self, name: str, data: Array, address: int) -> None:
-        super().__init__(name, Storage(data), 0, len(data))
+    def __init__(self, name: str, padded: Array, address: int) -> None:
+        """`padded` has its bytes, and one block more."""
+        super().__init__(name, Storage(padded[:-BLOCK]), 0, len(padded) - BLOCK)
+        self._padded = padded
         self.address = address
         self.accesses: list[GlobalAccess] = []
         self.written = False
@@ -92,15 +95,24 @@ class GlobalBuffer(Buffer):
         self.storage.valid = None
         self.storage.has_unwritten = False
 
+    def expose_padding(self) -> None:
+        """Let the block after its end be read, as undefined data."""
+        validity, storage = self.validity(), self.storage
+        storage.data, storage.view = self._padded, self._padded.data
+        storage.track_validity(UNWRITTEN)
+        storage.valid_array[: self.end] = DEFINED if validity is None else validity
+
     def contents(self) -> Array:
-        return self.storage.data
+        return self.storage.data[: self.end]
 
     def validity(self) -> Array | None:
         """UNDEFINED, DEFINED or UNWRITTEN for each byte, or None if every one is defined."""
         valid = self.storage.valid
-        if valid is None or (UNDEFINED not in valid and UNWRITTEN not in valid):
+        if valid is None or valid.find(UNDEFINED, 0, self.end) == valid.find(
+            UNWRITTEN, 0, self.end
+        ):
             return None
-        return self.storage.valid_array
+        return self.storage.valid_array[: self.end]
 
 
 class Allocation(NamedTuple):
@@ -125,7 +137,7 @@ class GlobalMemory:
         for (name, nbytes, initial), gap in zip(allocations, gaps, strict=True):
             address = territory + gap
             offset = address - self.base
-            buffer = GlobalBuffer(name, self._arena[offset : offset + nbytes], address)
+            buffer = GlobalBuffer(name, self._arena[offset : offset + nbytes + BLOCK], address)
             if initial is None:
                 buffer.storage.track_validity(UNWRITTEN)
             elif nbytes:

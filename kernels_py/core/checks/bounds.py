@@ -1,10 +1,11 @@
 """`bounds`: an access leaves its allocation, or the buffers do not fit the Unified Buffer."""
 
-from kernels_py.core.chips import Chip
+from kernels_py.core.chips import BLOCK, Chip
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import LocalBuffer
+from kernels_py.core.memory import GlobalBuffer, LocalBuffer
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
+from kernels_py.core.run import Run
 
 
 def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
@@ -21,6 +22,16 @@ def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
         pipe=PIPE_NAMES[pipe],
         sized_at=buffer.step if isinstance(buffer, LocalBuffer) else None,
     )
+
+
+def report_read(run: Run, region: Region, pipe: int) -> None:
+    """Many kernels round a load up to whole blocks. That must not hide whatever else they do."""
+    buffer, fault = region.buffer, left_buffer(region, pipe, writes=False)
+    if not isinstance(buffer, GlobalBuffer) or region.start < 0 or region.end >= buffer.end + BLOCK:
+        raise fault
+    run.report(fault)
+    if len(buffer.storage.data) == buffer.end:
+        buffer.expose_padding()
 
 
 def no_buffer(memory: str) -> Fault:

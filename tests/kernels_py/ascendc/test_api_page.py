@@ -6,14 +6,11 @@ import pytest
 from kernels_py.ascendc.registry import CALLS
 
 
-@pytest.fixture(scope="module")
-def page(repository):
-    return (repository / "docs" / "api.md").read_text("utf-8")
-
-
-def test_the_tables_are_current(repository, page):
-    filled_in = runpy.run_path(str(repository / "docs" / "api_table.py"))["filled_in"]
-    assert filled_in(page) == page, "run `python docs/api_table.py`"
+@pytest.mark.parametrize("name", ["api.md", "emulator.md"])
+def test_the_tables_are_current(repository, name):
+    page = (repository / "docs" / name).read_text("utf-8")
+    filled_in = runpy.run_path(str(repository / "docs" / "tables.py"))["filled_in"]
+    assert filled_in(page) == page, "run `python docs/tables.py`"
 
 
 def test_the_header_forwards_only_calls_that_exist(repository):

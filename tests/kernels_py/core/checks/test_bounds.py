@@ -4,7 +4,7 @@ import pytest
 from kernels_py import ascendc as ac
 from kernels_py.ascendc import reg
 from support.emulated import empty, holding
-from support.twins import F32, twins
+from support.twins import F32, launch, order, twins
 
 
 def test_a_write_past_a_local_buffer_names_the_allocation():
@@ -22,6 +22,20 @@ def test_a_read_past_a_global_tensor():
         ac.DataCopy(empty(64, F32), x[64 + faulty], 64)
 
     assert twins("bounds", kernel, "reads bytes 260 to 515").buffer == "tensor 0"
+
+
+@pytest.mark.parametrize(("first", "goes_on"), [(127, True), (128, False)])
+def test_the_launch_goes_on_after_a_read_of_less_than_a_block_too_much(first, goes_on):
+    def kernel(x, y, faulty):
+        tile = empty(8, F32)
+        ac.DataCopy(tile, x[first], 8)
+        order("MTE2_MTE3")
+        ac.DataCopy(y, tile, 8)
+
+    result = launch(kernel, True)
+    assert (result.checks, result.run.stopped) == (["bounds"], not goes_on)
+    assert result.outputs[0].tolist() == list(range(128))
+    assert result.outputs[1][:2].tolist() == [127 if goes_on else None, None]
 
 
 def test_a_write_before_a_global_tensor():

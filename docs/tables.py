@@ -1,4 +1,4 @@
-"""Writes the tables of docs/api.md from the emulator's own. Run it after changing a call."""
+"""Writes the manual's tables of calls and assumptions. Run it after changing either."""
 
 import re
 import sys
@@ -9,9 +9,13 @@ from pathlib import Path
 from kernels_py.ascendc import cast
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.ascendc.support import SUPPORT, Support
+from kernels_py.core.assumptions import ASSUMPTIONS
 from kernels_py.core.dtypes import DType
 
-PAGE = Path(__file__).with_name("api.md")
+DOCS = Path(__file__).resolve().parent
+PAGES = (DOCS / "api.md", DOCS / "emulator.md")
+
+_GENERATED = re.compile(r"(<!-- generated: (.*?) -->).*?(<!-- end -->)", re.DOTALL)
 
 # The header reaches these on a kernel's behalf, under the names on the right, if any.
 _SPELLINGS = {
@@ -67,7 +71,7 @@ def _untyped(registers: bool) -> Iterator[str]:
         if name not in SUPPORT and (spelling := _SPELLINGS.get(name, name)):
             rows[module][spelling.removeprefix("Reg::").partition("<")[0]] = None
     for module, names in rows.items():
-        path = Path(sys.modules[module].__file__ or "").relative_to(PAGE.resolve().parent.parent)
+        path = Path(sys.modules[module].__file__ or "").relative_to(DOCS.parent)
         yield f"| [{path.stem}](../{path.as_posix()}) | {_names(names)} |"
 
 
@@ -82,6 +86,13 @@ def _casts() -> Iterator[str]:
         yield f"| {names} | {', '.join(shared)} | {', '.join(newer)} |"
 
 
+def _assumptions() -> Iterator[str]:
+    yield "| | Name | Taken to be true |"
+    yield "|---|---|---|"
+    for each in sorted(ASSUMPTIONS.values(), key=lambda each: int(each.id[1:])):
+        yield f"| {each.id} | `{each.name}` | {each.statement} |"
+
+
 def filled_in(page: str) -> str:
     tables = {
         "memory": _typed(registers=False),
@@ -89,13 +100,11 @@ def filled_in(page: str) -> str:
         "casts": _casts(),
         "registers": _typed(registers=True),
         "other registers": _untyped(registers=True),
+        "assumptions": _assumptions(),
     }
-    for name, lines in tables.items():
-        start = f"<!-- generated: {name} -->\n"
-        before, rest = page.split(start)
-        page = before + start + "\n".join(lines) + "\n" + rest[rest.index("<!-- end -->") :]
-    return page
+    return _GENERATED.sub(lambda found: "\n".join([found[1], *tables[found[2]], found[3]]), page)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(filled_in(PAGE.read_text("utf-8")), "utf-8")
+    for path in PAGES:
+        path.write_text(filled_in(path.read_text("utf-8")), "utf-8")

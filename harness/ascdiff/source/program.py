@@ -30,7 +30,9 @@ _OWN_DECLARATION = re.compile(
     rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
 )
-_HOST_LAUNCH = re.compile(r"<<<(?<!operator<<<)[^;{}\"]*?>>>(?=\s*\()")
+_HOST_LAUNCH = re.compile(
+    r"\b(?!operator\b)\w[\w:]*\s*(?:<[^;{}()\"]{0,300}?>\s*)?<<<[^;{}\"]*?>>>(?=\s*\()"
+)
 _GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
@@ -122,8 +124,9 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
         message = installed_tree.unlinked(str(failure))
         raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{message}") from None
     text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
-    # A sample's launch from the host is no C++. As a plain call, it compiles and is never run.
-    text = _HOST_LAUNCH.sub(lambda launch: "\n" * launch[0].count("\n"), text)
+    if "<<<" in text:
+        # A sample's launch from the host is no C++, so only its arguments are left.
+        text = _HOST_LAUNCH.sub(lambda launch: "(void)" + "\n" * launch[0].count("\n"), text)
     return installed_tree.unlinked(text)
 
 

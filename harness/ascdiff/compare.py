@@ -103,9 +103,9 @@ def _rank(values: Array) -> Array:
     """Unsigned integers in the values' order, one apart for neighbours, with -0 the same as 0."""
     bits = values.view(UNSIGNED_OF_SIZE[values.itemsize])
     sign = bits.dtype.type(1 << 8 * values.itemsize - 1)
+    ranks: Array = bits if values.dtype.kind == "u" else bits ^ sign
     if values.dtype in FLOATS:
-        return np.where(bits >= sign, sign - (bits ^ sign), bits ^ sign)
-    ranks: Array = bits ^ sign if values.dtype.kind == "i" else bits
+        ranks = np.where(bits >= sign, sign - ranks, ranks)
     return ranks
 
 

@@ -153,7 +153,8 @@ def _between(hashes: Array, dtype: DType, low: float, high: float) -> Array:
         values = (hashes % span if span <= _WORD else hashes) + np.uint64(int(low) & _WORD)
         low, high = int(low) & _WORD, int(high) & _WORD
     values[edge == 0], values[edge == 1] = low, high
-    return values.astype(dtype)
+    converted: Array = values.astype(dtype)
+    return converted
 
 
 @cache

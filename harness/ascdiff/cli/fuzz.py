@@ -182,10 +182,14 @@ def _publish(
     for finding in summary.findings if summary.problems else new:
         console.print(render(finding, sources), end="\n\n", soft_wrap=True)
     console.print(summary_table(summary), soft_wrap=True)
-    verdict = f"{len(new)} new finding{'s' * (len(new) > 1)}" if new else "Nothing new"
-    cases = sum(summary.cases.values())
-    ending = f"{verdict} in {cases:,} case{'s' * (cases != 1)} and {summary.seconds:.1f} s, with seed {seed}"
+    verdict = _counted(len(new), "new finding") if new else "Nothing new"
+    cases = _counted(sum(summary.cases.values()), "case")
+    ending = f"{verdict} in {cases} and {summary.seconds:.1f} s, with seed {seed}"
     ending += " (interrupted)." if summary.interrupted else "."
     if not summary.problems:
         ending += f" Report: {out / 'report.html'}"
     console.print(f"\n{ending}", style="bold red" if new else "bold green", soft_wrap=True)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -11,6 +11,7 @@ import pytest
 from ascdiff import builtin
 from ascdiff.loading import load_kernel
 from ascdiff.npu.toolkit import VISIBLE
+from ascdiff.npu.verdict import Verdict
 
 pytestmark = pytest.mark.npu
 
@@ -79,4 +80,6 @@ def test_the_card_refutes_no_fixture():
     assert status == 0, explained(output)
     assert "npu" in output["backends"], output["unavailable"]
     assert output["backends"]["source"]["skipped"] == 0, "ASCDIFF_SOURCES lacks the originals"
-    assert [each for each in output["findings"] if each["check"] == "divergence"] == []
+    # A replay lists only the findings that were recorded, each with the card's verdict on it.
+    refutations = {verdict.words("card") for verdict in Verdict if verdict.faults_emulator}
+    assert [each for each in output["findings"] if each["verdict"] in refutations] == []

@@ -46,7 +46,7 @@ def scatter(
     tail = cols % lanes or lanes
     read = source.address
     with reg.scope():
-        indices = reg.Arange(signed_index_type, 0)
+        indices = cast("Register", reg.Arange(signed_index_type, 0))
         whole = (lanes, reg.UpdateMask(index_type, lanes))
         steps = [*[whole] * (scatters - 1), (tail, reg.UpdateMask(index_type, tail))]
         carried = reg.LoadUnAlignPre(dtype, read)

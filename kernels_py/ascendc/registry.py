@@ -1,18 +1,13 @@
 """The table of emulated calls. Ports and compiled kernels reach each meaning through it."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, wraps
+from collections.abc import Callable
+from functools import cache, partial, update_wrapper
+from types import CodeType, FunctionType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-import numpy as np
-
-from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.observing import observe
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import hang
-from kernels_py.core.dtypes import DType
 from kernels_py.core.machine import running
-from kernels_py.core.recording import Call
-from kernels_py.core.registers import Value
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -20,6 +15,15 @@ _Struct = TypeVar("_Struct", bound=type)
 
 CALLS: dict[str, Callable[..., Any]] = {}
 STRUCTS: dict[str, type] = {}
+
+_ISSUE = """
+def issue({0}*rest):
+    run = running.run
+    run.step = step = run.step + 1
+    if step > run.observe_after:
+        return observed(({0}*rest,))
+    return meaning(running.core, {0}*rest) if rest else meaning(running.core, {0})
+"""
 
 
 def struct(fields: _Struct) -> _Struct:
@@ -40,17 +44,13 @@ def register(
     need not make it as often as its original.
     """
 
-    @wraps(meaning)
-    def issue(*arguments: Any) -> _R:
-        run = running.run
-        run.step = step = run.step + 1
-        if step > run.observe_after:
-            return _observe(shown_as or name, meaning, arguments, compared)
-        return meaning(running.core, *arguments)  # type: ignore[call-arg]
-
     assert name not in CALLS, f"{name} is defined twice"
-    CALLS[name] = issue
-    return issue  # type: ignore[return-value]
+    required = meaning.__code__.co_argcount - len(meaning.__defaults__ or ()) - 1
+    observed = partial(observe, shown_as or name, meaning, compared)
+    scope = {"running": running, "meaning": meaning, "observed": observed}
+    # Each gets its own copy of the code, which Python then specialises for one meaning.
+    CALLS[name] = update_wrapper(FunctionType(_issuer(required).replace(), scope), meaning)
+    return CALLS[name]
 
 
 def call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
@@ -71,74 +71,11 @@ def register_call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, 
     return register(f"Reg::{meaning.__name__}", meaning)
 
 
-def _observe(name: str, meaning: Callable[..., _R], arguments: Any, compared: bool) -> _R:
-    run, core = running.run, running.core
-    if run.step > run.step_budget:
-        raise hang.out_of_steps(run.step_budget)
-    if run.in_call:
-        return meaning(core, *arguments)
-    run.calls.append(
-        Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
-    )
-    run.in_call = True
-    try:
-        result = meaning(core, *arguments)
-    finally:
-        run.in_call = False
-    for value in result if isinstance(result, tuple) else (result,):
-        if isinstance(value, Value) and not hasattr(value, "label"):
-            run.values_labelled += 1
-            value.label = f"%{run.values_labelled}"
-    return result
-
-
-def _describe(core: Core, arguments: Iterable[Any]) -> tuple[object, ...]:
-    """Arguments in terms that are the same in every launch, and for a port and its original."""
-    return tuple(
-        [
-            each
-            if type(each) is str or (type(each) is int and each < 1 << 24)
-            else _term(core, each)
-            for each in arguments
-        ]
-    )
-
-
-def _term(core: Core, argument: Any) -> object:
-    if isinstance(argument, Value):
-        return getattr(argument, "label", "%earlier")
-    if isinstance(argument, np.dtype):
-        return _name(argument)
-    if isinstance(argument, LocalTensor):
-        buffer = core.ub.buffers.get(argument.origin)
-        place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
-        return f"{_name(argument.dtype)} @ {place}"
-    if isinstance(argument, GlobalTensor):
-        place = _global_place(core, argument.address, argument.origin) or "no buffer"
-        return f"{_name(argument.dtype)} @ {place}"
-    if isinstance(argument, tuple | list):
-        return _describe(core, argument)
-    if isinstance(argument, np.generic):
-        argument = argument.item()
-    if isinstance(argument, float):
-        return repr(argument)
-    if isinstance(argument, int):
-        if 0 <= argument - core.ub.base < core.ub.size:
-            return _place("the Unified Buffer", argument - core.ub.base)
-        return _global_place(core, argument, argument) or argument
-    return argument
-
-
 @cache
-def _name(dtype: DType) -> str:
-    """numpy works a name out afresh each time, slowly."""
-    return dtype.name
-
-
-def _global_place(core: Core, address: int, origin: int) -> str | None:
-    buffer = core.memory.nearest(origin)
-    return _place(buffer.name, address - buffer.address) if buffer else None
-
-
-def _place(buffer: str, offset: int) -> str:
-    return f"{buffer} {'-' if offset < 0 else '+'} {abs(offset)}" if offset else buffer
+def _issuer(required: int) -> CodeType:
+    """Naming the arguments lets Python inline both calls."""
+    named = "".join(f"argument{position}, " for position in range(required))
+    scope: dict[str, Any] = {}
+    exec(compile(_ISSUE.format(named), __file__, "exec"), scope)
+    code: CodeType = scope["issue"].__code__
+    return code

@@ -6,7 +6,7 @@ from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import Tensor
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
-from kernels_py.core.dtypes import U8, Array, Scalar, as_element
+from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import S
 from kernels_py.core.regions import Region
@@ -14,10 +14,12 @@ from kernels_py.core.regions import Region
 
 @call
 def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
-    value: np.generic = _read(core, _element(core, tensor, index), core.auto_sync).view(
-        tensor.dtype
-    )[0]
-    return int(value) if tensor.dtype.kind in "iu" else value
+    dtype = tensor.dtype
+    raw = _read(core, _element(core, tensor, index), core.auto_sync)
+    if dtype.kind in "iu":
+        return int.from_bytes(raw, "little", signed=dtype.kind == "i")
+    value: np.generic = np.frombuffer(raw, dtype)[0]
+    return value
 
 
 @call
@@ -30,9 +32,7 @@ def SetValue(core: Core, tensor: Tensor, index: int, value: Scalar) -> None:
 @query
 def read_pointer(core: Core, address: int, nbytes: int) -> int:
     """The unsigned integer at a real address. Auto-sync does not see through pointers."""
-    return int.from_bytes(
-        _read(core, _pointed_at(core, address, nbytes), False).tobytes(), "little"
-    )
+    return int.from_bytes(_read(core, _pointed_at(core, address, nbytes), False), "little")
 
 
 @query
@@ -62,11 +62,11 @@ def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
     return Region(buffer, address - buffer.address, address - buffer.address + nbytes)
 
 
-def _read(core: Core, read: Region, by_compiler: bool) -> Array:
-    core.access(S, (read,), None, by_compiler=by_compiler)
+def _read(core: Core, read: Region, by_compiler: bool) -> bytes | memoryview:
+    core.access(S, (read,), None, None, by_compiler)
     defined = read.defined()
     if defined is None:
-        return read.read()
+        return read.buffer.storage.view[read.start : read.end]
     undefined.report_use(core, read, defined, "the scalar that it reads")
     # Whatever lies there differs between launches, and what follows must not.
-    return np.zeros(read.nbytes, U8)
+    return bytes(read.nbytes)

@@ -52,18 +52,20 @@ def walk(
     core: Core, tensors: Sequence[LocalTensor], extent: Extent
 ) -> tuple[list[Region], Sharing] | None:
     """Each operand's bytes, lane by lane, the destination first. None if no lane is on."""
-    widest = max([tensor.dtype.itemsize for tensor in tensors])
-    if len(extent) == 1:
-        (count,) = extent
-        if not begin_count_form(core, count):
-            return None
-        regions = []
-        for tensor in tensors:
-            buffer, start = tensor.locate(core)
-            regions.append(Region(buffer, start, start + count * tensor.dtype.itemsize))
-        return regions, Sharing(count, REPEAT // widest)
-    mask, repeats, strides = extent
-    return walk_lanes(core, tensors, select(core, mask, repeats, REPEAT // widest), strides)
+    if len(extent) > 1:
+        mask, repeats, strides = extent
+        width = REPEAT // max([tensor.dtype.itemsize for tensor in tensors])
+        return walk_lanes(core, tensors, select(core, mask, repeats, width), strides)
+    count = extent[0]
+    if not begin_count_form(core, count):
+        return None
+    regions, widest = [], 1
+    for tensor in tensors:
+        buffer, start = tensor.locate(core)
+        size = tensor.dtype.itemsize
+        regions.append(Region(buffer, start, start + count * size))
+        widest = size if size > widest else widest
+    return regions, Sharing(count, REPEAT // widest)
 
 
 def begin_count_form(core: Core, count: int) -> bool:

@@ -62,7 +62,7 @@ class Pipes:
 
     def barrier(self, pipe: int) -> None:
         if self.known[pipe][pipe] != _ALWAYS:
-            self.wait(pipe, self.signal(pipe))
+            self.known[pipe] = self.signal(pipe)
 
     def barrier_all(self) -> None:
         s, v, mte2, mte3 = self.epoch

@@ -29,7 +29,8 @@ def may_accumulate(dtype: DType, walked: Walked, extent: Extent) -> bool:
 
 def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> None:
     """Run the repeats one after another."""
-    (write, first, second), (lanes, per_repeat) = walked
+    (write, first, second), sharing = walked
+    lanes, per_repeat = sharing.lanes, sharing.lanes_per_repeat
     core.access(V, (first, second), write, overlap.ANY)
     size, storage = dtype.itemsize, write.buffer.storage
     elements, validity = storage.data.view(dtype), storage.valid_array.view(UNSIGNED_OF_SIZE[size])

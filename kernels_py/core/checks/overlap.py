@@ -5,7 +5,8 @@ The emulator reads everything before it writes anything, which would hide these.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
 
 
-class Sharing(NamedTuple):
+@dataclass(slots=True)
+class Sharing:
     """A call that works through `lanes` in repeats may run in place, but not on its own results."""
 
     lanes: int

@@ -1,0 +1,88 @@
+"""The slow path of a call, which records it, or ends a launch that is out of steps."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import hang
+from kernels_py.core.dtypes import DType
+from kernels_py.core.machine import running
+from kernels_py.core.recording import Call
+from kernels_py.core.registers import Value
+
+
+def observe(name: str, meaning: Callable[..., Any], compared: bool, arguments: Any) -> Any:
+    run, core = running.run, running.core
+    if run.step > run.step_budget:
+        raise hang.out_of_steps(run.step_budget)
+    if run.in_call:
+        return meaning(core, *arguments)
+    run.calls.append(
+        Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
+    )
+    run.in_call = True
+    try:
+        result = meaning(core, *arguments)
+    finally:
+        run.in_call = False
+    for value in result if isinstance(result, tuple) else (result,):
+        if isinstance(value, Value) and not hasattr(value, "label"):
+            run.values_labelled += 1
+            value.label = f"%{run.values_labelled}"
+    return result
+
+
+def _describe(core: Core, arguments: Iterable[Any]) -> tuple[object, ...]:
+    """Arguments in terms that are the same in every launch, and for a port and its original."""
+    return tuple(
+        [
+            each
+            if type(each) is str or (type(each) is int and each < 1 << 24)
+            else _term(core, each)
+            for each in arguments
+        ]
+    )
+
+
+def _term(core: Core, argument: Any) -> object:
+    if isinstance(argument, Value):
+        return getattr(argument, "label", "%earlier")
+    if isinstance(argument, np.dtype):
+        return _name(argument)
+    if isinstance(argument, LocalTensor):
+        buffer = core.ub.buffers.get(argument.origin)
+        place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
+        return f"{_name(argument.dtype)} @ {place}"
+    if isinstance(argument, GlobalTensor):
+        place = _global_place(core, argument.address, argument.origin) or "no buffer"
+        return f"{_name(argument.dtype)} @ {place}"
+    if isinstance(argument, tuple | list):
+        return _describe(core, argument)
+    if isinstance(argument, np.generic):
+        argument = argument.item()
+    if isinstance(argument, float):
+        return repr(argument)
+    if isinstance(argument, int):
+        if 0 <= argument - core.ub.base < core.ub.size:
+            return _place("the Unified Buffer", argument - core.ub.base)
+        return _global_place(core, argument, argument) or argument
+    return argument
+
+
+@cache
+def _name(dtype: DType) -> str:
+    """numpy works a name out afresh each time, slowly."""
+    return dtype.name
+
+
+def _global_place(core: Core, address: int, origin: int) -> str | None:
+    buffer = core.memory.nearest(origin)
+    return _place(buffer.name, address - buffer.address) if buffer else None
+
+
+def _place(buffer: str, offset: int) -> str:
+    return f"{buffer} {'-' if offset < 0 else '+'} {abs(offset)}" if offset else buffer

@@ -48,6 +48,11 @@ def explained(output):
         for each in output.get("findings", [])
         if not each["known"]
     ]
+    lines += [
+        f"{each['file']} {each['verdict']}: {each['detail']}"
+        for each in output.get("fixtures", [])
+        if not each["as_recorded"]
+    ]
     return output.get("error") or "\n".join(lines)
 
 

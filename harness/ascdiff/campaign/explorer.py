@@ -1,6 +1,7 @@
 """One kernel's part of a campaign: which case to launch next."""
 
 import math
+import time
 from collections.abc import Hashable, Iterator
 from random import Random
 
@@ -28,6 +29,8 @@ _LARGEST_RECORDED = 1 << 20
 _BYTES_AS_SLOW_AS_A_CALL = 1024
 _MOST_REFUSED = 500
 _SEARCH_STEP = 16
+_LAUNCHING_TO_SEARCHING = 1 / 3
+"""Against the clock, new mixes of corners already launched get no more of the time than this."""
 
 
 class Explorer:
@@ -48,6 +51,7 @@ class Explorer:
         self._random = random = Random(f"{plan.seed} {plan.stream} {kernel.name}")
         self._corpus = Corpus()
         self._is_counted = plan.max_examples is not None
+        self._launch_credit = 0.0
         self._refusal = "its strategy rejects them"
 
         platforms = runner.platforms(kernel)
@@ -116,13 +120,20 @@ class Explorer:
     def _corners(self, earned: int) -> Iterator[None]:
         """Searches as much as that many ordinary cases earn, and launches what is due."""
         for search in self._searches:
+            started = time.process_time()
             with self._alarm.exposed(), blamed_on_spec(self._kernel.file):
                 reached = list(search.advance(earned // len(self._searches)))
+            self._launch_credit += (time.process_time() - started) * _LAUNCHING_TO_SEARCHING
             self.counts.tilings = sum(each.tilings for each in self._searches)
             for case, corners in reached:
                 if len(self._kernel.chips) == 1:
                     del case["chip"]
+                is_familiar = all(corner in self.counts.corners for corner in corners)
+                if is_familiar and self._launch_credit < 0 and not self._is_counted:
+                    continue
+                started = time.process_time()
                 launched = self._launch(Drawn(case, "real"))
+                self._launch_credit -= time.process_time() - started
                 self.counts.corners.update(dict.fromkeys(corners, int(launched)))
                 if launched:
                     yield

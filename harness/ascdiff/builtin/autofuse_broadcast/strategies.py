@@ -38,6 +38,8 @@ _EDGES = [
 ]
 # With more axes each is long less often, so that most tiles stay modest.
 _OFTEN_LONG, _SELDOM_LONG = ladder(_EDGES, weight=3), ladder(_EDGES, weight=2)
+_OFTEN_LONGEST = ladder([*_EDGES, *[LONGEST] * 8], weight=3)
+"""For the first kept axis, which most of the header's loops run over."""
 _EFFORTS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
 """What a case may cost. A long axis takes a thousand times as long on some paths as on others."""
 
@@ -49,6 +51,8 @@ class Scratch(Enum):
     """Some blocks more, which another operator asked for."""
     ONE_PASS = auto()
     """Enough more to hold every source value at once."""
+    BATCHES = auto()
+    """Exactly enough for some batches of rows, whatever the generator would ask for."""
     ANY = auto()
     """Some blocks, whatever the generator would ask for."""
 
@@ -76,7 +80,9 @@ class Plan(NamedTuple):
         if self.scratch is Scratch.ONE_PASS:
             values = round_up(prod(src[:-1]), block)
             scratch_blocks = values * row_elements(width, itemsize) // block
-        reserved = 0 if self.scratch is Scratch.ANY else tile.reserved_scratch
+        elif self.scratch is Scratch.BATCHES:
+            scratch_blocks *= row_elements(width, itemsize)
+        reserved = 0 if self.scratch in (Scratch.BATCHES, Scratch.ANY) else tile.reserved_scratch
         return tile._replace(tmp_bytes=reserved + scratch_blocks * BLOCK)
 
     def fitted(self, wanted: Sequence[int], effort: float) -> Tile:
@@ -102,11 +108,11 @@ class Plan(NamedTuple):
         effort = dice.pick(_EFFORTS)
         rungs = _OFTEN_LONG if len(self.layout) == 2 else _SELDOM_LONG
         # Sizes are drawn by role, so that they stay put while the layout shrinks.
-        outer = {run: cycle([climb(dice, rungs), climb(dice, rungs)]) for run in "KB"}
+        outer = {
+            run: cycle([climb(dice, first), climb(dice, rungs)])
+            for run, first in (("K", _OFTEN_LONGEST), ("B", rungs))
+        }
         axes = [*(next(outer[run]) for run in self.layout[:-1]), climb(dice, rungs)]
-        # The most rows that a tile can have, which every loop over rows must survive.
-        if dice.chance(0.12):
-            axes[0] = LONGEST
         tile = self.fitted([*axes, climb(dice, _OFTEN_LONG)], effort)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
@@ -136,17 +142,18 @@ _ACCEPTED_LAYOUTS = [
     # Most of these end in an assertion.
     *("".join(runs) for rank in (2, 3, 4) for runs in product("KB", repeat=rank)),
 ]
+_ACCEPTED_SCRATCH = [Scratch.RESERVED, *[Scratch.ONE_PASS, Scratch.BATCHES] * 2, Scratch.ANY]
 _ACCEPTED_STRIDES = sorted([1, 1, 1, 1, 2, 2, 3, 4] * 20 + [*range(5, 45)])
 
 
 def _accepted(dice: Dice) -> Case:
     dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_ACCEPTED_LAYOUTS)
     stride = dice.pick(_ACCEPTED_STRIDES)
-    scratch = dice.pick((Scratch.RESERVED, Scratch.ONE_PASS, Scratch.ONE_PASS, Scratch.ANY))
+    scratch = dice.pick(_ACCEPTED_SCRATCH)
     # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
     trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2) * dice.pick(range(1, BLOCK))
     return Plan(dtype, layout, stride, scratch, trim).case(dice)
 
 
-GENERATED = rolled(_generated, 6 + 6 * CLIMB_BYTES)
-ACCEPTED = rolled(_accepted, 8 + 6 * CLIMB_BYTES)
+GENERATED = rolled(_generated, 5 + 6 * CLIMB_BYTES)
+ACCEPTED = rolled(_accepted, 7 + 6 * CLIMB_BYTES)

@@ -161,3 +161,13 @@ def test_a_known_defect_shrinks_to_its_minimum(name, defect, minimum):
         triage.observe(runner.run(prepare(kernel, start.case)).findings, start)
     smallest = [finding.case for finding in found if finding.defect == defect][-1]
     assert {field: smallest[field] for field in minimum} == minimum
+
+
+def test_an_endless_loop_on_both_back_ends_is_no_divergence(originals):
+    require_compiler()
+    kernel = load_kernel("foreach-cast")
+    case = {"dtype": "float16", "out_dtype": "float32", "sizes": [0] * 100, "ub_bytes": 3088}
+    with Runner(Options(backends=("emulator", "source"), sources=originals), [kernel]) as runner:
+        checks = [finding.check for finding in runner.run(prepare(kernel, case)).findings]
+    assert checks.count("hang") == 2
+    assert "divergence" not in checks

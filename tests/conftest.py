@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -14,6 +15,14 @@ def pytest_configure(config):
     # A toolkit in its usual place is found unasked, and only `-m npu` may touch a card.
     if config.option.markexpr != "npu":
         os.environ["ASCEND_HOME_PATH"] = str(REPOSITORY / "no toolkit")
+        os.environ.pop("ASCDIFF_SOURCES", None)
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    """Commands that tests run in this process set variables for their workers."""
+    with patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Launching a kernel: its cores run in turn, each as far as the next SyncAll."""
 
+import gc
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -68,6 +69,9 @@ def launch(
         state.at_exit(core)
         spare.append(core.ub)
 
+    # A launch keeps nearly all that it makes, which the collector would only scan again and again.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         with np.errstate(all="ignore"):
             for index in range(cores):
@@ -86,6 +90,9 @@ def launch(
         _stop(run, fault, spare)
     except ZeroDivisionError as error:
         _stop(run, _as_crash(error), spare)
+    finally:
+        if collecting:
+            gc.enable()
     return run
 
 

@@ -2,61 +2,56 @@
 
 import itertools
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from ascdiff.backends.base import Backend
-from benchmarks.speed.casts import CORES, ELEMENTS, TILE, cast_job, checked_run, normal_values
+from benchmarks.speed.casts import ELEMENTS, TILE, cast_job, checked_run, normal_values
 from benchmarks.speed.timing import Row, medians, milliseconds
 from kernels_py.core.dtypes import F16, Array
 
 PACKAGES = ("jax", "torch", "triton")
 _SMALLEST_FRESH = 1000
+_ROUNDS = 11
 
 Cast = Callable[[Array], Array]
 
 
 def against_peers(backends: Sequence[Backend]) -> Iterator[Row]:
-    values = normal_values(ELEMENTS)
-    job = cast_job(values, F16, CORES)
-    work = "1M float32 to float16"
-    for name, cast, target in (("Pallas, warm", _pallas, 40), ("Triton", _triton(), 10)):
-        ours = [lambda backend=backend: checked_run(backend, job) for backend in backends]
-        yield from _rows(work, name, target, backends, ours, _checked(cast, lambda: values))
-
-    def fresh() -> Callable[[], Array]:
-        counts = itertools.count(_SMALLEST_FRESH)
-        return lambda: normal_values(next(counts))
-
-    def small_run(backend: Backend) -> Callable[[], None]:
-        values = fresh()
-        return lambda: checked_run(backend, cast_job(values(), F16, 1))
-
-    ours = [small_run(backend) for backend in backends]
-    work = "a small cast, a fresh shape each time"
-    yield from _rows(work, "Pallas", 1000, backends, ours, _checked(_pallas, fresh()))
+    same = [normal_values(ELEMENTS)]
+    yield from _rows("1M float32 to float16", same, "Pallas, warm", _pallas, 40, backends)
+    yield from _rows("1M float32 to float16", same, "Triton", _triton(), 10, backends)
+    fresh = [normal_values(_SMALLEST_FRESH + more) for more in range(2 * _ROUNDS)]
+    yield from _rows("a small cast of a fresh shape", fresh, "Pallas", _pallas, 1000, backends)
 
 
-def _rows(work, peer, target, backends, ours, theirs) -> Iterator[Row]:
-    *our_times, their_time = medians(*ours, theirs, rounds=9)
-    for backend, time in zip(backends, our_times, strict=True):
-        detail = milliseconds(time, their_time)
-        yield Row(work, backend.name, peer, their_time / time, target, faster=True, detail=detail)
+def _rows(
+    work: str, inputs: list[Array], peer: str, cast: Cast, target: int, backends: Sequence[Backend]
+) -> Iterator[Row]:
+    """Each side takes the inputs in turn. The peers model one core, so our launch has one too."""
+    jobs = [cast_job(values, F16, cores=1) for values in inputs]
+    ours = [_in_turn(partial(checked_run, backend), jobs) for backend in backends]
+    pairs = [(values, values.astype(F16).tobytes()) for values in inputs]
+    theirs = _in_turn(partial(_checked, cast), pairs)
+    # By the clock, since a peer's threads would add to its processor time.
+    *our_times, their_time = medians(*ours, theirs, rounds=_ROUNDS, clock=time.perf_counter)
+    for backend, taken in zip(backends, our_times, strict=True):
+        detail = milliseconds(taken, their_time)
+        yield Row(work, backend.name, peer, their_time / taken, target, faster=True, detail=detail)
 
 
-def _checked(cast: Cast, next_values: Callable[[], Array]) -> Callable[[], None]:
-    expected: dict[int, bytes] = {}
+def _in_turn(run: Callable, arguments: Sequence) -> Callable[[], None]:
+    endless = itertools.cycle(arguments)
+    return lambda: run(next(endless))
 
-    def run() -> None:
-        values = next_values()
-        if len(values) not in expected:
-            expected[len(values)] = values.astype(F16).tobytes()
-        if cast(values).tobytes() != expected[len(values)]:
-            raise AssertionError("a peer's cast differs from numpy's")
 
-    return run
+def _checked(cast: Cast, pair: tuple[Array, bytes]) -> None:
+    values, expected = pair
+    if cast(values).tobytes() != expected:
+        raise AssertionError("a peer's cast differs from numpy's")
 
 
 def _pallas(values: Array) -> Array:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+Clock = Callable[[], float]
+
 
 class Row(NamedTuple):
     work: str
@@ -21,20 +23,21 @@ class Row(NamedTuple):
         return self.ratio >= self.target if self.faster else self.ratio <= self.target
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The processor time of every thread, which other processes do not add to."""
-    started = time.process_time()
+def seconds(work: Callable[[], object], clock: Clock = time.process_time) -> float:
+    started = clock()
     work()
-    return time.process_time() - started
+    return clock() - started
 
 
-def medians(*works: Callable[[], object], rounds: int = 15) -> list[float]:
+def medians(
+    *works: Callable[[], object], rounds: int = 15, clock: Clock = time.process_time
+) -> list[float]:
     """Each one's median time. Every timed call follows an untimed one, so that caches are warm."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
             work()
-            taken.append(seconds(work))
+            taken.append(seconds(work, clock))
     return [statistics.median(taken) for taken in times]
 
 

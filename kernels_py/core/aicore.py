@@ -12,7 +12,7 @@ from kernels_py.core.memory import GlobalMemory, LocalBuffer, UnifiedBuffer
 from kernels_py.core.pipes import Pipes
 from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
-from kernels_py.core.registers import Scope
+from kernels_py.core.registers import Register, Scope
 from kernels_py.core.run import Run
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ class Core:
         pipe: int,
         reads: tuple[Region, ...],
         write: Region | None,
-        tainted_at: int | None = None,
+        stored: Register | None = None,
     ) -> None:
         defined = tuple([region.defined() for region in reads])
-        self.run.calls[-1].instructions.append(Instruction(pipe, reads, write, defined, tainted_at))
+        steps = () if stored is None else (stored.tainted_at, stored.computed_at)
+        self.run.calls[-1].instructions.append(Instruction(pipe, reads, write, defined, *steps))

@@ -18,8 +18,8 @@ _Steps = Iterator[tuple[Call, Instruction]]
 class Producer(NamedTuple):
     call: Call
     """The call that made the byte."""
-    store: Call
-    """The call that stored it in global memory. The same one, if the byte was made elsewhere."""
+    stores: tuple[Call, ...] = ()
+    """Those that then took it to global memory: a register's store, if any, and the copy-out."""
 
 
 class Origin(NamedTuple):
@@ -45,8 +45,10 @@ def producer(run: Run, buffer: GlobalBuffer, offset: int) -> Producer | None:
         source = instruction.reads[0]
         made = _last_write(steps, source.buffer, source.address_of(position), store.core)
         if made is not None:
-            return Producer(made[0], store)
-    return Producer(store, store)
+            call, step = made[0], made[1].computed_at
+            computing = None if step is None else run.call_at(step)
+            return Producer(computing, (call, store)) if computing else Producer(call, (store,))
+    return Producer(store)
 
 
 def undefined_origin(

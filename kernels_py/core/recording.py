@@ -38,6 +38,8 @@ class Instruction(NamedTuple):
     """The validity of each read, as it was then."""
     tainted_at: int | None = None
     """For a register store, the step that put undefined lanes in the register."""
+    computed_at: int | None = None
+    """For a register store, the step that computed the register, unless it was only moved."""
 
 
 @dataclass(slots=True)

@@ -44,6 +44,11 @@ class Register(Value):
         self.live = 0
         """How many leading bytes have been used. A load's over-read is no check's business."""
 
+    @property
+    def computed_at(self) -> int | None:
+        """Its step, if it was made under a mask. Calls that only move lanes take none."""
+        return self.step if any(type(each) is not Register for each in self.parents) else None
+
 
 Transfer = tuple[int, int, int, Register, LocalBuffer]
 """Start, end and step of a load or store, with its register and buffer."""

@@ -87,8 +87,8 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
     others: list[tuple[str, Call]] = [*origin.related] if origin else []
     if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):
         call = producer.call
-        if producer.store is not call:
-            others.append(("stored here", producer.store))
+        if producer.stores:
+            others += [("stored here", store) for store in producer.stores]
         elif origin and origin.call is call and origin.nearest_write:
             # Nothing made the byte, so the line to mend is the one that stopped short of it.
             label, call = others.pop()

@@ -44,7 +44,7 @@ def store(
         raise bounds.left_buffer(Region(buffer, start, end), V, writes=True)
     (core.scope or outside_scope()).stores.append((start, end, run.step, of, buffer))
     if run.recorded:
-        core.record(V, (), Region(buffer, start, end), of.tainted_at)
+        core.record(V, (), Region(buffer, start, end), of)
     ub.bytes[start:end] = data
     ub.storage.valid_view[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
 
@@ -64,7 +64,7 @@ def store_apart(
         (start, end, core.run.step, of, buffer) for start, end in runs_of(places, size)
     )
     if core.run.recorded:
-        core.record(V, (), write, of.tainted_at)
+        core.record(V, (), write, of)
     write.write(data.reshape(-1), valid.reshape(-1))
     if len(places) < len(starts):
         lost = (write.read().reshape(-1, size) != data).any(axis=1) | ~valid.all(axis=1)

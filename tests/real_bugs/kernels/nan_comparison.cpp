@@ -32,12 +32,12 @@ extern "C" __global__ __aicore__ void nan_comparison(GM_ADDR x, GM_ADDR grad, GM
         Reg::Duplicate(zero, 0.0f);
 #if FAULTY
         Reg::Compares<float, CMPMODE::GT>(chosen, value, 0.0f, live);
-        Reg::Select(result, gradient, zero, chosen);
+        Reg::Select(result, gradient, zero, chosen);  // blamed
 #else
         Reg::Compares<float, CMPMODE::LE>(chosen, value, 0.0f, live);
         Reg::Select(result, zero, gradient, chosen);
 #endif
-        Reg::StoreAlign(yAt, result, live);  // blamed
+        Reg::StoreAlign(yAt, result, live);
     }
     Order<HardEvent::V_MTE3>();
     DataCopyPad(Global<float>(y), ys, Burst<float>(plan.count));

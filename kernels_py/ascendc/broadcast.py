@@ -152,7 +152,7 @@ def _fill(core: Core, dst: LocalTensor, src: LocalTensor, count: int) -> None:
     if defined is not None and count:
         # The kernel never sees this scalar, so an undefined one only travels on.
         buffer, start = dst.locate(core)
-        buffer.storage.valid_array[start : start + count * size] = np.tile(defined, count)
+        buffer.itemise().valid_array[start : start + count * size] = np.tile(defined, count)
 
 
 def _batches(total: int, most: int) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,7 @@
 """Cast, and the pairs of types and rounding modes that each chip has."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,8 @@ from kernels_py.ascendc.lanewise import Compute, apply, lanewise
 from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Extent, Lanes, select, walk_lanes
-from kernels_py.core.aicore import CONTROL_AT_ENTRY, Core
-from kernels_py.core.chips import REPEAT
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import REPEAT, Chip
 from kernels_py.core.dtypes import (
     BF16,
     F16,
@@ -31,7 +33,7 @@ from kernels_py.core.dtypes import (
     as_element,
 )
 from kernels_py.core.faults import Fault
-from kernels_py.core.rounding import convert, wrapped
+from kernels_py.core.rounding import convert, is_as_numpy, wrapped
 
 _NONE = ("CAST_NONE",)
 _FIVE = ("CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC")
@@ -59,13 +61,8 @@ _SCALAR: Modes = {(F32, F16): ("CAST_ODD",), (F32, I32): _FIVE[:4]}
 
 @call
 def Cast(core: Core, dst: LocalTensor, src: LocalTensor, mode: str, *extent: Any) -> None:
-    source, target = src.dtype, dst.dtype
-    _require(core, ON_950 if core.chip.has_registers else ON_910B, source, target, mode)
-    compute = _conversion(core, source, target, mode)
-    if source == I4 or target == I4:
-        _in_pairs(core, compute, dst, src, extent)
-    else:
-        lanewise(core, compute, dst, (src,), extent)
+    drive, compute = _plan(core.chip, core.control, src.dtype, dst.dtype, mode)
+    drive(core, compute, dst, (src,), extent)
 
 
 @call
@@ -76,12 +73,12 @@ def SetDeqScale(core: Core, scale: Scalar) -> None:
 
 @query
 def ScalarCast(core: Core, target: DType, value: Scalar, mode: str) -> Scalar:
-    _require(core, _SCALAR, F32, target, mode)
+    _require(core.chip, _SCALAR, F32, target, mode)
     result: np.generic = convert(as_element(value, F32), target, mode)[0]
     return result if target in FLOATS else int(result)
 
 
-def _require(core: Core, table: Modes, source: DType, target: DType, mode: str) -> None:
+def _require(chip: Chip, table: Modes, source: DType, target: DType, mode: str) -> None:
     modes = table.get((source, target), ())
     if mode not in modes:
         # assumptions.UNSUPPORTED_ARGUMENTS
@@ -89,34 +86,48 @@ def _require(core: Core, table: Modes, source: DType, target: DType, mode: str) 
         lack = (
             f"casts {pair} with {', '.join(modes)}, not {mode}" if modes else f"cannot cast {pair}"
         )
-        raise Fault("range", f"the {core.chip.name} {lack}")
+        raise Fault("range", f"the {chip.name} {lack}")
 
 
-def _conversion(core: Core, source: DType, target: DType, mode: str) -> Compute:
+@cache
+def _plan(
+    chip: Chip, ctrl: int, source: DType, target: DType, mode: str
+) -> tuple[Callable[..., None], Compute]:
+    """A driver with the parameters of `lanewise`, and what it computes."""
+    _require(chip, ON_950 if chip.has_registers else ON_910B, source, target, mode)
     if source == I32 and target == F16:
-        return _dequantising(core)
-    if core.control != CONTROL_AT_ENTRY:
-        if target in (F16, BF16) and control.saturates_floats(core):
-            return lambda values: control.saturated(convert(values, target, mode))
-        if target not in FLOATS and core.control & control.CASTS_WRAP:
-            return lambda values: wrapped(values, convert(values, target, mode), mode)
+        return _dequantising, _conversion(ctrl, F32, F16, "CAST_RINT")
+    return _in_pairs if I4 in (source, target) else lanewise, _conversion(
+        ctrl, source, target, mode
+    )
+
+
+def _conversion(ctrl: int, source: DType, target: DType, mode: str) -> Compute:
+    if target in (F16, BF16) and control.saturates_floats(ctrl):
+        return lambda values: control.saturated(convert(values, target, mode))
+    if target not in FLOATS and ctrl & control.CASTS_WRAP:
+        return lambda values: wrapped(values, convert(values, target, mode), mode)
+    if is_as_numpy(source, target, mode):
+        return lambda values: values.astype(target)
     return lambda values: convert(values, target, mode)
 
 
-def _dequantising(core: Core) -> Compute:
+def _dequantising(
+    core: Core, narrow: Compute, dst: LocalTensor, sources: tuple[LocalTensor], extent: Extent
+) -> None:
     scale = core.special.get("deq scale")
     if scale is None:
         message = "a cast from int32 to half multiplies by a scale, which SetDeqScale has not set"
         core.run.report(Fault("uninitialised", message))
         scale = np.zeros(1, F32)
-    narrow = _conversion(core, F32, F16, "CAST_RINT")
-    return lambda values: narrow(values.astype(F32) * scale)
+    lanewise(core, lambda values: narrow(values.astype(F32) * scale), dst, sources, extent)
 
 
 def _in_pairs(
-    core: Core, compute: Compute, dst: LocalTensor, src: LocalTensor, extent: Extent
+    core: Core, compute: Compute, dst: LocalTensor, sources: tuple[LocalTensor], extent: Extent
 ) -> None:
     """Two int4 share a byte, the first in its low half. So a lane here is two 16-bit elements."""
+    (src,) = sources
     packs, wide = dst.dtype == I4, src.dtype
 
     def pack(pairs: Array) -> Array:

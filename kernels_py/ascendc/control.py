@@ -42,9 +42,9 @@ def GetCtrlSpr(core: Core, first: int, last: int) -> int:
     return core.control >> first & (1 << last - first + 1) - 1
 
 
-def saturates_floats(core: Core) -> bool:
+def saturates_floats(ctrl: int) -> bool:
     """Whether 16-bit floats saturate, in arithmetic and in casts that follow CTRL."""
-    return core.control & (OVERRIDES_CASTS | KEEPS_INFINITY) == OVERRIDES_CASTS
+    return ctrl & (OVERRIDES_CASTS | KEEPS_INFINITY) == OVERRIDES_CASTS
 
 
 def saturated(values: Array) -> Array:

@@ -11,6 +11,8 @@ from kernels_py.core.chips import BLOCK
 from kernels_py.core.pipes import MTE2, MTE3, V
 from kernels_py.core.regions import Region, strided
 
+_LONGEST = ranges.UINT16 * BLOCK
+
 
 @struct
 class DataCopyParams(NamedTuple):
@@ -26,38 +28,22 @@ class DataCopyParams(NamedTuple):
 def DataCopy(core: Core, dst: Tensor, src: Tensor, amount: int | DataCopyParams) -> None:
     if core.loops and loop_mode.looped(core, DataCopy, dst, src, amount):
         return
-    size = dst.dtype.itemsize
     if isinstance(amount, DataCopyParams):
-        bursts, blocks, src_gap, dst_gap = amount
-        require_bursts(core, bursts)
-        ranges.require_stride(core, "srcStride", src_gap, ranges.UINT16, bursts)
-        ranges.require_stride(core, "dstStride", dst_gap, ranges.UINT16, bursts)
+        if not (regions := _bursts(core, dst, src, amount)):
+            return
+        read, write = regions
     else:
-        bursts, src_gap, dst_gap = 1, 0, 0
-        blocks, rest = divmod(amount * size, BLOCK)
-        if rest or not 0 <= blocks <= ranges.UINT16:
-            ranges.require("count", amount, ranges.UINT32)
-        if rest:
-            lost = f"; the chip drops the last {rest}, which DataCopyPad would move"
-            core.run.report(alignment.ragged("the length", amount * size, BLOCK, lost))
-    if not (bursts and 0 < blocks <= ranges.UINT16):
-        ranges.require("blockLen", blocks, ranges.UINT16)
-        ranges.note_empty(core)
-        return
-    loads, stores = type(src) is GlobalTensor, type(dst) is GlobalTensor
-    source, start = src.locate(core, size if loads else BLOCK)
-    target, place = dst.locate(core, size if stores else BLOCK)
-    length = blocks * BLOCK
-    if bursts == 1:
-        read, write = Region(source, start, start + length), Region(target, place, place + length)
-    else:
-        read = strided(source, start, length, (bursts, length + src_gap * BLOCK))
-        write = strided(target, place, length, (bursts, length + dst_gap * BLOCK))
-    if stores:
+        length = amount * dst.dtype.itemsize
+        if (length % BLOCK or not 0 < length <= _LONGEST) and not (
+            length := _whole_blocks(core, amount, length)
+        ):
+            return
+        read, write = src.region(core, length), dst.region(core, length)
+    if type(dst) is GlobalTensor:
         store(core, write, read)
     else:
         # assumptions.LOCAL_COPY_FAULTS
-        core.access(MTE2 if loads else V, (read,), write)
+        core.access(MTE2 if type(src) is GlobalTensor else V, (read,), write)
         write.copy_from(read)
 
 
@@ -73,3 +59,38 @@ def store(core: Core, write: Region, read: Region) -> None:
         write.copy_from(read)
     else:
         atomics.combine(core.atomic, write, read)
+
+
+def _whole_blocks(core: Core, count: int, nbytes: int) -> int:
+    """The bytes that the chip moves for a count that is ragged, zero or too large."""
+    ranges.require("count", count, ranges.UINT32)
+    blocks, rest = divmod(nbytes, BLOCK)
+    if rest:
+        lost = f"; the chip drops the last {rest}, which DataCopyPad would move"
+        core.run.report(alignment.ragged("the length", nbytes, BLOCK, lost))
+    ranges.require("blockLen", blocks, ranges.UINT16)
+    if not blocks:
+        ranges.note_empty(core)
+    return blocks * BLOCK
+
+
+def _bursts(
+    core: Core, dst: Tensor, src: Tensor, params: DataCopyParams
+) -> tuple[Region, Region] | None:
+    """What it reads and what it writes. None if there is nothing to move."""
+    bursts, blocks, src_gap, dst_gap = params
+    require_bursts(core, bursts)
+    ranges.require_stride(core, "srcStride", src_gap, ranges.UINT16, bursts)
+    ranges.require_stride(core, "dstStride", dst_gap, ranges.UINT16, bursts)
+    ranges.require("blockLen", blocks, ranges.UINT16)
+    if not (bursts and blocks):
+        ranges.note_empty(core)
+        return None
+    length = blocks * BLOCK
+    read, write = src.region(core, length), dst.region(core, length)
+    if bursts == 1:
+        return read, write
+    return (
+        strided(read.buffer, read.start, length, (bursts, length + src_gap * BLOCK)),
+        strided(write.buffer, write.start, length, (bursts, length + dst_gap * BLOCK)),
+    )

@@ -31,9 +31,12 @@ def lanewise(
 def apply(core: Core, compute: Compute, walked: Walked, sources: Sequence[LocalTensor]) -> None:
     (write, *reads), sharing = walked
     core.access(V, tuple(reads), write, sharing)
-    operands = [read.read().view(source.dtype) for read, source in zip(reads, sources, strict=True)]
-    defined = defined_lanes(reads, sharing.lanes)
-    store(write, compute(*operands), defined)
+    values = compute(*map(_elements, reads, sources))
+    store(write, values, defined_lanes(reads, sharing.lanes))
+
+
+def _elements(read: Region, source: LocalTensor) -> Array:
+    return read.read().view(source.dtype)
 
 
 def store(write: Region, values: Array, defined: Array | None) -> None:

@@ -1,24 +1,32 @@
 """TPipe, which hands out the Unified Buffer, and the queues that pass buffers between pipes."""
 
+from itertools import product
+from typing import NoReturn
+
 from kernels_py.ascendc.registry import call, overload_of
-from kernels_py.ascendc.sync import flags_of, set_flag, wait_flag
+from kernels_py.ascendc.sync import lowest_free, set_flag, wait_flag
 from kernels_py.ascendc.system import reset_modes
-from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.tensors import LocalTensor, local_tensor
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, hang, ranges, sync
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, DType
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.flags import EVENT_IDS, LOWEST_FREE_ID, Flags
+from kernels_py.core.flags import EVENTS, Event
 from kernels_py.core.integers import round_up
 from kernels_py.core.queues import Queue, Signal, Slot
 
-_MEMORY_OF = {"GM": "GM", "VECIN": "UB", "VECOUT": "UB", "VECCALC": "UB", "LCM": "UB"}
-_EVENTS_BETWEEN: dict[tuple[str | None, str | None], tuple[str, str]] = {
-    ("GM", "UB"): ("MTE2_V", "V_MTE2"),
-    ("UB", "GM"): ("V_MTE3", "MTE3_V"),
-    ("UB", "UB"): ("MTE2_MTE3", "MTE3_MTE2"),
+_LOCAL = ("VECIN", "VECOUT", "VECCALC", "LCM")
+_EVENTS_BETWEEN = {
+    (source, target): (EVENTS[filled], EVENTS[freed])
+    for sources, targets, filled, freed in (
+        (["GM"], _LOCAL, "MTE2_V", "V_MTE2"),
+        (_LOCAL, ["GM"], "V_MTE3", "MTE3_V"),
+        (_LOCAL, _LOCAL, "MTE2_MTE3", "MTE3_MTE2"),
+    )
+    for source, target in product(sources, targets)
 }
+"""The flags that hand a buffer on when it is filled, and back when it is freed."""
 _MOST_BUFFERS = 64
 
 
@@ -41,8 +49,8 @@ def DestroyPipe(core: Core) -> None:
 
 @call
 def InitBuffer(core: Core, nbytes: int) -> LocalTensor:
-    slot = _take(core, f"TBuf at {core.ub_used}", nbytes)
-    return LocalTensor(slot.start, slot.nbytes, U8, slot.origin)
+    start, nbytes, origin = _take(core, f"TBuf at {core.ub_used}", nbytes)
+    return local_tensor(start, nbytes, U8, origin)
 
 
 @call
@@ -67,77 +75,73 @@ def InitQueue(core: Core, source: str, target: str, depth: int, count: int, nbyt
     else:
         ranges.require("the number of buffers", count, ranges.UINT8)
         slots = [_take(core, f"buffer {index} of {name}", nbytes) for index in range(count)]
-    core.queues.append(Queue(name, depth, *_events(core, source, target), slots))
+    filled, freed = _EVENTS_BETWEEN.get((source, target)) or _events(source, target)
+    core.queues[number] = Queue(name, depth, filled, freed, slots)
     return number
 
 
 @call
 def AllocTensor(core: Core, number: int, dtype: DType) -> LocalTensor:
-    queue = _queue(core, number)
+    queue = core.queues.get(number) or _no_queue()
     slots = queue.slots
     for _ in slots:
-        slot = slots[queue.next_slot]
-        queue.next_slot = (queue.next_slot + 1) % len(slots)
-        if not slot.allocated:
-            slot.allocated = True
-            if slot.released is not None:
-                _receive(core, slot.released)
-                slot.released = None
-            return LocalTensor(slot.start, slot.nbytes, dtype, slot.origin)
+        start, nbytes, origin = slot = slots[queue.turn]
+        queue.turn = (queue.turn + 1) % len(slots)
+        if origin not in queue.held:
+            queue.held[origin] = slot
+            if origin in queue.released:
+                _receive(core, queue.released.pop(origin))
+            return local_tensor(start, nbytes, dtype, origin)
     raise hang.no_free_buffer(queue.name, len(slots))
 
 
 @call
 def EnQue(core: Core, number: int, tensor: LocalTensor, *positions: str) -> None:
     """`positions`, a source and a target, stand in for the queue's own."""
-    queue = _queue(core, number)
-    slot = _slot_of(queue, tensor)
-    if 0 < queue.depth <= len(queue.waiting):
+    queue = core.queues.get(number) or _no_queue()
+    slot = queue.held.get(tensor.origin) or _not_held(queue, tensor)
+    if queue.waiting and 0 < queue.depth <= len(queue.waiting):
         raise sync.misuse(f"{queue.name} has a depth of {queue.depth}, and is full")
-    flags = _events(core, *positions)[0] if positions else queue.filled
-    queue.waiting.append((slot, _send(core, flags)))
+    queue.waiting.append((slot, _send(core, _events(*positions)[0] if positions else queue.filled)))
 
 
 @call
 def DeQue(core: Core, number: int, dtype: DType, *positions: str) -> LocalTensor:
-    queue = _queue(core, number)
+    queue = core.queues.get(number) or _no_queue()
     if not queue.waiting:
         raise sync.misuse(f"{queue.name} is empty")
-    slot, signal = queue.waiting.pop(0)
-    flags = _events(core, *positions)[0] if positions else queue.filled
-    if flags is not signal[0]:
-        raise hang.never_set(flags.event, signal[1])
+    (start, nbytes, origin), signal = queue.waiting.pop(0)
+    event, flag = _events(*positions)[0] if positions else queue.filled, signal[0]
+    if flag not in event:
+        raise hang.never_set(event[0].event, flag.id)
     _receive(core, signal)
-    return LocalTensor(slot.start, slot.nbytes, dtype, slot.origin)
+    return local_tensor(start, nbytes, dtype, origin)
 
 
 @call
 def FreeTensor(core: Core, number: int, tensor: LocalTensor) -> None:
-    queue = _queue(core, number)
-    slot = _slot_of(queue, tensor)
-    slot.allocated = False
-    slot.released = _send(core, queue.freed)
+    queue = core.queues.get(number) or _no_queue()
+    if not queue.held.pop(tensor.origin, None):
+        _not_held(queue, tensor)
+    queue.released[tensor.origin] = _send(core, queue.freed)
 
 
 @call
 def HasTensorInQue(core: Core, number: int) -> bool:
-    return bool(_queue(core, number).waiting)
+    return bool((core.queues.get(number) or _no_queue()).waiting)
 
 
 def _start_afresh(core: Core) -> None:
     reset_modes(core)
     core.ub_used = core.buffers_taken = 0
-    for flags in core.flags.values():
-        flags.taken = 0
+    core.taken.clear()
     core.ub.forget_addresses()
 
 
 def _wait_for_freed_buffers(core: Core) -> None:
-    for queue in core.queues:
-        for slot in queue.slots:
-            if slot.released is not None:
-                _receive(core, slot.released)
-                slot.released = None
+    for queue in core.queues.values():
+        while queue.released:
+            _receive(core, queue.released.popitem()[1])
 
 
 def _take(core: Core, name: str, nbytes: int) -> Slot:
@@ -150,7 +154,7 @@ def _take(core: Core, name: str, nbytes: int) -> Slot:
         bounds.require_capacity(end, core.chip)
     if core.index == 0:
         core.run.approach("Unified Buffer", end / capacity)
-    return Slot(core.ub.allocate(name, start, end, core.run.step), start, end - start)
+    return start, end - start, core.ub.allocate(name, start, end, core.run.step)
 
 
 def _place(core: Core, name: str, start: int, nbytes: int) -> LocalTensor:
@@ -161,44 +165,35 @@ def _place(core: Core, name: str, start: int, nbytes: int) -> LocalTensor:
     return LocalTensor(start, nbytes, U8, core.placed[start, end])
 
 
-def _events(core: Core, source: str, target: str) -> tuple[Flags, Flags]:
-    """The flags that hand a buffer on when it is filled, and back when it is freed."""
-    events = _EVENTS_BETWEEN.get((_MEMORY_OF.get(source), _MEMORY_OF.get(target)))
-    if events is None:
+def _events(source: str, target: str) -> tuple[Event, Event]:
+    if (source, target) not in _EVENTS_BETWEEN:
         raise NotEmulated(f"a queue from TPosition::{source} to TPosition::{target}")
-    return flags_of(core, events[0]), flags_of(core, events[1])
+    return _EVENTS_BETWEEN[source, target]
 
 
-def _queue(core: Core, number: int) -> Queue:
-    if number < 0:
-        raise sync.misuse("the queue has no buffers: InitBuffer was not called on it")
-    return core.queues[number]
+def _no_queue() -> NoReturn:
+    raise sync.misuse("the queue has no buffers: InitBuffer was not called on it")
 
 
-def _slot_of(queue: Queue, tensor: LocalTensor) -> Slot:
-    for slot in queue.slots:
-        if slot.origin == tensor.origin:
-            if not slot.allocated:
-                raise sync.misuse(f"the tensor has already been freed to {queue.name}")
-            return slot
+def _not_held(queue: Queue, tensor: LocalTensor) -> NoReturn:
+    if any(origin == tensor.origin for _, _, origin in queue.slots):
+        raise sync.misuse(f"the tensor has already been freed to {queue.name}")
     raise sync.misuse(f"the tensor does not come from {queue.name}")
 
 
-def _send(core: Core, flags: Flags) -> Signal:
+def _send(core: Core, event: Event) -> Signal:
     if core.chip.has_registers:
-        return flags, 0, core.pipes.signal(flags.source)
-    event_id = LOWEST_FREE_ID[flags.taken]
-    if event_id == EVENT_IDS:
-        raise sync.out_of_ids(flags.event)
-    flags.taken |= 1 << event_id
-    set_flag(core, flags, event_id)
-    return flags, event_id, None
+        return event[0], core.pipes.signal(event[0].source)
+    flag = lowest_free(core, event)
+    core.taken.add(flag)
+    set_flag(core, flag)
+    return flag, None
 
 
 def _receive(core: Core, signal: Signal) -> None:
-    flags, event_id, clock = signal
+    flag, clock = signal
     if clock is None:
-        wait_flag(core, flags, event_id)
-        flags.taken &= ~(1 << event_id)
+        wait_flag(core, flag)
+        core.taken.discard(flag)
     else:
-        core.pipes.wait(flags.target, clock)
+        core.pipes.wait(flag.target, clock)

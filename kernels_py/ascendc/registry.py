@@ -1,5 +1,6 @@
 """The table of emulated calls. Ports and compiled kernels reach each meaning through it."""
 
+import inspect
 from collections.abc import Callable
 from functools import cache, partial, update_wrapper
 from types import CodeType, FunctionType
@@ -16,14 +17,10 @@ _Struct = TypeVar("_Struct", bound=type)
 CALLS: dict[str, Callable[..., Any]] = {}
 STRUCTS: dict[str, type] = {}
 
-_ISSUE = """
-def issue({0}*rest):
-    run = running.run
-    run.step = step = run.step + 1
-    if step > run.observe_after:
-        return observed(({0}*rest,))
-    return meaning(running.core, {0}*rest) if rest else meaning(running.core, {0})
-"""
+# Source text, since naming the arguments lets Python inline the call. The bridge's decoders use it
+# too, with the globals of the call's entry in `CALLS`.
+COUNT_STEP = "run = running.run; run.step = step = run.step + 1"
+ISSUE = "observed(({0})) if step > run.observe_after else meaning(running.core, {0})"
 
 
 def struct(fields: _Struct) -> _Struct:
@@ -45,11 +42,13 @@ def register(
     """
 
     assert name not in CALLS, f"{name} is defined twice"
-    required = meaning.__code__.co_argcount - len(meaning.__defaults__ or ()) - 1
+    optional = len(meaning.__defaults__ or ())
+    takes_more = bool(optional or meaning.__code__.co_flags & inspect.CO_VARARGS)
+    issuer = _issuer(meaning.__code__.co_argcount - optional - 1, takes_more)
     observed = partial(observe, shown_as or name, meaning, compared)
     scope = {"running": running, "meaning": meaning, "observed": observed}
     # Each gets its own copy of the code, which Python then specialises for one meaning.
-    CALLS[name] = update_wrapper(FunctionType(_issuer(required).replace(), scope), meaning)
+    CALLS[name] = update_wrapper(FunctionType(issuer.replace(), scope), meaning)
     return CALLS[name]
 
 
@@ -72,10 +71,13 @@ def register_call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, 
 
 
 @cache
-def _issuer(required: int) -> CodeType:
-    """Naming the arguments lets Python inline both calls."""
+def _issuer(required: int, takes_more: bool) -> CodeType:
     named = "".join(f"argument{position}, " for position in range(required))
+    parameters = named + "*rest, " * takes_more
+    lines = [COUNT_STEP, f"return {ISSUE.format(named)}"]
+    if takes_more:
+        lines.insert(1, f"if rest: return {ISSUE.format(parameters)}")
     scope: dict[str, Any] = {}
-    exec(compile(_ISSUE.format(named), __file__, "exec"), scope)
+    exec(compile("\n    ".join([f"def issue({parameters}):", *lines]), __file__, "exec"), scope)
     code: CodeType = scope["issue"].__code__
     return code

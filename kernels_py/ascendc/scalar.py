@@ -47,7 +47,7 @@ def write_pointer(core: Core, address: int, nbytes: int, value: int | None = Non
 def _element(core: Core, tensor: Tensor, index: int) -> Region:
     size = tensor.dtype.itemsize
     buffer, start = tensor.locate(core, size)
-    if index > ranges.UINT32 and buffer.storage is core.ub.storage:
+    if index > ranges.UINT32 and buffer.storage is core.ub:
         ranges.require("the index", index, ranges.UINT32)
     start += index * size
     return Region(buffer, start, start + size)
@@ -59,6 +59,8 @@ def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
     buffer = core.memory.nearest(address)
     if buffer is None:
         raise Fault("crash", "it follows a pointer that leads to no buffer")
+    if buffer.borrowed:
+        buffer.settle()
     return Region(buffer, address - buffer.address, address - buffer.address + nbytes)
 
 

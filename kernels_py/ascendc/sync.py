@@ -4,68 +4,73 @@ from kernels_py.ascendc.registry import call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import hang, ranges, sync
 from kernels_py.core.faults import Fault, NotEmulated
-from kernels_py.core.flags import EVENT_IDS, LOWEST_FREE_ID, Flags
-from kernels_py.core.pipes import EVENTS, MTE2, MTE3, V
+from kernels_py.core.flags import EVENT_IDS, EVENTS, Event, Flag
+from kernels_py.core.pipes import MTE2, MTE3, V
 
 _BARRIERS = {"PIPE_V": V, "PIPE_MTE2": MTE2, "PIPE_MTE3": MTE3}
+_FLAGS = {name: dict(enumerate(event)) for name, event in EVENTS.items()}
 
 
-def flags_of(core: Core, event: str) -> Flags:
-    if event not in core.flags:
-        if event not in EVENTS:
-            raise NotEmulated(f"HardEvent::{event}")
-        core.flags[event] = Flags(event)
-    return core.flags[event]
+def set_flag(core: Core, flag: Flag) -> None:
+    earlier = None
+    if flag in core.raised:
+        earlier = core.raised[flag]
+        sync.report_set_twice(core, flag, earlier[1])
+    core.raised[flag] = (core.pipes.signal(flag.source), core.run.step, earlier)
 
 
-def set_flag(core: Core, flags: Flags, event_id: int) -> None:
-    earlier = flags.raised.get(event_id)
-    if earlier is not None:
-        sync.report_set_twice(core, flags.event, event_id, earlier[1])
-    flags.raised[event_id] = (core.pipes.signal(flags.source), core.run.step, earlier)
+def wait_flag(core: Core, flag: Flag) -> None:
+    try:
+        clock, _, earlier = core.raised.pop(flag)
+    except KeyError:
+        raise hang.never_set(flag.event, flag.id) from None
+    if earlier:
+        core.raised[flag] = earlier
+    core.pipes.wait(flag.target, clock)
 
 
-def wait_flag(core: Core, flags: Flags, event_id: int) -> None:
-    raised = flags.raised.pop(event_id, None)
-    if raised is None:
-        raise hang.never_set(flags.event, event_id)
-    if raised[2] is not None:
-        flags.raised[event_id] = raised[2]
-    core.pipes.wait(flags.target, raised[0])
+def lowest_free(core: Core, event: Event) -> Flag:
+    for flag in event:
+        if flag not in core.taken:
+            return flag
+    raise sync.out_of_ids(flag.event)
 
 
 @call
 def SetFlag(core: Core, event: str, event_id: int) -> None:
-    if not 0 <= event_id < EVENT_IDS:
-        ranges.require("the event id", event_id, EVENT_IDS - 1)
-    set_flag(core, core.flags.get(event) or flags_of(core, event), event_id)
+    try:
+        flag = _FLAGS[event][event_id]
+    except KeyError:
+        flag = _checked_flag(event, event_id)
+    set_flag(core, flag)
 
 
 @call
 def WaitFlag(core: Core, event: str, event_id: int) -> None:
-    wait_flag(core, core.flags.get(event) or flags_of(core, event), event_id)
+    try:
+        flag = _FLAGS[event][event_id]
+    except KeyError:
+        _checked_event(event)
+        raise hang.never_set(event, event_id) from None
+    wait_flag(core, flag)
 
 
 @call
 def FetchEventID(core: Core, event: str) -> int:
     """The lowest id that is not allocated. Asking does not reserve it."""
-    event_id = LOWEST_FREE_ID[(core.flags.get(event) or flags_of(core, event)).taken]
-    if event_id == EVENT_IDS:
-        raise sync.out_of_ids(event)
-    return event_id
+    return lowest_free(core, EVENTS.get(event) or _checked_event(event)).id
 
 
 @call
 def AllocEventID(core: Core, event: str) -> int:
-    event_id = FetchEventID(event)
-    core.flags[event].taken |= 1 << event_id
-    return event_id
+    flag = lowest_free(core, _checked_event(event))
+    core.taken.add(flag)
+    return flag.id
 
 
 @call
 def ReleaseEventID(core: Core, event: str, event_id: int) -> None:
-    ranges.require("the event id", event_id, EVENT_IDS - 1)
-    flags_of(core, event).taken &= ~(1 << event_id)
+    core.taken.discard(_checked_flag(event, event_id))
 
 
 @call
@@ -92,3 +97,14 @@ def pass_flag(event: str) -> None:
     event_id = FetchEventID(event)
     SetFlag(event, event_id)
     WaitFlag(event, event_id)
+
+
+def _checked_event(event: str) -> Event:
+    if event not in EVENTS:
+        raise NotEmulated(f"HardEvent::{event}")
+    return EVENTS[event]
+
+
+def _checked_flag(event: str, event_id: int) -> Flag:
+    ranges.require("the event id", event_id, EVENT_IDS - 1)
+    return _checked_event(event)[event_id]

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from functools import lru_cache
+
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, bounds
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import DType
-from kernels_py.core.memory import GlobalBuffer, LocalBuffer
+from kernels_py.core.global_memory import GlobalBuffer
+from kernels_py.core.regions import Region
+from kernels_py.core.unified_buffer import LocalBuffer
+
+# Filling in a blank object takes half as long as a call of its class.
+_blank = object.__new__
 
 
 class LocalTensor:
@@ -46,6 +54,20 @@ class LocalTensor:
             raise alignment.misaligned(buffer, self.address, multiple)
         return buffer, self.address
 
+    def region(self, core: Core, nbytes: int) -> Region:
+        """Its first `nbytes`, which must start a block."""
+        region = _blank(Region)
+        region.start = start = self.address
+        region.end = start + nbytes
+        buffers = core.ub.buffers
+        fits = self.origin in buffers and not start % BLOCK
+        region.buffer = buffers[self.origin] if fits else self.locate(core)[0]
+        return region
+
+
+local_tensor = lru_cache(maxsize=1024)(LocalTensor)
+"""No call changes a tensor, and looking one up costs half as much as making it."""
+
 
 class GlobalTensor:
     """`address` is a real one, and `origin` is the pointer that the tensor was made from."""
@@ -75,6 +97,18 @@ class GlobalTensor:
         if start % multiple:
             raise alignment.misaligned(buffer, start, multiple)
         return buffer, start
+
+    def region(self, core: Core, nbytes: int) -> Region:
+        """Its first `nbytes`, which must start an element."""
+        memory = core.memory
+        buffer = memory.owners[bisect_right(memory.borders, self.origin)]
+        if buffer is None or self.address % self.dtype.itemsize:
+            buffer, _ = self.locate(core, self.dtype.itemsize)
+        region = _blank(Region)
+        region.buffer = buffer
+        region.start = start = self.address - buffer.address
+        region.end = start + nbytes
+        return region
 
 
 Tensor = LocalTensor | GlobalTensor

@@ -24,6 +24,7 @@ Extent = tuple[Any, ...]
 """The arguments that end a vector call: `(count,)`, or `(mask, repeats, strides)`."""
 
 _MOST_LANES = 1 << 22
+_sharing = lru_cache(maxsize=256)(Sharing)
 
 
 class Lanes(NamedTuple):
@@ -61,11 +62,11 @@ def walk(
         return None
     regions, widest = [], 1
     for tensor in tensors:
-        buffer, start = tensor.locate(core)
         size = tensor.dtype.itemsize
-        regions.append(Region(buffer, start, start + count * size))
-        widest = size if size > widest else widest
-    return regions, Sharing(count, REPEAT // widest)
+        regions.append(tensor.region(core, count * size))
+        if size > widest:
+            widest = size
+    return regions, _sharing(count, REPEAT // widest)
 
 
 def begin_count_form(core: Core, count: int) -> bool:

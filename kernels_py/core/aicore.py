@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from kernels_py.core.checks import bounds, core_race, overlap, race
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
-from kernels_py.core.flags import Flags
-from kernels_py.core.memory import GlobalMemory, LocalBuffer, UnifiedBuffer
+from kernels_py.core.flags import Flag, Raised
+from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.pipes import Pipes
 from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register, Scope
 from kernels_py.core.run import Run
+from kernels_py.core.unified_buffer import LocalBuffer, UnifiedBuffer
 
 if TYPE_CHECKING:
     from kernels_py.core.queues import Queue
@@ -49,8 +50,10 @@ class Core:
         self.ub = ub
         self.run = run
         self.pipes = Pipes(vector_in_order=auto_sync or chip.has_registers)
-        self.flags: dict[str, Flags] = {}
-        self.queues: list[Queue] = []
+        self.raised: dict[Flag, Raised] = {}
+        self.taken: set[Flag] = set()
+        """The flags whose ids are allocated."""
+        self.queues: dict[int, Queue] = {}
         self.ub_used = 0
         self.buffers_taken = 0
         self.placed: dict[tuple[int, int], int] = {}
@@ -99,14 +102,14 @@ class Core:
             self.record(pipe, reads, write)
         for region in reads:
             if type(region.buffer) is LocalBuffer:
-                race.watch(self, pipe, region, False, by_compiler)
+                race.watch(self, pipe, region, False, by_compiler, ())
             else:
-                core_race.watch(self, pipe, region, False, by_compiler)
+                core_race.watch_read(self, pipe, region, by_compiler)
         if write is not None:
             if type(buffer) is LocalBuffer:
                 race.watch(self, pipe, write, True, by_compiler, reads)
             else:
-                core_race.watch(self, pipe, write, True, by_compiler)
+                core_race.watch_write(self, pipe, write, by_compiler)
 
     def record(
         self,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels_py.core.faults import Related
-from kernels_py.core.memory import Buffer, GlobalBuffer
+from kernels_py.core.global_memory import GlobalBuffer
+from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import MTE3
 from kernels_py.core.recording import Call, Instruction
 from kernels_py.core.regions import Region

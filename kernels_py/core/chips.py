@@ -9,7 +9,7 @@ REPEAT = 256
 MAX_REPEATS = 255
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Chip:
     name: str
     ub_bytes: int

@@ -1,20 +1,32 @@
-"""The flags of one event: what orders the work of one pipe after that of another."""
+"""The flags that order the work of one pipe after that of another. A core says which are set."""
 
-from kernels_py.core.pipes import EVENTS, Clock
+from dataclasses import dataclass
+from itertools import permutations
+
+from kernels_py.core.pipes import PIPE_NAMES, PIPES, Clock
 
 EVENT_IDS = 8
-LOWEST_FREE_ID = [(~taken & taken + 1).bit_length() - 1 for taken in range(1 << EVENT_IDS)]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Flag:
+    event: str
+    id: int
+    source: int
+    target: int
+
+    def __str__(self) -> str:
+        return f"flag {self.event} {self.id}"
+
+
+Event = tuple[Flag, ...]
+"""Its flags, by id."""
 
 Raised = tuple[Clock, int, "Raised | None"]
 """What a set vouches for, its step, and an earlier set that no wait has met either."""
 
-
-class Flags:
-    __slots__ = ("event", "raised", "source", "taken", "target")
-
-    def __init__(self, event: str) -> None:
-        self.event = event
-        self.source, self.target = EVENTS[event]
-        self.taken = 0
-        """A bit for each id that is allocated."""
-        self.raised: dict[int, Raised] = {}
+EVENTS: dict[str, Event] = {
+    name: tuple(Flag(name, number, source, target) for number in range(EVENT_IDS))
+    for source, target in permutations(PIPES, 2)
+    for name in [f"{PIPE_NAMES[source]}_{PIPE_NAMES[target]}"]
+}

@@ -3,9 +3,13 @@
 import numpy as np
 
 from kernels_py.core.dtypes import Array
+from kernels_py.core.pipes import Epoch
 from kernels_py.core.regions import Region
 
 _MOST_RECENT = 4096
+
+Turn = tuple[Epoch, int, bool, Region]
+"""An access that waited for all before it: its epoch, its pipe, whether it writes, its bytes."""
 
 
 class History:
@@ -16,18 +20,18 @@ class History:
 
     __slots__ = ("_recent", "_stamped", "_stamps", "_unions", "epoch", "pipe", "writes")
 
-    def __init__(self, pipe: int, writes: bool, region: Region, epoch: int) -> None:
+    def __init__(self, pipe: int, writes: bool, region: Region, epoch: Epoch) -> None:
         self.pipe = pipe
         self.writes = writes
         self.epoch = epoch
         self._recent = [(region, epoch)]
-        self._unions: dict[int, tuple[int, int]] | None = None
+        self._unions: dict[Epoch, tuple[int, int]] | None = None
         """By epoch: how many recent accesses are counted, and a bit for each byte touched since."""
         self._stamps: Array | None = None
         """For each byte, the last epoch among the accesses that are no longer listed."""
-        self._stamped = 0
+        self._stamped = 0.0
 
-    def add(self, region: Region, epoch: int) -> None:
+    def add(self, region: Region, epoch: Epoch) -> None:
         self.epoch = epoch
         recent = self._recent
         last = recent[-1][0]
@@ -38,7 +42,7 @@ class History:
             self._stamp()
         recent.append((region, epoch))
 
-    def touched_since(self, epoch: int, region: Region) -> bool:
+    def touched_since(self, epoch: Epoch, region: Region) -> bool:
         """Whether an access later than `epoch` touched a byte of `region`."""
         if self._bytes_since(epoch) >> region.start & region.pattern():
             return True
@@ -46,7 +50,7 @@ class History:
             return False
         return bool(self._stamps[_place(region)].max() > epoch)
 
-    def _bytes_since(self, epoch: int) -> int:
+    def _bytes_since(self, epoch: Epoch) -> int:
         # Each pipe asks about one epoch until it next waits, so a few answers are worth extending.
         if self._unions is None or len(self._unions) > 8:
             self._unions = {}
@@ -68,6 +72,16 @@ class History:
             self._stamps[_place(region)] = self._stamped = epoch
         self._recent.clear()
         self._unions = None
+
+
+def histories_of(turns: list[Turn]) -> list[History]:
+    histories: dict[tuple[int, bool], History] = {}
+    for epoch, pipe, writes, region in turns:
+        if history := histories.get((pipe, writes)):
+            history.add(region, epoch)
+        else:
+            histories[pipe, writes] = History(pipe, writes, region, epoch)
+    return list(histories.values())
 
 
 def _place(region: Region) -> slice | Array:

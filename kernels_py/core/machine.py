@@ -13,8 +13,9 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import core_race, hang, state, sync
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault, Site
-from kernels_py.core.memory import GlobalMemory, UnifiedBuffer
+from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
+from kernels_py.core.unified_buffer import UnifiedBuffer
 
 __all__ = ["Program", "Run", "launch", "running"]
 

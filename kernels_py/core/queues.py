@@ -1,36 +1,32 @@
 """The state of a TQue: its buffers, and the signal that each carries between two pipes."""
 
-from kernels_py.core.flags import Flags
+from kernels_py.core.flags import Event, Flag
 from kernels_py.core.pipes import Clock
 
-Signal = tuple[Flags, int, Clock | None]
-"""A hand-over that the receiving pipe has yet to wait for: an event's flags, and an id.
+Slot = tuple[int, int, int]
+"""A buffer's start, length and origin."""
 
-A register chip's queues lock each buffer and leave the flags alone, so there it is a clock.
+Signal = tuple[Flag, Clock | None]
+"""A hand-over that the receiving pipe has yet to wait for.
+
+A register chip's queues lock each buffer and leave the flags alone, so there the clock stands in.
 """
 
 
-class Slot:
-    __slots__ = ("allocated", "nbytes", "origin", "released", "start")
-
-    def __init__(self, origin: int, start: int, nbytes: int) -> None:
-        self.origin = origin
-        self.start = start
-        self.nbytes = nbytes
-        self.allocated = False
-        self.released: Signal | None = None
-
-
 class Queue:
-    __slots__ = ("depth", "filled", "freed", "name", "next_slot", "slots", "waiting")
+    __slots__ = ("depth", "filled", "freed", "held", "name", "released", "slots", "turn", "waiting")
 
     def __init__(
-        self, name: str, depth: int, filled: Flags, freed: Flags, slots: list[Slot]
+        self, name: str, depth: int, filled: Event, freed: Event, slots: list[Slot]
     ) -> None:
         self.name = name
         self.depth = depth
         self.filled = filled
         self.freed = freed
         self.slots = slots
-        self.next_slot = 0
+        self.turn = 0
+        """The slot to try first."""
+        self.held: dict[int, Slot] = {}
+        """Those that are allocated, by origin."""
+        self.released: dict[int, Signal] = {}
         self.waiting: list[tuple[Slot, Signal]] = []

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
-from kernels_py.core.memory import ALL_DEFINED, DEFINED, UNDEFINED, UNWRITTEN, Buffer, Storage
+from kernels_py.core.memory import ALL_DEFINED, DEFINED, ITEMISED, UNDEFINED, UNWRITTEN, Buffer
 
 Axis = tuple[int, int]
 """A count, and a stride in bytes."""
@@ -86,10 +86,11 @@ class Region:
 
     def defined(self) -> Array | None:
         """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
-        storage = self.buffer.storage
-        valid = storage.valid
-        if valid is None:
+        buffer = self.buffer
+        if self.end <= buffer.defined_end:
             return None
+        storage = buffer.storage if buffer.defined_end == ITEMISED else buffer.itemise()
+        valid = storage.valid
         if valid.find(UNDEFINED, self.start, self.end) < 0 and not (
             storage.has_unwritten and valid.find(UNWRITTEN, self.start, self.end) >= 0
         ):
@@ -99,24 +100,23 @@ class Region:
 
     def write(self, data: Array, defined: Array | None = None) -> None:
         """Store flat bytes, with their validity as `defined` gives it."""
-        storage = self.buffer.storage
-        self.put(storage.data, data)
-        if defined is not None:
-            if storage.valid is None:
-                storage.track_validity(DEFINED)
-            self.put(storage.valid_array, defined)
-        elif storage.valid is not None:
-            self.define(storage)
+        self.put(self.buffer.storage.data, data)
+        if defined is None:
+            self.define()
+        else:
+            self.put(self.buffer.itemise().valid_array, defined)
 
     def copy_from(self, source: Region) -> None:
-        defined = source.defined()
-        if defined is not None or not type(source) is type(self) is Region:
-            self.write(source.read(), defined)
-            return
-        storage = self.buffer.storage
-        storage.view[self.start : self.end] = source.buffer.storage.view[source.start : source.end]
-        if storage.valid is not None:
-            self.define(storage)
+        origin = source.buffer
+        if type(source) is Region and (source.end <= origin.defined_end or source.is_defined()):
+            view = self.buffer.storage.view
+            view[self.start : self.end] = origin.storage.view[source.start : source.end]
+            self.define()
+        else:
+            self.write(source.read(), source.defined())
+
+    def is_defined(self) -> bool:
+        return self.defined() is None
 
     def rearrange_from(self, source: Region, move: Callable[[Array], Array]) -> None:
         """Store a flat, fresh array that `move` makes of bytes. Validity moves the same way."""
@@ -131,11 +131,17 @@ class Region:
     def put(self, array: Array, values: Array) -> None:
         array[self.start : self.end] = values
 
-    def define(self, storage: Storage) -> None:
-        if self.end - self.start <= len(ALL_DEFINED):
-            storage.valid_view[self.start : self.end] = ALL_DEFINED[: self.end - self.start]
+    def define(self) -> None:
+        buffer, start, end = self.buffer, self.start, self.end
+        if start <= buffer.defined_end:
+            if end > buffer.defined_end:
+                buffer.defined_end = end
+            return
+        storage = buffer.storage if buffer.defined_end == ITEMISED else buffer.itemise()
+        if end - start <= len(ALL_DEFINED):
+            storage.valid_view[start:end] = ALL_DEFINED[: end - start]
         else:
-            storage.valid_array[self.start : self.end].fill(DEFINED)
+            storage.valid_array[start:end].fill(DEFINED)
 
 
 class _Runs(Region):
@@ -143,6 +149,9 @@ class _Runs(Region):
 
     def read(self) -> Array:
         return self.take(self.buffer.storage.data)
+
+    def copy_from(self, source: Region) -> None:
+        self.write(source.read(), source.defined())
 
 
 class Strided(_Runs):
@@ -201,8 +210,9 @@ class Strided(_Runs):
         view = self._view(array)
         view[...] = values.view(view.dtype).reshape(self.counts)
 
-    def define(self, storage: Storage) -> None:
-        self._view(storage.valid_array)[...] = _defined_run(self.length)
+    def define(self) -> None:
+        if self.end > self.buffer.defined_end:
+            self._view(self.buffer.itemise().valid_array)[...] = _defined_run(self.length)
 
     def _view(self, array: Array) -> Array:
         return np.ndarray(self.counts, _run_type(self.length), array, self.start, self.strides)
@@ -248,8 +258,10 @@ class Scattered(_Runs):
     def put(self, array: Array, values: Array) -> None:
         self._run_at_each_byte(array)[self.starts] = values.view(_run_type(self.length))
 
-    def define(self, storage: Storage) -> None:
-        self._run_at_each_byte(storage.valid_array)[self.starts] = _defined_run(self.length)
+    def define(self) -> None:
+        if self.end > self.buffer.defined_end:
+            valid = self.buffer.itemise().valid_array
+            self._run_at_each_byte(valid)[self.starts] = _defined_run(self.length)
 
     def _run_at_each_byte(self, array: Array) -> Array:
         return np.ndarray((len(array) - self.length + 1,), _run_type(self.length), array, 0, (1,))

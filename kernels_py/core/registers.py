@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from kernels_py.core.memory import LocalBuffer
+from kernels_py.core.unified_buffer import LocalBuffer
 
 Bytes = bytes | bytearray
 

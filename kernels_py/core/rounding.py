@@ -39,13 +39,18 @@ def convert(values: Array, target: DType, mode: str) -> Array:
     if source == target:
         # The chip departs from IEEE 754 here, and turns -0 into +0.
         return TO_WHOLE[mode](np.where(values == 0, 0.0, values.astype(F64))).astype(target)
-    if source in FLOATS and (
-        target.itemsize > source.itemsize or (source == F32 and TO_WHOLE[mode] is np.rint)
-    ):
+    if is_as_numpy(source, target, mode):
         return values.astype(target)
     if source == I64 and target == F64:
         return _long_to_double(values, mode)
     return _to_float(_as_double(values), target, mode)
+
+
+def is_as_numpy(source: DType, target: DType, mode: str) -> bool:
+    """Whether `astype` converts as the chip does: it widens a float, or rounds one to nearest."""
+    if source == target or not {source, target} <= FLOATS:
+        return False
+    return target.itemsize > source.itemsize or (source == F32 and TO_WHOLE[mode] is np.rint)
 
 
 def wrapped(inputs: Array, saturated: Array, mode: str) -> Array:

@@ -4,10 +4,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from ascdiff.layout import Buffer, flat_bytes
 from kernels_py import ascendc as ac
 from kernels_py.core import machine
 from kernels_py.core.chips import CHIPS
-from kernels_py.core.memory import DEFINED, Allocation, GlobalMemory
+from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.memory import DEFINED
 
 
 def emulate(kernel, *tensors, chip="910b", cores=1, auto_sync=True, step_budget=None):
@@ -22,7 +24,9 @@ def emulate(kernel, *tensors, chip="910b", cores=1, auto_sync=True, step_budget=
         given = isinstance(tensor, np.ndarray)
         dtypes.append(tensor.dtype if given else np.dtype(tensor[1]))
         nbytes = tensor.nbytes if given else tensor[0] * dtypes[-1].itemsize
-        allocations.append(Allocation(f"tensor {number}", nbytes, tensor if given else None))
+        allocations.append(
+            Buffer(f"tensor {number}", nbytes, flat_bytes(tensor) if given else None)
+        )
     memory = GlobalMemory(allocations)
     pairs = list(zip(memory.buffers, dtypes, strict=True))
     result = SimpleNamespace(returned=None, buffers=memory.buffers)
@@ -74,4 +78,4 @@ def masked(data, validity, dtype):
 
 
 def _bytes_of(tensor):
-    return machine.running.core.ub.storage, slice(tensor.address, tensor.address + tensor.nbytes)
+    return machine.running.core.ub.itemise(), slice(tensor.address, tensor.address + tensor.nbytes)

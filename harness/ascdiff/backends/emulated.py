@@ -12,7 +12,7 @@ from ascdiff.findings import Note
 from ascdiff.job import Job
 from ascdiff.layout import Layout
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.memory import Allocation, GlobalBuffer, GlobalMemory
+from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 from kernels_py.core.recording import Call
 from kernels_py.core.run import Run
 
@@ -53,10 +53,10 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
 def _launched(
     job: Job, layout: Layout, launch: Launcher, record: bool
 ) -> tuple[Run, list[GlobalBuffer]]:
-    memory = GlobalMemory([Allocation(b.name, b.nbytes, b.initial) for b in layout.buffers])
+    memory = GlobalMemory(layout.buffers)
     addresses = [buffer.address for buffer in memory.buffers]
     for index, table in layout.tables(addresses):
-        memory.buffers[index].fill(table)
+        memory.buffers[index].fill(memoryview(table))
     try:
         run = launch(memory, layout.arguments(addresses), record)
     except NotEmulated as missing:

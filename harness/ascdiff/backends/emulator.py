@@ -11,7 +11,7 @@ from ascdiff.job import Job
 from ascdiff.spec import Kernel
 from kernels_py.core import machine
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.memory import GlobalMemory
+from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
 from kernels_py.kernels.variant import Variant
 

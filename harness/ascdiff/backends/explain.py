@@ -10,7 +10,8 @@ from ascdiff.findings import Check, Finding, Related, Step
 from ascdiff.job import Job
 from kernels_py.core import blame
 from kernels_py.core.faults import Fault, Site
-from kernels_py.core.memory import UNDEFINED, GlobalBuffer
+from kernels_py.core.global_memory import GlobalBuffer
+from kernels_py.core.memory import UNDEFINED
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.recording import Call
 from kernels_py.core.run import Run
@@ -81,8 +82,8 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
     """A finding on an output, blamed on the call that made its first bad element."""
     offset, message = finding.offset or 0, finding.message
     origin = None
-    if finding.check == "uninitialised" and buffer.storage.valid is not None:
-        offset = buffer.storage.valid.find(UNDEFINED, offset)
+    if finding.check == "uninitialised":
+        offset = buffer.itemise().valid.find(UNDEFINED, offset)
         origin = blame.undefined_origin(run, buffer, offset)
     others: list[tuple[str, Call]] = [*origin.related] if origin else []
     if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):

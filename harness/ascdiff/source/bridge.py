@@ -1,4 +1,4 @@
-"""The Python half of the bridge: it resumes a compiled kernel's cores and runs their records.
+"""The Python half of the bridge: it starts a compiled kernel's cores, and decodes their records.
 
 runtime/runtime.h describes the other half.
 """
@@ -8,7 +8,6 @@ import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +15,22 @@ from ascdiff.errors import Unavailable
 from ascdiff.source import debug_info
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
-from ascdiff.source.decoders import Decoder, Mailbox, Token, build_decoder
+from ascdiff.source.decoders import Decoder, Token, build_decoder
 from kernels_py.ascendc import read_pointer
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core import machine
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault, NotEmulated, Site
-from kernels_py.core.memory import GlobalMemory
+from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
 
 MAX_ARGUMENTS = 256
 
 # Positions in `Shared`, in words.
-_INDEX, _UB, _BLOCKS_REACHED, _REPLY, _ARGUMENTS = 10, 11, 12, 13, 16
-_RECORDS = _ARGUMENTS + MAX_ARGUMENTS
-_BLOCKS = _RECORDS + (1 << 14)
+_INDEX, _UB, _BLOCKS_REACHED, _SIGNATURE, _ARGUMENTS = 10, 11, 12, 13, 14
+_BLOCKS = _ARGUMENTS + MAX_ARGUMENTS
 _END = _BLOCKS + (1 << 16)
-_PAUSED, _ENDED = 1, 2
 # Short enough for the records to stay in the cache, and to leave room for the longest record.
 _BATCH_WORDS = 4096
 
@@ -57,19 +54,19 @@ class Runtime:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._native = native = ctypes.PyDLL(os.fspath(path))
-        for name in ("shared", "adopt", "make_fibre", "start", "resume"):
+        for name in ("shared", "adopt", "make_fibre"):
             getattr(native, f"ascdiff_{name}").restype = ctypes.c_int64
+        native.ascdiff_start.restype = native.ascdiff_resume.restype = ctypes.c_bool
         self.adopt = native.ascdiff_adopt
         self.take_signals = native.ascdiff_take_signals
         words = (ctypes.c_int64 * _END).from_address(native.ascdiff_shared())
         self._words = memoryview(words).cast("B").cast("q")
-        self._mailbox = Mailbox({}, self._words[_REPLY:_ARGUMENTS])
+        self._values: dict[int, Any] = {}
         self._libraries: dict[int, Library] = {}
         self._fibres: list[ctypes.c_void_p] = []
         self._decoders: dict[int, Decoder] = {0: self._learn}
         self._sites: dict[int, Site] = {}
         self._frames: dict[int, Sequence[Token]] = {}
-        self._signature = 0
         self.crashed = False
         """Whether the latest launch was ended by a guard, such as that against division by zero."""
         self._own_calls: dict[str, Callable[..., Any]] = {
@@ -109,9 +106,9 @@ class Runtime:
         step_budget: int | None = None,
     ) -> Run:
         """As `machine.launch`. The workspace and the tiling are the last two arguments."""
-        words, native, decoders = self._words, self._native, self._decoders
-        start, resume = native.ascdiff_start, native.ascdiff_resume
+        words, native = self._words, self._native
         tiling = memory.buffers[-1]
+        tiling.settle()
         fuel = 2_000_000 + max(16 * memory.size, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
@@ -120,25 +117,23 @@ class Runtime:
             words[position] = setting
         for position, address in enumerate(arguments, _ARGUMENTS):
             words[position] = address
-        native.ascdiff_launch(library.handle)
+        native.ascdiff_launch(library.handle, ctypes.py_object(self._decoders))
         idle = self._fibres.copy()
         self.crashed = False
 
-        def run_core(core: Core) -> Iterator[None]:
+        def run_core(core: Core) -> Iterator[None] | None:
             fibre = idle.pop() if idle else self._new_fibre()
             words[_INDEX], words[_UB] = core.index, core.ub.base
-            outcome = start(fibre)
-            while True:
-                records = iter(words[_RECORDS : _RECORDS + (outcome >> 2)].tolist())
-                for signature in records:
-                    self._signature = signature
-                    decoders[signature](records)
-                if outcome & _ENDED:
-                    idle.append(fibre)
-                    return
-                if outcome & _PAUSED:
-                    yield
-                outcome = resume(fibre)
+            if native.ascdiff_start(fibre):
+                return pauses(fibre)
+            idle.append(fibre)
+            return None
+
+        def pauses(fibre: ctypes.c_void_p) -> Iterator[None]:
+            yield
+            while native.ascdiff_resume(fibre):
+                yield
+            idle.append(fibre)
 
         finished = False
         try:
@@ -147,7 +142,7 @@ class Runtime:
             )
             finished = not run.stopped
         finally:
-            self._mailbox.values.clear()
+            self._values.clear()
             if not finished:
                 native.ascdiff_forget_signatures()
         return run
@@ -156,17 +151,20 @@ class Runtime:
         """A number for each basic block that the latest launch ran."""
         return self._words[_BLOCKS : _BLOCKS + self._words[_BLOCKS_REACHED]].tolist()
 
+    @property
+    def _signature(self) -> int:
+        return self._words[_SIGNATURE]
+
     def _new_fibre(self) -> ctypes.c_void_p:
         if not (address := self._native.ascdiff_make_fibre()):
             raise Unavailable(f"there is no memory for the stacks of {len(self._fibres)} cores")
         self._fibres.append(ctypes.c_void_p(address))
         return self._fibres[-1]
 
-    def _learn(self, words: Iterator[int]) -> None:
-        key, count = islice(words, 2)
-        tokens = [Token(chr(next(words)), next(words), next(words)) for _ in range(count)]
+    def _learn(self, key: int, *words: int) -> None:
         if key in self._decoders:
             return
+        tokens = list(map(Token, map(chr, words[0::3]), words[1::3], words[2::3]))
         named = next(position for position, token in enumerate(tokens) if token.kind == "N")
         place, name = tokens[:named], tokens[named].text.decode()
         if place and place[0].kind == "F":
@@ -179,7 +177,7 @@ class Runtime:
         call = self._own_calls.get(name) or CALLS.get(name)
         if call is None:
             raise NotEmulated(name)
-        self._decoders[key] = build_decoder(call, tokens[named + 1 :], self._mailbox)
+        self._decoders[key] = build_decoder(call, tokens[named + 1 :], self._values)
 
     def _locate(self) -> Site:
         if self._signature not in self._sites:
@@ -211,7 +209,7 @@ def _read(address: int, nbytes: int) -> None:
 
 @cache
 def runtime_for(compiler: Compiler) -> Runtime:
-    sources = [RUNTIME / f"{name}.cpp" for name in ("fibres", "records", "guards")]
+    sources = [RUNTIME / f"{name}.cpp" for name in ("fibres", "records", "decoding", "guards")]
     options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
     options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]
     parts = [*sources, RUNTIME / "runtime.h", HEADERS / "ascdiff/records.h"]

@@ -5,24 +5,23 @@ the call site has been worked out already.
 """
 
 import ctypes
-import struct
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ascdiff.source.cpp_text import integer, split_arguments
-from kernels_py.ascendc.registry import STRUCTS
-from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.registry import CALLS, COUNT_STEP, ISSUE, STRUCTS
+from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
 from kernels_py.core.dtypes import DTYPES, I4, DType
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.registers import Value
 
-Decoder = Callable[[Iterator[int]], None]
+Decoder = Callable[..., object]
+"""Takes a record's numbers, and returns the reply if the kernel waits for one."""
 
-_TENSORS: Mapping[str, type] = {"LocalTensor": LocalTensor, "GlobalTensor": GlobalTensor}
+_TENSORS = {"LocalTensor": local_tensor, "GlobalTensor": GlobalTensor}
 _DTYPES = {**DTYPES, I4.name: I4}
-_WORD = struct.Struct("=q")
 
 
 class Token(NamedTuple):
@@ -37,20 +36,15 @@ class Token(NamedTuple):
         return ctypes.string_at(self.address)
 
 
-class Mailbox(NamedTuple):
-    """Where results go."""
-
-    values: dict[int, Any]
-    """What the kernel's register variables hold, by their addresses."""
-    reply: memoryview
-    """Three words, for a kernel that is waiting."""
-
-
 def build_decoder(
-    function: Callable[..., Any], signature: Sequence[Token], mailbox: Mailbox
+    function: Callable[..., Any], signature: Sequence[Token], values: dict[int, Any]
 ) -> Decoder:
-    """`signature` is what follows the call's name."""
-    scope: dict[str, Any] = {"call": function, "Value": Value, **mailbox._asdict()}
+    """`signature` is what follows the call's name.
+
+    `values` has what the kernel's register variables hold, by their addresses.
+    """
+    scope: dict[str, Any] = {"Value": Value, "values": values}
+    words: list[str] = []
     tokens = iter(signature)
 
     def constant(value: object) -> str:
@@ -58,21 +52,25 @@ def build_decoder(
         scope[name] = value
         return name
 
+    def word() -> str:
+        words.append(f"word{len(words)}")
+        return words[-1]
+
     def several(count: int) -> str:
         return "".join(f"{argument(next(tokens))}, " for _ in range(count))
 
     def argument(token: Token) -> str:
         match token.kind:
             case "i":
-                return "next(words)"
+                return word()
             case "u":
-                return "next(words) + 2**64"
+                return f"{word()} + 2**64"
             case "b":
-                return "next(words) != 0"
+                return f"{word()} != 0"
             case "f":
-                return f"{constant(_float_reader(_dtype(token)))}(next(words))"
+                return f"{constant(_float_reader(_dtype(token)))}({word()})"
             case "v":
-                return "values[next(words)]"
+                return f"values[{word()}]"
             case "O":
                 return "None"
             case "T":
@@ -94,40 +92,43 @@ def build_decoder(
         # Three times as fast as a NamedTuple's own constructor.
         return f"{constant(tuple.__new__)}({constant(fields)}, ({several(token.number)}))"
 
-    arguments: list[str] = []
-    results: list[str] = []
-    replies: list[str] = []
+    arguments, reply = "", "None"
+    slots: list[str] = []
     for token in tokens:
         if token.kind == "r":
-            results.append(f"result{len(results)}")
+            slots.append(word())
         elif token.kind == "R":
-            replies = _reply_lines(token, constant)
+            reply = _reply(token, constant)
         else:
-            arguments.append(argument(token))
+            arguments += f"{argument(token)}, "
 
-    lines = [f"{', '.join(results) or 'result'} = call({', '.join(arguments)})", *replies]
-    for result in results:
+    results = ", ".join(f"in_{slot}" for slot in slots) or "result"
+    if function in CALLS.values():
+        scope |= function.__globals__
+        lines = [COUNT_STEP, f"{results} = {ISSUE.format(arguments)}"]
+    else:
+        lines = [f"{results} = {constant(function)}({arguments})"]
+    for slot in slots:
         lines += [
-            f"values[slot := next(words)] = {result}",
-            f"if isinstance({result}, Value): {result}.holder = slot",
+            f"values[{slot}] = in_{slot}",
+            f"if isinstance(in_{slot}, Value): in_{slot}.holder = {slot}",
         ]
-    exec("def decode(words):\n    " + "\n    ".join(lines), scope)
+    exec("\n    ".join([f"def decode({', '.join(words)}):", *lines, f"return {reply}"]), scope)
     decoder: Decoder = scope["decode"]
     return decoder
 
 
-def _reply_lines(token: Token, constant: Callable[[object], str]) -> list[str]:
+def _reply(token: Token, constant: Callable[[object], str]) -> str:
     if token.text == b"LocalTensor":
-        return ["reply[0], reply[1], reply[2] = result.address, result.nbytes, result.origin"]
+        return "result.address, result.nbytes, result.origin"
     dtype = _dtype(token)
     if dtype.kind in "iub":
-        return ["reply[0] = (int(result) + 2**63) % 2**64 - 2**63"]
+        return "int(result)"
 
     def bits(result: Any) -> int:
-        word: int = _WORD.unpack(np.array(result, dtype).tobytes().ljust(8, b"\0"))[0]
-        return word
+        return int.from_bytes(np.array(result, dtype).tobytes(), "little")
 
-    return [f"reply[0] = {constant(bits)}(result)"]
+    return f"{constant(bits)}(result)"
 
 
 def _dtype(token: Token) -> DType:

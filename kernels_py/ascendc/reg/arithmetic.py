@@ -146,7 +146,7 @@ def _define(name: str, operation: Operation) -> Callable[..., Any]:
             values = _without_subnormals(core, name, formula, operands, mask)
         else:
             values = formula(*[operand.values for operand in operands])
-        if dtype == F16 and name != "Not" and control.saturates_floats(core):
+        if dtype == F16 and name != "Not" and control.saturates_floats(core.control):
             values = control.saturated(values)
         return lanewise(core, values, operation.holes(*operands), operands, mask)
 

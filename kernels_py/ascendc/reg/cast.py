@@ -154,7 +154,9 @@ def _overflowed(
     """`usual` has integers that saturate and floats that do not. Either may be told otherwise."""
     is_float = usual.dtype in FLOATS
     by_control = (
-        control.saturates_floats(core) if is_float else not core.control & control.CASTS_WRAP
+        control.saturates_floats(core.control)
+        if is_float
+        else not core.control & control.CASTS_WRAP
     )
     overridden = core.control & control.OVERRIDES_CASTS
     saturates = by_control if overridden else asked == "SAT"

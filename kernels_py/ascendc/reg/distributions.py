@@ -13,8 +13,9 @@ from kernels_py.core.checks import alignment, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.memory import DEFINED, LocalBuffer
+from kernels_py.core.memory import DEFINED
 from kernels_py.core.registers import Register
+from kernels_py.core.unified_buffer import LocalBuffer
 
 TWO_REGISTERS = "RegTraitNumTwo"
 """In place of a distribution: 64-bit elements whose words lie in two registers."""

@@ -14,10 +14,10 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import I64, U8, UNSIGNED_OF_SIZE, Array, DType
-from kernels_py.core.memory import LocalBuffer
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered
 from kernels_py.core.registers import Register
+from kernels_py.core.unified_buffer import LocalBuffer
 
 _BLOCKS = REPEAT // BLOCK
 

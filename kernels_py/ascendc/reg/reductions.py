@@ -84,7 +84,7 @@ def _reduced(
     gate = gate_of(core, mask, lanes.pitch)
     groups = REPEAT // span
     inputs = np.where(gate.on, lanes.values, _neutral(kind, dtype)).astype(target)
-    saturates = dtype == F16 and control.saturates_floats(core)
+    saturates = dtype == F16 and control.saturates_floats(core.control)
     partial = inputs
     while len(partial) > groups:
         partial = _COMBINE[kind](partial[0::2], partial[1::2])

@@ -18,6 +18,7 @@ def EnterScope(core: Core) -> None:
         raise Fault("range", f"the {core.chip.name} has no vector registers")
     if core.scope is None:
         core.scope = Scope()
+        core.ub.itemise()
     else:
         core.scope.depth += 1
 

@@ -10,10 +10,11 @@ from kernels_py.core.checks import bounds
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import DEFINED, UNDEFINED, LocalBuffer
+from kernels_py.core.memory import DEFINED, UNDEFINED
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, Scattered
 from kernels_py.core.registers import Bytes, Register
+from kernels_py.core.unified_buffer import LocalBuffer
 
 _DEFINED_BYTES = [bytes([DEFINED]) * count for count in range(2 * REPEAT + 1)]
 
@@ -46,7 +47,7 @@ def store(
     if run.recorded:
         core.record(V, (), Region(buffer, start, end), of)
     ub.bytes[start:end] = data
-    ub.storage.valid_view[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
+    ub.valid_view[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
 
 
 def store_apart(

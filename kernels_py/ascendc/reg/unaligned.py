@@ -8,8 +8,9 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import DType
-from kernels_py.core.memory import DEFINED, LocalBuffer
+from kernels_py.core.memory import DEFINED
 from kernels_py.core.registers import Bytes, Register, Value
+from kernels_py.core.unified_buffer import LocalBuffer
 
 _DEFINED = bytes([DEFINED])
 

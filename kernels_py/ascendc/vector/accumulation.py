@@ -32,7 +32,7 @@ def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> No
     (write, first, second), sharing = walked
     lanes, per_repeat = sharing.lanes, sharing.lanes_per_repeat
     core.access(V, (first, second), write, overlap.ANY)
-    size, storage = dtype.itemsize, write.buffer.storage
+    size, storage = dtype.itemsize, write.buffer.itemise()
     elements, validity = storage.data.view(dtype), storage.valid_array.view(UNSIGNED_OF_SIZE[size])
     whole = int.from_bytes(b"\1" * size)
     places = np.stack([each.addresses()[::size] // size for each in (write, first, second)])

@@ -11,7 +11,7 @@ def saturating(core: Core, compute: Compute, dtype: DType) -> Compute:
     """`compute`, whose result is a `dtype`, as the core's mode has it. Float never saturates."""
     if core.control == CONTROL_AT_ENTRY:
         return compute
-    floats = control.saturates_floats(core)
+    floats = control.saturates_floats(core.control)
     if dtype in (F16, BF16) and floats:
         return lambda *operands: control.saturated(compute(*operands))
     # The 910B has one flag for both.

@@ -28,9 +28,9 @@ from kernels_py.core.dtypes import (
     DType,
 )
 from kernels_py.core.faults import Fault, NotEmulated
-from kernels_py.core.memory import LocalBuffer
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered
+from kernels_py.core.unified_buffer import LocalBuffer
 
 _SIDE = 16
 _SQUARES = supports("Transpose", on_910b=(I16, U16, F16), on_950=(I16, U16, F16))

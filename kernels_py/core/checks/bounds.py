@@ -2,10 +2,11 @@
 
 from kernels_py.core.chips import BLOCK, Chip
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import GlobalBuffer, LocalBuffer
+from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
+from kernels_py.core.unified_buffer import LocalBuffer
 
 
 def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
@@ -30,8 +31,7 @@ def report_read(run: Run, region: Region, pipe: int) -> None:
     if not isinstance(buffer, GlobalBuffer) or region.start < 0 or region.end >= buffer.end + BLOCK:
         raise fault
     run.report(fault)
-    if len(buffer.storage.data) == buffer.end:
-        buffer.expose_padding()
+    buffer.itemise()
 
 
 def no_buffer(memory: str) -> Fault:

@@ -7,7 +7,7 @@ reads it, so accesses are only listed, and one sort at each rendezvous usually c
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ import numpy as np
 from kernels_py.core.checks import race
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Fault, Related
-from kernels_py.core.memory import GlobalBuffer, GlobalMemory
-from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock
+from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
+from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock, Epoch
 from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
 
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
 
 _READ, _WRITE, _ATOMIC = _KINDS = range(3)
+_START = attrgetter("start")
 
-GlobalAccess = tuple[Region, int, int, int, int, Clock | None, int]
+GlobalAccess = tuple[Region, int, int, int, Epoch, Clock | None, int]
 """The fields of `_Access`. A plain tuple is cheaper to make, and most are never looked at."""
 
 
@@ -34,37 +35,48 @@ class _Access(NamedTuple):
     kind: int
     core: int
     pipe: int
-    epoch: int
+    epoch: Epoch
     known: Clock | None
     """None if the compiler orders it against the core's other pipes."""
     step: int
 
 
-def watch(core: Core, pipe: int, region: Region, writes: bool, by_compiler: bool) -> None:
-    buffer: GlobalBuffer = region.buffer  # type: ignore[assignment]
-    kind = _READ
-    if writes:
-        buffer.written = True
-        kind = _ATOMIC if pipe == MTE3 and core.atomic else _WRITE
+def watch_read(core: Core, pipe: int, region: Region, by_compiler: bool) -> None:
     pipes = core.pipes
     known = None if by_compiler else pipes.known[pipe]
-    buffer.accesses.append(
-        (region, kind, core.index, pipe, pipes.epoch[pipe], known, core.run.step)
+    region.buffer.accesses.append(  # type: ignore[attr-defined]
+        (region, _READ, core.index, pipe, pipes.epoch, known, core.run.step)
     )
+
+
+def watch_write(core: Core, pipe: int, region: Region, by_compiler: bool) -> None:
+    buffer: GlobalBuffer = region.buffer  # type: ignore[assignment]
+    if not buffer.written:
+        buffer.written = True
+        buffer.settle()
+    kind = _ATOMIC if core.atomic and pipe == MTE3 else _WRITE
+    pipes = core.pipes
+    known = None if by_compiler else pipes.known[pipe]
+    buffer.accesses.append((region, kind, core.index, pipe, pipes.epoch, known, core.run.step))
 
 
 def at_rendezvous(run: Run, memory: GlobalMemory) -> None:
     for buffer in memory.buffers:
-        accesses, written = buffer.accesses, buffer.written
-        buffer.accesses, buffer.written = [], False
-        if written and not _disjoint([access[0] for access in accesses]):
+        accesses = buffer.accesses
+        if buffer.written and not _disjoint([access[0] for access in accesses]):
             for earlier, later in _neighbours([_Access(*access) for access in accesses]):
                 _judge(run, earlier, later)
+        buffer.written = False
+        accesses.clear()
 
 
 def _disjoint(regions: list[Region]) -> bool:
-    extents = sorted([(region.start, region.end) for region in regions])
-    if all(first[1] <= second[0] for first, second in pairwise(extents)):
+    reach = 0
+    for region in sorted(regions, key=_START):
+        if region.start < reach:
+            break
+        reach = region.end
+    else:
         return True
     starts, ends = _all_runs(regions)
     starts.sort()

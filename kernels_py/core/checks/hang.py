@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import GlobalMemory
+from kernels_py.core.global_memory import GlobalMemory
 
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from kernels_py.core.faults import Fault, Related
-from kernels_py.core.history import History
-from kernels_py.core.memory import Buffer, LocalBuffer
+from kernels_py.core.history import History, histories_of
 from kernels_py.core.pipes import PIPE_NAMES, S, V
 from kernels_py.core.regions import Region
+from kernels_py.core.unified_buffer import OUT_OF_TURN, LocalBuffer
 
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
 
+_MOST_TURNS = 1024
 _VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
 
 
@@ -24,10 +25,18 @@ def watch(
     by_compiler: bool = False,
     own_reads: tuple[Region, ...] = (),
 ) -> None:
-    """Judge an access against the buffer's histories, and add it to its own."""
-    histories: list[History] = region.buffer.histories  # type: ignore[attr-defined]
-    known = core.pipes.known[pipe]
+    """Judge an access against those before it, and keep it for those to come."""
+    buffer: LocalBuffer = region.buffer  # type: ignore[assignment]
+    pipes = core.pipes
+    known = pipes.known[pipe]
+    if buffer.last_epoch <= known[buffer.last_pipe] and len(buffer.turns) < _MOST_TURNS:
+        if not by_compiler:
+            buffer.last_pipe = pipe
+            buffer.last_epoch = epoch = pipes.epoch
+            buffer.turns.append((epoch, pipe, writes, region))
+        return
     own = None
+    histories = buffer.histories if not buffer.turns else _histories(buffer)
     for history in histories:
         if history.pipe == pipe and history.writes is writes:
             own = history
@@ -36,34 +45,37 @@ def watch(
     if by_compiler:
         return
     if own is None:
-        histories.append(History(pipe, writes, region, core.pipes.epoch[pipe]))
+        histories.append(History(pipe, writes, region, pipes.epoch))
     else:
-        own.add(region, core.pipes.epoch[pipe])
+        own.add(region, pipes.epoch)
 
 
 def remember(core: Core, pipe: int, region: Region, writes: bool) -> None:
-    """Add an access that has been judged already."""
-    histories = cast(LocalBuffer, region.buffer).histories
-    for history in histories:
+    """Keep an access that has been judged already."""
+    buffer = cast(LocalBuffer, region.buffer)
+    if buffer.last_epoch <= core.pipes.known[pipe][buffer.last_pipe]:
+        watch(core, pipe, region, writes)
+        return
+    for history in _histories(buffer):
         if history.pipe == pipe and history.writes is writes:
-            history.add(region, core.pipes.epoch[pipe])
+            history.add(region, core.pipes.epoch)
             return
-    histories.append(History(pipe, writes, region, core.pipes.epoch[pipe]))
+    buffer.histories.append(History(pipe, writes, region, core.pipes.epoch))
 
 
-def is_exposed(core: Core, pipe: int, buffer: Buffer, writes: bool) -> bool:
+def is_exposed(core: Core, pipe: int, buffer: LocalBuffer, writes: bool) -> bool:
     """Whether an access to some part of `buffer` could be a race."""
     known = core.pipes.known[pipe]
-    return any(
+    return buffer.last_epoch > known[buffer.last_pipe] and any(
         history.epoch > known[history.pipe] and (writes or history.writes)
-        for history in cast(LocalBuffer, buffer).histories
+        for history in _histories(buffer)
     )
 
 
 def judge_past(core: Core, pipe: int, region: Region, writes: bool, step: int) -> None:
     """Judge an access that was made at `step`, with no synchronisation since."""
     known = core.pipes.known[pipe]
-    for history in cast(LocalBuffer, region.buffer).histories:
+    for history in _histories(cast(LocalBuffer, region.buffer)):
         finished = known[history.pipe]
         conflicts = history.epoch > finished and (writes or history.writes)
         if conflicts and history.touched_since(finished, region):
@@ -83,6 +95,15 @@ def describe(later: int, later_writes: bool, earlier: int, earlier_writes: bool)
         f"still be {'writing' if earlier_writes else 'reading'}; {remedy(earlier, later)} between "
         "them would order them"
     )
+
+
+def _histories(buffer: LocalBuffer) -> list[History]:
+    """From now on, its accesses are judged by their bytes."""
+    if buffer.turns:
+        buffer.histories += histories_of(buffer.turns)
+        buffer.turns.clear()
+    buffer.last_epoch = OUT_OF_TURN
+    return buffer.histories
 
 
 def _judge(

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from math import inf
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from kernels_py.core.faults import Fault, Related
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register, Scope, Transfer, Value
+from kernels_py.core.unified_buffer import LocalBuffer
 
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
@@ -37,7 +38,7 @@ def at_exit(core: Core, scope: Scope) -> None:
     read, _ = _merged(loads)
     written, rewritten = _merged(scope.stores)
     for transfers, regions, writes in ((loads, read, False), (scope.stores, written, True)):
-        buffers = {region.buffer for region in regions}
+        buffers = {cast(LocalBuffer, region.buffer) for region in regions}
         exposed = {each for each in buffers if race.is_exposed(core, V, each, writes)}
         if exposed:
             for start, end, step, _, buffer in transfers:

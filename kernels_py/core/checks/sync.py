@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kernels_py.core.faults import Fault, Related
-from kernels_py.core.flags import EVENT_IDS
+from kernels_py.core.flags import EVENT_IDS, Flag
 
 if TYPE_CHECKING:
     from kernels_py.core.aicore import Core
 
 
-def report_set_twice(core: Core, event: str, event_id: int, first_step: int) -> None:
-    fault = Fault("sync", f"flag {event} {event_id} is set again before any wait for it")
+def report_set_twice(core: Core, flag: Flag, first_step: int) -> None:
+    fault = Fault("sync", f"{flag} is set again before any wait for it")
     if core.run.report(fault) and (call := core.run.call_at(first_step)):
         fault.related.append(Related("it was first set here", call))
 
@@ -26,7 +26,6 @@ def misuse(message: str) -> Fault:
 
 
 def at_exit(core: Core) -> None:
-    for event, flags in core.flags.items():
-        for event_id, (_, step, _) in flags.raised.items():
-            message = f"flag {event} {event_id} is still set at exit, and upsets the next kernel"
-            core.run.report(Fault("sync", message, step=step))
+    for flag, (_, step, _) in core.raised.items():
+        message = f"{flag} is still set at exit, and upsets the next kernel"
+        core.run.report(Fault("sync", message, step=step))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from kernels_py.core.blame import undefined_origin
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Fault, Related
-from kernels_py.core.memory import GlobalBuffer
+from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.regions import Region
 
 if TYPE_CHECKING:

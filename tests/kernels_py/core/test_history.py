@@ -1,14 +1,15 @@
 """The race check's shortcuts, against a model that keeps every access and every ordering."""
 
+from itertools import permutations
 from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kernels_py.core.history import History
-from kernels_py.core.memory import UnifiedBuffer
-from kernels_py.core.pipes import EVENTS, PIPES, Pipes, S
+from kernels_py.core.pipes import PIPES, Pipes, S
 from kernels_py.core.regions import strided
+from kernels_py.core.unified_buffer import UnifiedBuffer
 
 UB = UnifiedBuffer(4096)
 BUFFER = UB.buffers[UB.allocate("buffer", 0, 4096, 0)]
@@ -47,13 +48,13 @@ def test_a_history_knows_which_bytes_were_touched_since(steps):
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*EVENTS.values(), *PIPES]), max_size=12))
+@given(st.lists(st.sampled_from([*permutations(PIPES, 2), *PIPES]), max_size=12))
 def test_clocks_agree_with_sets_of_finished_work(steps):
     pipes, work = Pipes(vector_in_order=False), []
     finished = {pipe: set() for pipe in PIPES}
     for step in steps:
         if step in PIPES:
-            work.append((step, pipes.epoch[step]))
+            work.append((step, pipes.epoch))
             continue
         source, target = step
         pipes.wait(target, pipes.signal(source))

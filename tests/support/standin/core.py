@@ -10,14 +10,15 @@ import os
 import signal
 import time
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from ascdiff.source.bridge import runtime_for
 from ascdiff.source.compiler import find_compiler
-from kernels_py.core import memory
-from kernels_py.core.chips import CHIPS
+from kernels_py.core.chips import BLOCK, CHIPS
+from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 
 VECTOR_CORE_EXCEPTION, WAIT_EXPIRED = 507035, 507046
 
@@ -32,20 +33,18 @@ class Pending(ctypes.Structure):
     )
 
 
-class DeviceMemory(memory.GlobalMemory):
+class DeviceMemory(GlobalMemory):
     """One allocation, with no borders inside it. The bridge wants the tiling's end of it apart."""
 
     def __init__(self, data, base, tiling):
-        super().__init__([])
         self.base, self.size = base, len(data)
-        self.buffers = [
-            memory.GlobalBuffer("device memory", data[: tiling - base], base),
-            memory.GlobalBuffer("tiling", data[tiling - base :], tiling),
-        ]
-
-    def nearest(self, address):
-        inside = self.base <= address < self.base + self.size
-        return self.buffers[address >= self.buffers[1].address] if inside else None
+        self.borders = [base, tiling, base + self.size]
+        self.buffers = []
+        for name, (start, end) in zip(("memory", "tiling"), pairwise(self.borders), strict=True):
+            buffer = GlobalBuffer(name, data[start - base : end - base], end - start - BLOCK, start)
+            buffer.defined_end = buffer.end
+            self.buffers.append(buffer)
+        self.owners = [None, *self.buffers, None]
 
 
 def next_fault(kind):

@@ -14,6 +14,7 @@ Shared shared;
 Library* library;
 Fibre* fibre;
 uint32_t launches;
+PyObject* decoders;
 
 namespace {
 
@@ -55,15 +56,15 @@ int measure(dl_phdr_info* loaded, size_t, void* wanted)
     return 1;
 }
 
-int64_t switch_to(Fibre* next, jmp_buf where)
+}  // namespace
+
+Outcome switch_to(Fibre* next, jmp_buf where)
 {
     words_written = 0;
     fibre = next;
     if (!_setjmp(python)) _longjmp(where, 1);
-    return words_written << 2 | last_outcome;
+    return last_outcome;
 }
-
-}  // namespace
 
 void leave(Outcome outcome)
 {
@@ -116,25 +117,16 @@ EXPORTED Fibre* ascdiff_make_fibre()
     return being_made;
 }
 
-EXPORTED void ascdiff_launch(Library* launched)
+EXPORTED void ascdiff_launch(Library* launched, PyObject* decoders_by_signature)
 {
     prepare_thread();
     library = launched;
+    decoders = decoders_by_signature;
     ++launches;
     shared.blocks_reached = 0;
     if (library->initial_variables) {
         memcpy((void*)library->variables.start, library->initial_variables, library->variables.bytes);
     }
 }
-
-// These two return the words of records written, above two bits of outcome.
-EXPORTED int64_t ascdiff_start(Fibre* started)
-{
-    started->place = {shared.index, shared.cores, uint64_t(shared.ub), uint64_t(shared.workspace), nullptr};
-    refuel();
-    return switch_to(started, started->home);
-}
-
-EXPORTED int64_t ascdiff_resume(Fibre* resumed) { return switch_to(resumed, resumed->paused); }
 
 }  // namespace ascdiff

@@ -50,7 +50,7 @@ uint64_t latest_block;
     begin_record_at(frames.addresses, frames.count, name);
     emit(kText, message, 0);
     emit(kSigned, nullptr, number);
-    await_reply();
+    await_python();
     abort();
 }
 
@@ -96,7 +96,7 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "ascdiff::read");
     emit(kSigned, nullptr, address);
     emit(kSigned, nullptr, size);
-    await_reply();
+    await_python();
 }
 
 __attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes)

@@ -1,17 +1,17 @@
-// Writing records. Each is the hash of its signature, then its numbers. The first of a signature
-// follows a record of hash 0 that spells it out: the hash, a count, then three words a token.
+// Writing records. Each is the hash of its signature, a count, and that many numbers. The first of a
+// signature follows a record of hash 0 that spells it out: the hash, then three words a token.
 #include <string.h>
 
 #include "runtime.h"
 
 namespace ascdiff {
 
-int64_t words_written;
+int64_t records[1 << 14], words_written, reply[3];
 bool record_is_open;
 
 namespace {
 
-constexpr int kMaxTokens = 512, kRemembered = 1 << 13;
+constexpr int kRemembered = 1 << 13;
 
 struct Emitted {
     int64_t token;
@@ -52,21 +52,23 @@ void close_record()
     record_is_open = false;
     if (!fibre) return;
     const uint64_t key = hash >> 4 | 1;  // Python hashes an int of 60 bits fastest.
-    int64_t* out = shared.records + words_written;
+    int64_t* out = records + words_written;
     if (uint64_t& slot = announced[key / 2 % kRemembered]; slot != key) {
         slot = key;
         *out++ = 0;
+        *out++ = 1 + 3 * token_count;
         *out++ = key;
-        *out++ = token_count;
         memcpy(out, tokens, token_count * sizeof(Emitted));
         out += 3 * token_count;
     }
     *out++ = key;
+    int64_t* count = out++;
     for (int i = 0; i < token_count; ++i) {
         *out = tokens[i].number;
         out += travels(tokens[i].token);
     }
-    words_written = out - shared.records;
+    *count = out - count - 1;
+    words_written = out - records;
 }
 
 }  // namespace
@@ -100,8 +102,14 @@ void end_record()
 const void* await_reply()
 {
     close_record();
+    leave(kAsks);
+    return reply;
+}
+
+void await_python()
+{
+    close_record();
     leave(kGoesOn);
-    return shared.reply;
 }
 
 // For when Python has dropped records unread, or a library has gone and left its addresses free.

@@ -1,6 +1,6 @@
 // The native half of the bridge. Each core runs on a stack of its own, called a fibre, and writes
-// records of its calls. Python resumes a fibre, runs the records, and resumes it again; C++ never
-// calls Python, so an exception simply leaves the fibre where it stands.
+// records of its calls. Python runs those while the fibre waits, and never on the fibre's stack, so
+// an exception simply leaves the fibre where it stands.
 #pragma once
 
 #include <setjmp.h>
@@ -11,9 +11,11 @@
 
 #define EXPORTED extern "C" __attribute__((visibility("default")))
 
+struct PyObject;
+
 namespace ascdiff {
 
-constexpr int kMaxArguments = 256, kRecordWords = 1 << 14, kMaxBlocks = 1 << 16;
+constexpr int kMaxArguments = 256, kMaxTokens = 512, kMaxRecordWords = 3 * kMaxTokens + 1, kMaxBlocks = 1 << 16;
 
 struct Range {
     bool has(uint64_t address, uint64_t size = 1) const { return address - start < bytes && size <= bytes - (address - start); }
@@ -29,9 +31,8 @@ struct Shared {
     int64_t recorded;
     int64_t index, ub;
     int64_t blocks_reached;
-    int64_t reply[3];
+    int64_t signature;  // Of the record that Python is running.
     uint64_t arguments[kMaxArguments];
-    int64_t records[kRecordWords];
     int64_t blocks[kMaxBlocks];
 };
 
@@ -50,7 +51,7 @@ struct Fibre {
     jmp_buf home, paused;
 };
 
-enum Outcome { kGoesOn, kPaused, kEnded };
+enum Outcome { kGoesOn, kAsks, kPaused, kEnded };
 
 extern Shared shared;
 extern Library* library;
@@ -58,11 +59,14 @@ extern Fibre* fibre;  // Null unless a kernel's code is running.
 extern uint32_t launches;
 
 // fibres.cpp
+extern PyObject* decoders;  // By signature.
+Outcome switch_to(Fibre* next, jmp_buf where);
 void leave(Outcome outcome);
 
 // records.cpp
-extern int64_t words_written;
+extern int64_t records[], words_written, reply[3];
 extern bool record_is_open;
+void await_python();
 void begin_record_at(const uint64_t* frames, int count, const char* name);
 void begin_record_at_caller(const char* name);
 

@@ -1,0 +1,111 @@
+"""Global memory: a launch's buffers, at real addresses, since kernels follow pointers in it."""
+
+from __future__ import annotations
+
+import ctypes
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import U8, Array
+from kernels_py.core.integers import round_up
+from kernels_py.core.memory import DEFINED, ITEMISED, UNDEFINED, UNWRITTEN, Buffer, Storage
+
+if TYPE_CHECKING:
+    from kernels_py.core.checks.core_race import GlobalAccess
+
+DEVICE_ALIGNMENT = 512
+_SMALLEST_GAP = 4096
+_SMALLEST_BORROWED = 1 << 16
+
+
+class GlobalBuffer(Buffer):
+    __slots__ = ("_room", "accesses", "address", "borrowed", "written")
+
+    def __init__(self, name: str, room: Array, nbytes: int, address: int) -> None:
+        """`room` is the memory at `address`: its bytes, and one block more."""
+        self.name = name
+        self.storage = Storage(room)
+        self.start = self.defined_end = 0
+        self.end = nbytes
+        self._room = room
+        self.address = address
+        self.accesses: list[GlobalAccess] = []
+        self.written = False
+        self.borrowed = False
+        """Whether it is read where its contents came from, and has nothing at its address yet."""
+
+    def fill(self, contents: memoryview) -> None:
+        """Give a fresh buffer flat bytes. Most large inputs are only read, and need no copy."""
+        self.defined_end = self.end
+        if self.end < _SMALLEST_BORROWED:
+            self.storage.view[: self.end] = contents
+        else:
+            self.storage = Storage(np.frombuffer(contents.toreadonly(), U8))
+            self.borrowed = True
+
+    def settle(self) -> None:
+        """Put its bytes at its address, as a store or a raw pointer needs."""
+        if self.borrowed:
+            self.borrowed, storage = False, self.storage
+            self._room[: self.end] = storage.data
+            storage.data, storage.view = self._room, self._room.data
+
+    def itemise(self) -> Storage:
+        """The block after its end can then be read too, as undefined data."""
+        if self.defined_end != ITEMISED:
+            self.settle()
+            self.storage.track_validity(UNWRITTEN)
+            self.storage.valid_array[: self.defined_end] = DEFINED
+            self.defined_end = ITEMISED
+        return self.storage
+
+    def contents(self) -> Array:
+        return self.storage.data[: self.end]
+
+    def validity(self) -> Array | None:
+        """UNDEFINED, DEFINED or UNWRITTEN for each byte, or None if every one is defined."""
+        if self.defined_end == self.end:
+            return None
+        valid = self.itemise().valid
+        if valid.find(UNDEFINED, 0, self.end) == valid.find(UNWRITTEN, 0, self.end):
+            return None
+        return self.storage.valid_array[: self.end]
+
+
+class Allocation(Protocol):
+    name: str
+    nbytes: int
+    initial: Array | None
+    """Flat bytes, which the launch never changes."""
+
+
+class GlobalMemory:
+    def __init__(self, allocations: Sequence[Allocation]) -> None:
+        # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
+        # than to the next. The gaps are never touched, so they cost no memory.
+        gaps = [round_up(max(each.nbytes, _SMALLEST_GAP), DEVICE_ALIGNMENT) for each in allocations]
+        self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
+        arena = np.empty(self.size, U8)
+        self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena.data))
+        self.buffers: list[GlobalBuffer] = []
+        offset = -base % DEVICE_ALIGNMENT
+        self.borders = [base + offset]
+        for each, gap in zip(allocations, gaps, strict=True):
+            start = offset + gap
+            room = arena[start : start + each.nbytes + BLOCK]
+            buffer = GlobalBuffer(each.name, room, each.nbytes, base + start)
+            if each.initial is not None:
+                buffer.fill(each.initial.data)
+            self.buffers.append(buffer)
+            offset += 3 * gap
+            self.borders.append(base + offset)
+        self.owners = [None, *self.buffers, None]
+        """`owners[bisect_right(borders, address)]` is the buffer that `nearest` gives."""
+
+    def nearest(self, address: int) -> GlobalBuffer | None:
+        """The buffer that `address` is in or has strayed from; None if it is far from them all."""
+        return self.owners[bisect_right(self.borders, address)]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ascdiff.backends.base import Options
 from ascdiff.findings import Finding, Record
@@ -41,6 +41,9 @@ class Assignment(Record):
 
 class Update(Record):
     """One process's news."""
+
+    # By default, an infinity or a NaN in a case would arrive as None.
+    model_config = ConfigDict(ser_json_inf_nan="constants")
 
     counts: Summary
     """All that it has done so far, without findings."""

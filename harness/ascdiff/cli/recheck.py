@@ -27,7 +27,7 @@ def recheck(
 ) -> None:
     """Check the emulator against what a card returned under --recordings. It needs no card."""
     from ascdiff import builtin
-    from ascdiff.fixtures.files import paths_under
+    from ascdiff.json_files import paths_under
     from ascdiff.loading import load_kernel, load_kernels
     from ascdiff.npu import recheck as checking
     from ascdiff.npu.recordings import load

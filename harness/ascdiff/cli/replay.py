@@ -92,7 +92,7 @@ def replay(
 
 
 def _files(paths: list[Path] | None) -> list[Path]:
-    from ascdiff.fixtures import paths_under
+    from ascdiff.json_files import paths_under
 
     named = paths or [folder for folder in _DEFAULT_FOLDERS if folder.is_dir()][:1]
     for path in named:

@@ -1,7 +1,6 @@
 """`ascdiff run`."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -76,20 +75,15 @@ def run(
 
 
 def _parse(text: str) -> dict[str, Any]:
+    from ascdiff.json_files import without_repeats
+
     try:
-        case = json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
+        case = json.loads(text.lstrip("\ufeff"), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"--case is not valid JSON: {error}") from None
     if not isinstance(case, dict):
         raise BadInput('--case must be a JSON object, such as {"n": 1}')
     return case
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for name, times in Counter(name for name, _ in pairs).items():
-        if times > 1:
-            raise BadInput(f"--case has the field {name!r} twice")
-    return dict(pairs)
 
 
 def _print_trace(backend: str, steps: list["Step"]) -> None:

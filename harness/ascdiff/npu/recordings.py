@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ascdiff.atomic import write_atomically
 from ascdiff.errors import BadInput
 from ascdiff.findings import Case, Check
 from ascdiff.job import Job
+from ascdiff.json_files import Stored, read
 from ascdiff.npu.card import Card
 from ascdiff.npu.observation import Observation, Trouble
 from ascdiff.npu.unit import Unit
@@ -29,18 +29,14 @@ from kernels_py.core.dtypes import U8, Array
 FORMAT = 1
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
-
-
-class RecordedTrouble(_Strict):
+class RecordedTrouble(Stored):
     check: Check
     message: str
     buffer: str | None
     offset: int | None
 
 
-class Recording(_Strict):
+class Recording(Stored):
     format: Literal[1]
     kernel: str
     case: Case
@@ -106,24 +102,7 @@ def save(recording: Recording, folder: Path) -> None:
 
 
 def load(path: Path) -> Recording:
-    try:
-        fields = json.loads(path.read_bytes())
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: this is truncated or is not JSON ({error})") from None
-    version = fields.get("format") if isinstance(fields, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise BadInput(
-            f"{path}: this recording has format {version}, and this ascdiff reads up to format "
-            f"{FORMAT}; upgrade ascdiff"
-        )
-    try:
-        return Recording.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"])) or "the file"
-        raise BadInput(f"{path}: this is not a recording ({field}: {first['msg']})") from None
+    return read(path, Recording, FORMAT)
 
 
 def _packed(outputs: Sequence[Array] | None) -> list[str] | None:

@@ -1,6 +1,7 @@
 """Campaigns as real processes: several workers, other machines, and being killed."""
 
 import json
+import math
 import os
 import re
 import signal
@@ -13,7 +14,10 @@ from pathlib import Path
 
 import pytest
 
+from ascdiff.campaign.plan import Update
+from ascdiff.summary import Summary
 from support.command_line import TOYS, ascdiff_json, toy
+from support.sample_findings import finding
 
 FIXTURES = Path(".ascdiff/fixtures")
 SERVER = ("-u", "-m", "execnet.script.socketserver", "127.0.0.1:0")
@@ -126,3 +130,9 @@ def test_a_machine_that_does_not_answer_is_status_3():
             status, result = outcome(process)
     assert status == 3
     assert "refused" in result["error"]
+
+
+def test_a_case_that_is_not_finite_reaches_the_controller_unchanged():
+    case = {"low": -math.inf, "fills": [math.nan]}
+    sent = Update(counts=Summary(), findings=[finding(case=case)]).model_dump_json()
+    assert repr(Update.model_validate_json(sent).findings[0].case) == repr(case)

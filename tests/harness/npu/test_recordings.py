@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 
 import pytest
@@ -123,3 +124,9 @@ def test_a_bad_recording_is_named(recorded, tmp_path, changes, words):
     assert status == 2
     assert output["error"].startswith(str(path))
     assert words in output["error"]
+
+
+def test_an_infinity_in_a_case_is_recorded(tmp_path):
+    recording = recordings.Recording.model_validate(FORMAT_1 | {"case": {"low": -math.inf}})
+    recordings.save(recording, tmp_path)
+    assert [recordings.load(file) for file in tmp_path.iterdir()] == [recording]

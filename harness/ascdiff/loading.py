@@ -1,6 +1,8 @@
 """From KERNEL arguments to kernels."""
 
 import hashlib
+import os
+import pkgutil
 import shlex
 import sys
 from collections.abc import Sequence
@@ -12,6 +14,9 @@ from ascdiff import builtin
 from ascdiff.errors import BadInput, SpecError
 from ascdiff.job import blamed_on_spec
 from ascdiff.spec import Kernel
+
+_spec_folders: set[str] = set()
+"""Those that are on `sys.path` only because a spec is in them."""
 
 
 def load_kernels(arguments: Sequence[str] | None) -> list[Kernel]:
@@ -73,8 +78,21 @@ def _execute(path: Path, _modified: int) -> ModuleType:
     name = f"ascdiff_spec_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    _offer_neighbours(path.parent)
     with blamed_on_spec(path):
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module
+
+
+def _offer_neighbours(folder: Path) -> None:
+    """Two specs may each have a `reference.py`, and the second must not get the first's."""
+    if str(folder) not in sys.path:
+        _spec_folders.add(str(folder))
+        sys.path.append(str(folder))
+    others = _spec_folders - {str(folder)}
+    sys.path.sort(key=others.__contains__)
+    for neighbour in pkgutil.iter_modules([str(folder)]):
+        file = getattr(sys.modules.get(neighbour.name), "__file__", None)
+        if file and os.path.dirname(file.removesuffix(f"{os.sep}__init__.py")) in others:
+            for name in [name for name in sys.modules if name.partition(".")[0] == neighbour.name]:
+                del sys.modules[name]

@@ -1,5 +1,6 @@
 """The C++ that CANN compiles for a case: the `source` back end's program, and a launcher."""
 
+import codecs
 import hashlib
 import os
 import re
@@ -10,12 +11,11 @@ from pathlib import Path
 
 import jinja2
 
-from ascdiff.errors import Unsupported
 from ascdiff.job import Job
 from ascdiff.source.build import packer_of
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import PORTABLE, find_compiler
-from ascdiff.source.cpp_text import code_of
+from ascdiff.source.cpp_text import code_of, without_launches
 from ascdiff.source.program import Program, preprocess, program_of, users_code
 from ascdiff.source.recipe import Recipe, recipe_of
 from ascdiff.source.tiling import Packer
@@ -23,7 +23,6 @@ from ascdiff.spec import source_hash
 
 CPP = Path(__file__).with_name("cpp")
 
-_HOST_LAUNCH = re.compile(rb"[\w:]+\s*(?:<[^;{}()]*?>\s*)?<<<[^;]*>>>[^;]*")
 _TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
 
@@ -118,19 +117,17 @@ class Unit:
         return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
 
     def _files(self, name: str) -> dict[str, bytes]:
-        program, original = self.program, self.program.source.read_bytes()
+        program = self.program
+        original = os.fsdecode(program.source.read_bytes().removeprefix(codecs.BOM_UTF8))
         files = {"conventions.h": (CPP / "conventions.h").read_bytes()}
         included = os.fspath(program.source)
-        if b"<<<" in original:
+        if (text := without_launches(original)) != original:
             # A sample's own launch would now name a function that is not a kernel.
-            text = _HOST_LAUNCH.sub(lambda call: b"\n" * call[0].count(b"\n"), original)
             place = included.replace("\\", "\\\\").replace('"', '\\"')
             included = "without_launches.h"
-            files[included] = os.fsencode(f'#line 1 "{place}"\n') + text.removeprefix(
-                b"\xef\xbb\xbf"
-            )
+            files[included] = os.fsencode(f'#line 1 "{place}"\n{text}')
         # `__vector__` or `__mix__` may be all that marks the entry as device code.
-        device = "" if _STATES_AICORE.search(original.decode(errors="replace")) else " __aicore__"
+        device = "" if _STATES_AICORE.search(code_of(program.source)) else " __aicore__"
         mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
@@ -164,8 +161,6 @@ class Units:
         recipe = recipe_of(job)
         if recipe not in self._made:
             program = program_of(recipe, self._sources, find_compiler())
-            if program.task_type and "AIC" in program.task_type.replace("AICORE", ""):
-                raise Unsupported.naming(job.kernel.name, [f"{program.task_type} (cube cores)"])
             # The tiling comes after the layout's own parameters.
             self._made[recipe] = Unit(program, len(job.layout.parameters) + 1)
         return self._made[recipe]

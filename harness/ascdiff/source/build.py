@@ -37,8 +37,6 @@ class Build:
 def build(program: Program, compiler: Compiler) -> Build:
     """Raises `CompileError` or `Unsupported`."""
     name = program.recipe.kernel.name
-    if program.task_type and "AIC" in program.task_type.replace("AICORE", ""):
-        raise Unsupported.naming(name, [f"{program.task_type} (cube cores)"])
     runtime_for(compiler)  # Before any lock is held.
     text = preprocess(program, compiler, RUNTIME / "launcher.cpp")
 

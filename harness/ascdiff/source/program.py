@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ascdiff.errors import BadInput, CompileError, SpecError
+from ascdiff.errors import BadInput, CompileError, SpecError, Unsupported
 from ascdiff.source import installed_tree, template_keys, vendor
 from ascdiff.source.compiler import HEADERS, PORTABLE, Compiler, ToolFailed
-from ascdiff.source.cpp_text import by_file, code_of, split_arguments
+from ascdiff.source.cpp_text import by_file, code_of, split_arguments, without_launches
 from ascdiff.source.debug_info import is_our_header
 from ascdiff.source.encodings import check_encoding
 from ascdiff.source.host_tiling import HostTiling, family_headers, host_files
@@ -29,9 +29,6 @@ _DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
 _OWN_DECLARATION = re.compile(
     rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
-)
-_HOST_LAUNCH = re.compile(
-    r"\b(?!operator\b)\w[\w:]*\s*(?:<[^;{}()\"]{0,300}?>\s*)?<<<[^;{}\"]*?>>>(?=\s*\()"
 )
 _GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
@@ -124,10 +121,7 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
         message = installed_tree.unlinked(str(failure))
         raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{message}") from None
     text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
-    if "<<<" in text:
-        # A sample's launch from the host is no C++, so only its arguments are left.
-        text = _HOST_LAUNCH.sub(lambda launch: "(void)" + "\n" * launch[0].count("\n"), text)
-    return installed_tree.unlinked(text)
+    return installed_tree.unlinked(without_launches(text))
 
 
 def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
@@ -196,7 +190,10 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
             condition = condition.replace('"', "")
             default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
         prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
-    return replace(draft, prelude=prelude, callee=callee, task_type=_task_type(facts, key))
+    task_type = _task_type(facts, key)
+    if task_type and "AIC" in task_type.replace("AICORE", ""):
+        raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
+    return replace(draft, prelude=prelude, callee=callee, task_type=task_type)
 
 
 def _is_template(code: str, entry: str) -> bool:

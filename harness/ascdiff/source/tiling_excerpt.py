@@ -5,8 +5,7 @@ A card can run such a kernel, but its tiling must still be packed.
 
 import re
 
-from ascdiff.source.cpp_text import by_file
-from ascdiff.source.debug_info import is_our_header
+from ascdiff.source.program import users_code
 from ascdiff.source.recipe import IDENTIFIER
 
 _USED = re.compile(r"\btiling_as<([^;(]*)\(|static ([^;*]*)\*\s*ascdiff_registered_tiling")
@@ -23,7 +22,7 @@ _DEFINITION = re.compile(
 
 def excerpt(preprocessed: str) -> str:
     """C++ that registers each struct that the kernel names, with all that these need."""
-    code = "".join(text for file, text in by_file(preprocessed) if not is_our_header(file))
+    code = "".join(text for _, text in users_code(preprocessed))
     definitions: dict[str, re.Match[str]] = {}
     kept = {}
     for match in _DEFINITION.finditer(code):

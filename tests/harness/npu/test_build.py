@@ -21,6 +21,7 @@ using namespace AscendC;
 
 ASCENDC_TPL_ARGS_DECL(Gathered, ASCENDC_TPL_UINT_DECL(ADDED, 2, ASCENDC_TPL_UI_LIST, 10, 20, 30));
 
+// Once `__global__ __aicore__`, and launched as gathered<10><<<1, nullptr, stream>>>(...)
 template <uint32_t ADDED>
 __global__ __vector__ void gathered(GM_ADDR list, GM_ADDR absent, __gm__ DTYPE_Y* y,
                                     GM_ADDR workspace, GM_ADDR tiling)
@@ -158,6 +159,7 @@ def test_an_operator_with_the_vendors_conventions_runs_unmodified(machine, tmp_p
     assert (status, output["findings"], output["backends"]["npu"]["ran"]) == (0, [], 1)
     generated = unit_of(tmp_path / "spec.py").file
     assert "__global__ __mix__(0, 1) void" in generated.read_text()
+    assert "#define __global__ inline __aicore__" in generated.read_text()
     assert "<<<" not in generated.with_name("without_launches.h").read_text()
 
     machine.set(cores=1)

@@ -35,7 +35,7 @@ __global__ __aicore__ void entry(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
     int64_t* out = (__gm__ int64_t*)y;
     out[0] = mode, out[1] = flag, out[2] = sizeof(T), out[3] = data.a;
 }
-void launch(uint8_t* p) { if (p) entry<<<1, nullptr, p>>>(p, p, p); }
+void launch(uint8_t* p) { if (p) entry<<<1, nullptr, p>>>(p, p, p); else ::hello<<<1, 0, p>>>(); }
 """
 
 

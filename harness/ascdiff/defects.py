@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
+from ascdiff.backends import EMULATED
 from ascdiff.findings import Check, Finding, Sighting
 from kernels_py.core.checks.hang import out_of_steps
 
@@ -31,7 +32,6 @@ order, so a race never spoils data there: beside a wrong output, it is a second 
 _FAMILY = {check: family[0] for family in _FAMILIES for check in family}
 _CAUSES_FIRST = list(_FAMILY)
 _OUT_OF_STEPS = out_of_steps(0).message.partition("0")[0]
-_MOST_TELLING_FIRST = ("source", "emulator")
 
 
 def signature(finding: Finding) -> Signature:
@@ -110,7 +110,7 @@ def _clues(finding: Finding) -> Iterator[Hashable]:
 
 
 def _preference(finding: Finding) -> tuple[int, list[bool], int]:
-    backend = [finding.backend != name for name in _MOST_TELLING_FIRST]
+    backend = [finding.backend != name for name in EMULATED]
     return _CAUSES_FIRST.index(finding.check), backend, finding.step.step if finding.step else 0
 
 

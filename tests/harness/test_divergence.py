@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 
+from ascdiff import fixtures
 from ascdiff.backends.base import Options
+from ascdiff.errors import Unavailable
 from ascdiff.job import prepare
 from ascdiff.loading import load_kernel
 from ascdiff.runner import Runner
@@ -62,3 +64,12 @@ def test_the_first_difference_shows_both_calls_at_the_originals_line(tmp_path, p
 def test_another_version_of_the_original_is_not_compared(tmp_path):
     result = outcome(tmp_path, [], mirrored="0" * 64)
     assert (result.compared, result.findings) == (False, [])
+
+
+def test_a_divergence_is_not_called_fixed_where_nothing_was_compared(tmp_path):
+    (finding,) = outcome(tmp_path, ["PIPE_V"]).findings
+    fixture = fixtures.load(fixtures.save(finding, tmp_path))
+    (tmp_path / "fill.cpp").write_text(SOURCE + "\n")
+    options = Options(backends=("emulator", "source"), sources=tmp_path)
+    with pytest.raises(Unavailable, match="an original that it mirrors"):
+        fixtures.replay(fixture, [load_kernel(str(tmp_path / "spec.py"))], options)

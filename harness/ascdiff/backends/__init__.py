@@ -8,4 +8,7 @@ CLASSES = {
 }
 """In the order in which they get a case."""
 
+EMULATED = ("source", "emulator")
+"""Those that run on the emulated AI Core, the most telling first."""
+
 BY_NAME_ONLY = {"sim": "the simulator is slow, so it runs only with --backend sim"}

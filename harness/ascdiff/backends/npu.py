@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property
 
+from ascdiff.backends import EMULATED
 from ascdiff.backends.base import Availability, Backend, Options, Result, Skip
 from ascdiff.backends.source import SourceBackend
 from ascdiff.errors import Unavailable, Unsupported
@@ -21,7 +22,6 @@ from ascdiff.source.compiler import find_compiler
 from ascdiff.spec import Kernel, Platform
 from kernels_py.core.chips import CHIPS, Chip
 
-EMULATED = ("source", "emulator")
 DANGERS = {
     "hang": "hangs",
     "crash": "crashes",

@@ -8,6 +8,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from ascdiff.backends import EMULATED
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.choices import Finished, lowered, mutated
 from ascdiff.campaign.corpus import Choices
@@ -183,7 +184,7 @@ class Triage:
 
 def _cheapest_witness(finding: Finding) -> str | None:
     """The one back end that is enough to see it again. A card needs the others' results."""
-    if finding.check == "divergence" or finding.backend not in ("emulator", "source"):
+    if finding.check == "divergence" or finding.backend not in EMULATED:
         return None
     on_port = finding.defect and any(seen.backend == "emulator" for seen in finding.also)
     return "emulator" if on_port else finding.backend

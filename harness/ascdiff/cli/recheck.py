@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ascdiff.backends import EMULATED
 from ascdiff.cli.options import JsonOption, SourcesOption, backend_options
 from ascdiff.cli.output import console, print_json
 from ascdiff.errors import BadInput, Status, Unavailable
@@ -40,7 +41,7 @@ def recheck(
     kernels = {kernel.name: kernel for kernel in load_kernels(specs)} if specs else {}
     rows, units = [], Units(options.sources)
     with ExitStack() as stack:
-        made = [make_backend(name, options) for name in ("emulator", "source")]
+        made = [make_backend(name, options) for name in EMULATED]
         backends = {
             b.name: stack.enter_context(closing(b)) for b in made if b.availability().usable
         }

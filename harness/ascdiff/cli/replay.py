@@ -74,8 +74,7 @@ def replay(
     fixed = [path for path, result in results.items() if result.verdict is Verdict.FIXED]
     marked = fixed if mark_fixed else []
     for path in marked:
-        with _naming(path):
-            fixtures.mark_fixed(path)
+        fixtures.mark_fixed(path)
     if as_json:
         runner.summary.findings = [each for result in results.values() for each in result.findings]
         print_json(runner.summary)
@@ -107,7 +106,7 @@ def _files(paths: list[Path] | None) -> list[Path]:
 def _naming(path: Path) -> Iterator[None]:
     try:
         yield
-    except (BadInput, PermissionError) as error:
+    except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 

@@ -9,7 +9,8 @@ status=0
 ascdiff build --chip "$chip" --probes examples/*/spec.py || status=$?
 if [[ -n ${ASCDIFF_SOURCES:-} ]]; then
     # Named one by one, so that a missing original fails the job.
-    mapfile -t kernels < <(python3 -c 'from ascdiff.builtin import NAMES; print(*NAMES, sep="\n")')
+    names=$(python3 -c 'from ascdiff.builtin import NAMES; print(*NAMES)')
+    read -ra kernels <<<"$names"
     ascdiff build --chip "$chip" "${kernels[@]}" || status=$?
 else
     echo "The originals were not compiled: ASCDIFF_SOURCES names no folder."

@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from ascdiff import fixtures
+from ascdiff.backends import BY_NAME_ONLY
 from ascdiff.backends.base import Options
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.ledger import Ledger
@@ -21,8 +22,7 @@ from ascdiff.report.terminal import plain
 from ascdiff.spec import Kernel
 
 _BY_NAME_ONLY = {
-    name: f"cards and simulators run tests only with --ascdiff-backend {name}"
-    for name in ("npu", "sim")
+    name: f"it runs tests only with --ascdiff-backend {name}" for name in ("npu", *BY_NAME_ONLY)
 }
 
 

@@ -170,8 +170,8 @@ def kernel(
         raise ValueError(f"chip is {' or '.join(map(repr, CHIPS))}, or a list, not {chip!r}")
     if source is None and port is None:
         raise ValueError("a kernel needs a `source`, a `port`, or both")
-    if isinstance(include, str | Path):
-        raise TypeError("include is a list of folders")
+    if isinstance(include, str | Path) or isinstance(source_include, str | Path):
+        raise TypeError("include and source_include are lists of folders")
     if len({defect.name for defect in known}) < len(known):
         raise ValueError("each known defect needs a name of its own")
 

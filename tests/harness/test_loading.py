@@ -3,6 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
+import ascdiff
 from ascdiff.loading import load_kernel
 
 SPEC = """
@@ -25,3 +26,9 @@ def test_each_spec_imports_its_own_neighbour(tmp_path, module):
             file.write_text(f"OWNER = {owner!r}")
             (spec := tmp_path / owner / f"spec{number}.py").write_text(SPEC.format(module=module))
             assert load_kernel(str(spec)).description == owner
+
+
+@pytest.mark.parametrize("argument", ["include", "source_include"])
+def test_one_folder_is_not_taken_for_a_list_of_letters(argument):
+    with pytest.raises(TypeError, match="lists of folders"):
+        ascdiff.kernel(port=print, chip="910b", cases={}, **{argument: "headers"})

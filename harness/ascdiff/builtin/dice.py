@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from ascdiff.findings import Case
 from ascdiff.spec import Platform
+from kernels_py.core.integers import round_up
 
 T = TypeVar("T")
 _SIZE_BYTES = 3
@@ -39,7 +40,7 @@ class Dice:
     def near(self, value: int, unit: int, probability: float) -> int:
         """`value` or, that often, the next multiple of `unit` or a number beside it."""
         moves, beside = self.chance(probability), self.pick((0, 0, -1, 1))
-        return -(-value // unit) * unit + beside if moves and value else value
+        return round_up(value, unit) + beside if moves and value else value
 
     def cores(self, platform: Platform) -> int:
         """A count of a part that is sold, or any fewer. Few are likeliest: each adds to the time,

@@ -1,29 +1,19 @@
 """`ascdiff build`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ascdiff.cli.options import JsonOption, KernelsArgument, SourcesOption, backend_options
+from ascdiff.cli.options import (
+    ChipOption,
+    JsonOption,
+    KernelsArgument,
+    SourcesOption,
+    backend_options,
+    chips_named,
+)
 from ascdiff.cli.output import console, errors, print_json
-from ascdiff.errors import BadInput, CompileError, Status, Unavailable
-
-if TYPE_CHECKING:
-    from kernels_py.core.chips import Chip
-
-ChipOption = Annotated[
-    str | None, typer.Option("--chip", metavar="910b|950", help="Only for this chip.")
-]
-
-
-def chips_named(name: str | None) -> list["Chip"]:
-    from kernels_py.core.chips import CHIPS
-
-    if name is None:
-        return list(CHIPS.values())
-    if (chip := CHIPS.get(name.strip().lower())) is None:
-        raise BadInput(f"unknown chip {name!r}; choose from {', '.join(CHIPS)}")
-    return [chip]
+from ascdiff.errors import CompileError, Status, Unavailable
 
 
 def build(

@@ -7,9 +7,11 @@ import typer
 
 from ascdiff.backends import CLASSES
 from ascdiff.cli.output import reserve_stdout
+from ascdiff.errors import BadInput
 
 if TYPE_CHECKING:
     from ascdiff.backends.base import Options
+    from kernels_py.core.chips import Chip
 
 KERNEL_HELP = "A built-in name, path/to/spec.py, or path/to/spec.py::name."
 
@@ -39,6 +41,17 @@ SourcesOption = Annotated[
         envvar="ASCDIFF_SOURCES",
         metavar="DIR",
         help="The folder that holds the vendor's checkouts, side by side.",
+    ),
+]
+ChipOption = Annotated[
+    str | None, typer.Option("--chip", metavar="910b|950", help="Only for this chip.")
+]
+SpecsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--spec",
+        metavar="SPEC.py",
+        help="Repeatable. The specs of your own kernels, which are loaded only if named here.",
     ),
 ]
 JsonOption = Annotated[
@@ -79,3 +92,13 @@ def backend_options(
         recordings=recordings and recordings.expanduser().resolve(),
         coverage=coverage,
     )
+
+
+def chips_named(name: str | None) -> list["Chip"]:
+    from kernels_py.core.chips import CHIPS
+
+    if name is None:
+        return list(CHIPS.values())
+    if (chip := CHIPS.get(name.strip().lower())) is None:
+        raise BadInput(f"unknown chip {name!r}; choose from {', '.join(CHIPS)}")
+    return [chip]

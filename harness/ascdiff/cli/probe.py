@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ascdiff.cli.build import ChipOption, chips_named
-from ascdiff.cli.options import JsonOption
+from ascdiff.cli.options import ChipOption, JsonOption, chips_named
 from ascdiff.cli.output import console, print_json
 from ascdiff.errors import BadInput, CompileError, Status, Unavailable
 

@@ -8,21 +8,14 @@ from typing import Annotated
 import typer
 
 from ascdiff.backends import EMULATED
-from ascdiff.cli.options import JsonOption, SourcesOption, backend_options
+from ascdiff.cli.options import JsonOption, SourcesOption, SpecsOption, backend_options
 from ascdiff.cli.output import console, print_json
 from ascdiff.errors import BadInput, Status, Unavailable
 
 
 def recheck(
     paths: Annotated[list[Path], typer.Argument(metavar="RECORDING or DIR...")],
-    specs: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--spec",
-            metavar="SPEC.py",
-            help="Repeatable. The specs of your own kernels: a recording never loads one itself.",
-        ),
-    ] = None,
+    specs: SpecsOption = None,
     sources: SourcesOption = None,
     as_json: JsonOption = False,
 ) -> None:

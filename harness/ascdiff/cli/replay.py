@@ -14,6 +14,7 @@ from ascdiff.cli.options import (
     JsonOption,
     RecordingsOption,
     SourcesOption,
+    SpecsOption,
     backend_options,
 )
 from ascdiff.cli.output import console, print_json
@@ -33,14 +34,7 @@ def replay(
             help="By default fixtures/, or .ascdiff/fixtures/ if there is none.",
         ),
     ] = None,
-    specs: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--spec",
-            metavar="SPEC.py",
-            help="Repeatable. The specs of your own kernels: a fixture never loads one itself.",
-        ),
-    ] = None,
+    specs: SpecsOption = None,
     mark_fixed: Annotated[
         bool,
         typer.Option("--mark-fixed", help="Keep each fixture that is fixed as a regression test."),

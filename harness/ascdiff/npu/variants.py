@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from hypothesis.errors import UnsatisfiedAssumption
-
 from ascdiff.campaign.drawing import Drawer
 from ascdiff.errors import InvalidCase, SpecError
 from ascdiff.job import Job, prepare
@@ -24,7 +22,7 @@ def kernel_units(kernel: Kernel, chip: Chip, sources: Path | None, count: int) -
     def jobs() -> Iterator[Job]:
         accepted = False
         for drawn in drawer.draw([()] * count, Random(0), simplest=True):
-            with suppress(InvalidCase, UnsatisfiedAssumption):
+            with suppress(InvalidCase):
                 job = prepare(kernel, drawn.case)
                 accepted = True
                 yield job

@@ -10,7 +10,7 @@ from ascdiff.report.command import reproduce
 from ascdiff.report.excerpt import Line, clipped, excerpt, source_lines
 from ascdiff.report.facts import actor, facts
 from ascdiff.report.paths import location, nearby
-from ascdiff.report.picture import draw
+from ascdiff.report.svg import draw
 from ascdiff.report.timeline import timeline
 from ascdiff.summary import FileCoverage, Summary
 

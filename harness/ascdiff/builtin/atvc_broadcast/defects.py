@@ -1,16 +1,16 @@
 """The known defects of `broadcast_compute.h`, each with the condition that trips it."""
 
 from collections.abc import Callable
-from typing import Any
 
 import ascdiff
 from ascdiff.builtin.atvc_broadcast.tile import Tile
+from ascdiff.findings import Case
 from kernels_py.core.chips import MAX_REPEATS
 from kernels_py.kernels.atvc_broadcast import VALUES_PER_BRCB
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern
 
 
-def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[dict[str, Any]], bool]:
+def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[Case], bool]:
     return lambda case: condition(Tile.of(case["dtype"], case["src"], case["dst"], case["offset"]))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any
 
 import ascdiff
 from ascdiff.builtin.autofuse_broadcast.steps import (
@@ -12,6 +11,7 @@ from ascdiff.builtin.autofuse_broadcast.steps import (
     steps_of,
 )
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
+from ascdiff.findings import Case
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.integers import round_up
 from kernels_py.kernels.autofuse_broadcast.dispatch import Growth
@@ -95,11 +95,11 @@ def _lacks_values(tile: Tile) -> bool:
     return grows_second_and_fourth(tile) and prod(tile.src) < tile.dst[0] * tile.dst[2]
 
 
-def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[dict[str, Any]], bool]:
+def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[Case], bool]:
     return lambda case: condition(Tile.of(*(case[field] for field in Tile._fields)))
 
 
-def _for_a_step(condition: Callable[[Step], bool]) -> Callable[[dict[str, Any]], bool]:
+def _for_a_step(condition: Callable[[Step], bool]) -> Callable[[Case], bool]:
     return _for_tile(lambda tile: any(map(condition, steps_of(tile))))
 
 

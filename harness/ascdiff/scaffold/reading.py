@@ -7,6 +7,7 @@ from pathlib import Path
 from ascdiff.errors import BadInput
 from ascdiff.source.cpp_text import code_of
 from ascdiff.source.encodings import check_encoding
+from ascdiff.source.installed_tree import operator_folder
 
 MAX_BYTES = 4 << 20
 
@@ -35,8 +36,13 @@ def with_headers(source: Path) -> Iterator[str]:
                 queue.append(header)
 
 
+def host_folder(source: Path) -> Path:
+    source = source.resolve()
+    return (operator_folder(source) or source.parent.parent) / "op_host"
+
+
 def host_files(source: Path, for_950: bool) -> list[Path]:
     """The operator's host side and the files beside the source, with the chip's own first."""
     folder = source.resolve().parent
-    found = [*sorted(folder.parent.glob("op_host/**/*")), *sorted(folder.glob("*"))]
+    found = [*sorted(host_folder(source).rglob("*")), *sorted(folder.glob("*"))]
     return sorted(filter(Path.is_file, found), key=lambda file: ("arch35" in file.parts) != for_950)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ascdiff.scaffold.reading import read_code
+from ascdiff.scaffold.reading import host_folder, read_code
 from kernels_py.core.dtypes import DTYPES
 
 _DECLARATION = re.compile(r'\b(Input|Output)\s*\(\s*"(\w+)"\s*\)([^;]*)', re.ASCII)
@@ -23,7 +23,7 @@ class Tensor:
 
 
 def tensors_of(source: Path, parameters: list[str]) -> list[Tensor]:
-    for file in sorted(source.resolve().parent.parent.glob("op_host/*.cpp")):
+    for file in sorted(host_folder(source).glob("*.cpp")):
         first: dict[tuple[str, str], str] = {}  # A chip's own settings declare each again.
         for kind, name, attributes in _DECLARATION.findall(read_code(file)):
             first.setdefault((kind, name), attributes)

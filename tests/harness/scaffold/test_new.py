@@ -74,7 +74,10 @@ def test_a_spec_that_is_not_filled_in_says_so_at_its_line(source, tmp_path):
         prepare(load_kernel(str(spec)), {"n": 5, "cores": 2})
 
 
-def test_the_operators_definition_says_what_each_tensor_is(source, tmp_path):
+@pytest.mark.parametrize("folder", [".", "arch35"])
+def test_the_operators_definition_says_what_each_tensor_is(source, tmp_path, folder):
+    (source.parent / folder).mkdir(exist_ok=True)
+    source = source.rename(source.parent / folder / source.name)
     (tmp_path / "op_host").mkdir()
     (tmp_path / "op_host/scale_def.cpp").write_text(DEFINITION)
     assert outline(source).tensors == [

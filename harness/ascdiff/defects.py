@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from ascdiff.backends import EMULATED
-from ascdiff.findings import Check, Finding, Sighting
+from ascdiff.findings import CHECKS, Check, Finding, Sighting
 from kernels_py.core.checks.hang import out_of_steps
 
 Signature: TypeAlias = tuple[str | int | None, ...]
@@ -24,12 +24,11 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
         "mismatch",
     ),
     ("race", "sync"),
-    ("state",),
-    ("divergence",),
 )
 """Checks that one mistake can trip together, causes before symptoms. The emulator runs calls in
 order, so a race never spoils data there: beside a wrong output, it is a second defect."""
 _FAMILY = {check: family[0] for family in _FAMILIES for check in family}
+_FAMILY |= {check: check for check in CHECKS if check not in _FAMILY}
 _CAUSES_FIRST = list(_FAMILY)
 _OUT_OF_STEPS = out_of_steps(0).message.partition("0")[0]
 

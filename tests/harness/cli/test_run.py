@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from ascdiff import builtin
 from ascdiff.backends import emulator
 from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
 
@@ -157,7 +158,8 @@ def test_a_back_end_that_is_named_and_runs_nothing_is_status_3():
 
 def test_list_names_kernels_chips_and_known_defects():
     kernels = json.loads(ascdiff("list", "--json").stdout)["kernels"]
-    assert len(kernels) == 5
+    # A fixture finds its built-in by this name.
+    assert [kernel["name"] for kernel in kernels] == list(builtin.NAMES)
     text = ascdiff("list").stdout
     for kernel in kernels:
         assert f"{kernel['name']} ({', '.join(kernel['chips'])})" in text

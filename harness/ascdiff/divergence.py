@@ -20,7 +20,8 @@ def first_difference(job: Job, port: Result, original: Result) -> Finding | None
             == (theirs.core, theirs.name, theirs.arguments)
         ):
             continue
-        if (ours is None or theirs is None) and _ran_out(port) and _ran_out(original):
+        # Calls that are not compared use up the step budget too, so endless loops stop unevenly.
+        if (ours is None or theirs is None) and port.ran_out and original.ran_out:
             return None
         message = (
             f"port and original differ at call {number}: the original issues "
@@ -31,8 +32,3 @@ def first_difference(job: Job, port: Result, original: Result) -> Finding | None
         details = blaming(blamed, side.calls or ())
         return job.finding(side.backend, "divergence", message, related=related, **details)
     return None
-
-
-def _ran_out(result: Result) -> bool:
-    """Calls that are not compared use up the step budget too, so endless loops stop unevenly."""
-    return any(each.check == "hang" and "still running" in each.message for each in result.findings)

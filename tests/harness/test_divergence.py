@@ -29,15 +29,15 @@ def port(y, workspace, tiling, variant):
 
 @ascdiff.kernel(source="fill.cpp", port=port, chip="910b", cases={}, originals=[ORIGINAL])
 def fill(data):
-    return ascdiff.Launch(inputs=[], expect=[np.zeros(0)])
+    return ascdiff.Launch(inputs=[], expect=[np.zeros(0)], step_budget=50)
 """
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
 
 
-def outcome(folder, pipes, mirrored=None):
+def outcome(folder, pipes, mirrored=None, code=SOURCE):
     source = folder / "fill.cpp"
-    source.write_text(SOURCE)
+    source.write_text(code)
     original = f"ascdiff.Original('here', 'fill.cpp', [{mirrored or source_hash(source)!r}])"
     (folder / "spec.py").write_text(
         SPEC.replace("PIPES", repr(pipes)).replace("ORIGINAL", original)
@@ -64,6 +64,12 @@ def test_the_first_difference_shows_both_calls_at_the_originals_line(tmp_path, p
 def test_another_version_of_the_original_is_not_compared(tmp_path):
     result = outcome(tmp_path, [], mirrored="0" * 64)
     assert (result.compared, result.findings) == (False, [])
+
+
+def test_a_loop_with_no_call_differs_from_one_that_calls_for_ever(tmp_path):
+    spinning = SOURCE.replace("PipeBarrier<PIPE_ALL>();", "for (volatile int i = 0; !i;) {}")
+    findings = outcome(tmp_path, ["PIPE_V"] * 99, code=spinning).findings
+    assert [finding.check for finding in findings] == ["hang", "hang", "divergence"]
 
 
 def test_a_divergence_is_not_called_fixed_where_nothing_was_compared(tmp_path):

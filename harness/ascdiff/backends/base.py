@@ -68,6 +68,8 @@ class Result:
     """How near it came to each named limit, where 1 is at it. Campaigns steer by this."""
     steps: int = 0
     """How many calls it emulated: a measure of time that is the same on every machine."""
+    ran_out: bool = False
+    """Whether the step budget ended it."""
     reached: Iterable[Hashable] = ()
     """The parts of the kernel that ran, where that is cheap to know. Campaigns seek rare ones."""
 

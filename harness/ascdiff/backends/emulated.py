@@ -46,6 +46,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         calls=run.calls if record else None,
         closeness=run.closeness,
         steps=run.step,
+        ran_out=run.step > run.step_budget,
         reached=_paths(run.calls),
     )
 

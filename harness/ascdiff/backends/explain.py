@@ -12,7 +12,6 @@ from kernels_py.core import blame
 from kernels_py.core.faults import Fault, Site
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import UNDEFINED
-from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.recording import Call
 from kernels_py.core.run import Run
 
@@ -26,11 +25,10 @@ def place_of(site: Site | None) -> dict[str, Any]:
 
 
 def step_of(call: Call) -> Step:
-    pipe = PIPE_NAMES[call.instructions[-1].pipe] if call.instructions else None
     return Step(
         step=call.step,
         core=call.core,
-        pipe=pipe,
+        pipe=call.pipe,
         call=call.name,
         text=str(call),
         **place_of(call.site),
@@ -46,13 +44,12 @@ def blaming(call: Call, calls: Sequence[Call], since: Call | None = None) -> dic
         start = bisect_left(calls, since.step, key=attrgetter("step"))
         earlier = calls[start : start + _LONGEST_RACE - _LAST_CALLS]
         last += [c for c in reversed(earlier) if c.core == call.core and c.step < last[-1].step]
-    step = step_of(call)
     return {
         **place_of(call.site),
         "call": call.name,
         "core": call.core,
-        "pipe": step.pipe,
-        "step": step,
+        "pipe": call.pipe,
+        "step": step_of(call),
         "last_calls": [step_of(each) for each in reversed(last)],
     }
 

@@ -1,6 +1,5 @@
 """Keeping a kernel that loops for ever from taking the whole campaign."""
 
-from ascdiff.defects import is_runaway
 from ascdiff.job import Job
 from ascdiff.runner import Outcome
 
@@ -16,7 +15,7 @@ class Leash:
 
     def watch(self, outcome: Outcome) -> None:
         for result in outcome.results.values():
-            if not any(map(is_runaway, result.findings)):
+            if not result.ran_out:
                 self._longest = max(self._longest, result.steps)
 
     def put_on(self, job: Job) -> None:

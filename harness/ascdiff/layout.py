@@ -5,12 +5,13 @@ A back end allocates `layout.buffers`, stores each one's `initial` bytes and the
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ascdiff.launch import Comparison, Launch, Output, Tensors
+from kernels_py.core import tensor_lists
 from kernels_py.core.dtypes import U8, Array
 
 
@@ -28,11 +29,12 @@ class Buffer:
 @dataclass(frozen=True, slots=True)
 class _Table:
     buffer: int
-    members: tuple[int, ...]
-    shapes: tuple[tuple[int, ...], ...]
+    first_member: int
+    """The members are the buffers from this one up to the table's own."""
+    head: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Layout:
     buffers: list[Buffer]
     parameters: list[int | None]
@@ -54,21 +56,13 @@ class Layout:
     def tables(self, addresses: Sequence[int]) -> Iterator[tuple[int, bytes]]:
         """Each tensor list's buffer index and contents, given every buffer's address."""
         for table in self.lists:
-            yield table.buffer, _table(table.shapes, [addresses[i] for i in table.members])
+            pointers = tensor_lists.packed(addresses[table.first_member : table.buffer])
+            yield table.buffer, table.head + pointers
 
     def with_tiling(self, packed: bytes) -> "Layout":
         """Adds the tiling as the last buffer and argument. Only a compiler knows its packing."""
-        return replace(
-            self,
-            buffers=[*self.buffers, Buffer("tiling", len(packed), np.frombuffer(packed, U8))],
-            parameters=[*self.parameters, len(self.buffers)],
-        )
-
-
-def _table(shapes: Sequence[tuple[int, ...]], addresses: Sequence[int]) -> bytes:
-    from kernels_py.ascendc import tensor_list_table
-
-    return tensor_list_table(shapes, addresses)
+        tiling = Buffer("tiling", len(packed), np.frombuffer(packed, U8))
+        return Layout([*self.buffers, tiling], [*self.parameters, len(self.buffers)], self.lists)
 
 
 def flat_bytes(tensor: Array) -> Array:
@@ -146,10 +140,9 @@ def _add(layout: Layout, name: str, tensors: Tensors, buffers: list[Buffer]) -> 
     first = len(layout.buffers)
     layout.buffers.extend(buffers)
     if isinstance(tensors, list | tuple):
-        shapes = tuple(tensor.shape for tensor in tensors)
-        table = _Table(len(layout.buffers), tuple(range(first, len(layout.buffers))), shapes)
-        layout.lists.append(table)
-        layout.buffers.append(Buffer(name, len(_table(shapes, table.members))))
+        head = tensor_lists.described([tensor.shape for tensor in tensors])
+        layout.lists.append(_Table(len(layout.buffers), first, head))
+        layout.buffers.append(Buffer(name, len(head) + tensor_lists.WORD * len(buffers)))
     layout.parameters.append(len(layout.buffers) - 1)
 
 

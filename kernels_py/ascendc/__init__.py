@@ -50,13 +50,7 @@ from kernels_py.ascendc.sync import (
     WaitFlag,
 )
 from kernels_py.ascendc.system import GetBlockIdx, GetBlockNum, InitSocState, check_assert
-from kernels_py.ascendc.tensor_list import (
-    ListDataPtr,
-    ListDimension,
-    ListRank,
-    ListSize,
-    tensor_list_table,
-)
+from kernels_py.ascendc.tensor_list import ListDataPtr, ListDimension, ListRank, ListSize
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.ascendc.vector.transposes import Transpose
 

@@ -33,6 +33,7 @@ from kernels_py.core.dtypes import (
     as_element,
 )
 from kernels_py.core.faults import Fault
+from kernels_py.core.halves import nearest_halves
 from kernels_py.core.rounding import convert, is_as_numpy, wrapped
 
 _NONE = ("CAST_NONE",)
@@ -108,7 +109,11 @@ def _conversion(ctrl: int, source: DType, target: DType, mode: str) -> Compute:
     if target not in FLOATS and ctrl & control.CASTS_WRAP:
         return lambda values: wrapped(values, convert(values, target, mode), mode)
     if is_as_numpy(source, target, mode):
-        return lambda values: values.astype(target)
+        return (
+            nearest_halves
+            if (source, target) == (F32, F16)
+            else lambda values: values.astype(target)
+        )
     return lambda values: convert(values, target, mode)
 
 

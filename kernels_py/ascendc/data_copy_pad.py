@@ -41,6 +41,9 @@ class DataCopyPadExtParams(NamedTuple):
     paddingValue: Scalar = 0
 
 
+_NO_PADDING = DataCopyPadExtParams()
+
+
 @call
 def SetPadValue(core: Core, dtype: DType, value: Scalar) -> None:
     core.special["pad"] = as_element(value, dtype).tobytes()
@@ -59,8 +62,12 @@ def DataCopyPad(
     if core.loops and loop_mode.looped(core, DataCopyPad, dst, src, params, padding, mode):
         return
     loads = type(src) is GlobalTensor
-    bursts, length = params[0], params[1]
-    global_gap, local_gap = _checked_gaps(core, params, loads, dst.dtype)
+    bursts, length, src_gap, dst_gap = params[:4]
+    if bursts != 1 or src_gap or dst_gap or not 0 <= length <= ranges.UINT16:
+        _require_fields(core, params, loads)
+    if length % dst.dtype.itemsize:
+        raise alignment.ragged("blockLen", length, dst.dtype.itemsize)
+    global_gap, local_gap = (src_gap, dst_gap) if loads else (dst_gap, src_gap)
     if mode != "Normal" and not core.chip.has_registers:
         raise Fault("range", f"the {core.chip.name} has no PaddingMode::{mode}")
     if not (bursts and length):
@@ -76,38 +83,30 @@ def DataCopyPad(
             padding and padding._replace(leftPadding=0, rightPadding=0),
         )
     if loads:
-        _load(core, inner, in_global, bursts, length, local_gap, padding or DataCopyPadExtParams())
+        _load(core, inner, in_global, bursts, length, local_gap, padding or _NO_PADDING)
     else:
         pitch = round_up(length, BLOCK) + local_gap * BLOCK
         buffer, start = inner.locate(core)
         store(core, in_global, strided(buffer, start, length, (bursts, pitch)))
 
 
-def _checked_gaps(
-    core: Core, params: DataCopyExtParams | DataCopyParams, loads: bool, dtype: DType
-) -> tuple[int, int]:
-    """The gap in global memory, and the one in the Unified Buffer."""
+def _require_fields(core: Core, params: DataCopyExtParams | DataCopyParams, loads: bool) -> None:
     bursts, length, src_gap, dst_gap = params[:4]
     narrow = type(params) is DataCopyParams
     require_bursts(core, bursts)
     ranges.require("blockLen", length, ranges.UINT16 if narrow else _LONGEST_BURST)
-    if length % dtype.itemsize:
-        raise alignment.ragged("blockLen", length, dtype.itemsize)
-    if src_gap or dst_gap:
-        for name, gap, is_global in (
-            ("srcStride", src_gap, loads),
-            ("dstStride", dst_gap, not loads),
-        ):
-            if narrow or not core.chip.has_registers:
-                widest = ranges.UINT16 if narrow else ranges.UINT32
-            elif not is_global:
-                widest = ranges.UINT16
-            elif loads and -length <= gap < 0:
-                continue
-            else:
-                widest = _WIDEST_GLOBAL_GAP_ON_950
-            ranges.require_stride(core, name, gap, widest, bursts)
-    return (src_gap, dst_gap) if loads else (dst_gap, src_gap)
+    if not (src_gap or dst_gap):
+        return
+    for name, gap, is_global in (("srcStride", src_gap, loads), ("dstStride", dst_gap, not loads)):
+        if narrow or not core.chip.has_registers:
+            widest = ranges.UINT16 if narrow else ranges.UINT32
+        elif not is_global:
+            widest = ranges.UINT16
+        elif loads and -length <= gap < 0:
+            continue
+        else:
+            widest = _WIDEST_GLOBAL_GAP_ON_950
+        ranges.require_stride(core, name, gap, widest, bursts)
 
 
 def _load(
@@ -139,6 +138,9 @@ def _load(
     # assumptions.PAD_FILLER
     uses_value = left or right or (padding.isPad and core.chip.has_registers)
     value = core.special.get("pad") if uses_value else None
+    if bursts == 1 and value is None and not left:
+        _load_tail(write, read, size)
+        return
     element = UNSIGNED_OF_SIZE[size]
     data = read.read().view(element).reshape(bursts, -1)
     rows = np.empty((bursts, width // size), element)
@@ -148,6 +150,17 @@ def _load(
     valid = np.full((bursts, width), UNDEFINED if value is None else DEFINED, U8)
     valid[:, left : left + length] = DEFINED if defined is None else defined.reshape(bursts, -1)
     write.write(rows.reshape(-1).view(U8), valid.reshape(-1))
+
+
+def _load_tail(write: Region, read: Region, size: int) -> None:
+    """The commonest load: one burst, with undefined copies of its first element after it."""
+    buffer, start = write.buffer, write.start
+    middle = start + read.nbytes
+    Region(buffer, start, middle).copy_from(read)
+    view = buffer.storage.view
+    view[middle : write.end] = bytes(view[start : start + size]) * ((write.end - middle) // size)
+    if buffer.defined_end != middle:
+        buffer.itemise().valid_array[middle : write.end] = UNDEFINED
 
 
 def _pad_element(register: bytes, element: DType) -> Array:

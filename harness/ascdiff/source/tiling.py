@@ -95,7 +95,7 @@ def _struct_store(shape: Shape, path: str) -> _Store:
     required = {name for name, *_, needed in members if needed}
 
     def store(packed: bytearray, offset: int, values: Any) -> None:
-        if not isinstance(values, Mapping):
+        if not isinstance(values, (dict, Mapping)):
             raise _Misfit(f"{path} is a struct, so it takes a dict, not {values!r:.60}")
         if not required <= values.keys() <= stores.keys():
             missing = [name for name in stores if name in required and name not in values]
@@ -123,7 +123,8 @@ def _array_store(shape: Shape, path: str) -> _Store:
     inner = (_store if is_nested else _numbers_store)(element, f"{path}[]")
 
     def store(packed: bytearray, offset: int, values: Any) -> None:
-        if isinstance(values, str) or not (isinstance(values, Sequence) or np.ndim(values)):
+        is_list = isinstance(values, (list, Sequence)) or np.ndim(values)
+        if isinstance(values, str) or not is_list:
             raise _Misfit(f"{path} is an array, so it takes a list, not {values!r:.60}")
         if len(values) > count:
             raise _Misfit(f"{path} holds {count} values, not {len(values)}")

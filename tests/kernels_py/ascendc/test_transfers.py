@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from kernels_py import ascendc as ac
+from kernels_py.core import tensor_lists
 from support.emulated import computed, contents, empty, emulate, holding
 from support.scalar_model import CHIPS, assert_same, numbers, rounded, sample, seeded
 
@@ -113,7 +114,7 @@ def test_tensor_lists(seed):
     for index, shape in enumerate(shapes):
         words += [rank + 2**32 * index, *shape]
     table = np.array(words + addresses, "u8")
-    assert ac.tensor_list_table(shapes, addresses) == table.tobytes()
+    assert tensor_lists.described(shapes) + tensor_lists.packed(addresses) == table.tobytes()
 
     def kernel(table):
         indices, axes = range(ac.ListSize(table)), range(ac.ListRank(table))

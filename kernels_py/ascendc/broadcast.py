@@ -1,6 +1,6 @@
 """The library's Broadcast. The 910B's is lowered to the instructions that the vendor's issues."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import prod
 
 import numpy as np
@@ -26,7 +26,7 @@ from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.dtypes import F16, F32, I8, U8, U16, UNSIGNED_OF_SIZE
 from kernels_py.core.faults import Fault
-from kernels_py.core.integers import ceil_div, round_up, u16
+from kernels_py.core.integers import batches, ceil_div, round_up, u16
 from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
@@ -155,10 +155,6 @@ def _fill(core: Core, dst: LocalTensor, src: LocalTensor, count: int) -> None:
         buffer.itemise().valid_array[start : start + count * size] = np.tile(defined, count)
 
 
-def _batches(total: int, most: int) -> Iterator[tuple[int, int]]:
-    return ((first, min(most, total - first)) for first in range(0, total, most))
-
-
 def _widen_column(
     dst: LocalTensor, src: LocalTensor, rows: int, width: int, scratch: LocalTensor
 ) -> None:
@@ -171,16 +167,16 @@ def _widen_column(
     if scratch.size < least:
         need = f"{scratch.size * size} bytes of scratch, and needs {least * size}"
         raise Fault("crash", f"it has {need}; with less it divides by zero")
-    for row, count in _batches(rows, scratch.size // least * block):
+    for row, count in batches(rows, scratch.size // least * block):
         # An even number of repeats keeps the next 16-bit source on a block boundary.
-        for repeat, repeats in _batches(ceil_div(count, _ROWS_PER_REPEAT), 254 + (size == 4)):
+        for repeat, repeats in batches(ceil_div(count, _ROWS_PER_REPEAT), 254 + (size == 4)):
             first = repeat * _ROWS_PER_REPEAT
             Brcb(scratch[first * block], src[row + first], repeats, BrcbRepeatParams(1, 8))
         PipeBarrier("PIPE_V")
         stretched = scratch[count * block] if ragged else dst[row * width]
         SetVectorMask(dst.dtype, "COUNTER", row_blocks * block)
         strides = CopyRepeatParams(1, 0, u16(row_blocks), 1)
-        for first, repeats in _batches(count, MAX_REPEATS):
+        for first, repeats in batches(count, MAX_REPEATS):
             Copy(
                 stretched[first * row_blocks * block],
                 scratch[first * block],
@@ -214,5 +210,5 @@ def _stack_row(
             Or(dst[row * pitch], src, zeros, None, 1, BinaryRepeatParams(1, 1, 0, 8, 8, 0))
     else:
         strides = BinaryRepeatParams(row_blocks, 0, 0, 1, 1, 0)
-        for row, count in _batches(rows, _ROWS_PER_REPEAT):
+        for row, count in batches(rows, _ROWS_PER_REPEAT):
             Or(dst[row * pitch], src, zeros, count * block, row_blocks, strides)

@@ -1,5 +1,7 @@
 """C integer arithmetic. Python's integers never wrap, so a port says where its original's do."""
 
+from collections.abc import Iterator
+
 
 def u8(value: int) -> int:
     return value & 0xFF
@@ -35,3 +37,10 @@ def round_up(value: int, multiple: int) -> int:
 
 def round_down(value: int, multiple: int) -> int:
     return value // multiple * multiple
+
+
+def batches(total: int, limit: int) -> Iterator[tuple[int, int]]:
+    """The start and length of each batch. As in C, counting them divides by `limit`."""
+    for index in range(-(-total // limit)):
+        start = index * limit
+        yield start, min(limit, total - start)

@@ -15,6 +15,7 @@ from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
+from kernels_py.core.integers import batches
 
 _FILLED = supports(
     "InitOutput", "InitGlobalMemory", "Fill", on_910b=MOVED_ON_910B, on_950=MOVED_ON_950
@@ -34,8 +35,8 @@ def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, longest: int
     if held.defined() is not None or not np.array_equal(held.read(), filled):
         Duplicate(staging, value, burst)
     pass_flag("V_MTE3")
-    for first in range(0, count, burst):
-        DataCopyPad(dst[first], staging, DataCopyExtParams(1, min(burst, count - first) * size))
+    for first, length in batches(count, burst):
+        DataCopyPad(dst[first], staging, DataCopyExtParams(1, length * size))
 
 
 @call

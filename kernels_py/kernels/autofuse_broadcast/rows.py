@@ -1,23 +1,15 @@
-"""Broadcasts that copy whole rows or blocks, and the batching that all the routines share."""
-
-from collections.abc import Iterator
+"""Broadcasts that copy whole rows or blocks."""
 
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import U16
-from kernels_py.core.integers import u8, u16
+from kernels_py.core.integers import batches, u8, u16
 
 BLOCKS_PER_REPEAT = REPEAT // BLOCK
 
 
 def block_elements(tensor: ac.LocalTensor) -> int:
     return BLOCK // tensor.dtype.itemsize
-
-
-def batches(total: int, limit: int) -> Iterator[tuple[int, int]]:
-    """The start and length of each full batch, then of the remainder if there is one."""
-    for start in range(0, total, limit):
-        yield start, min(limit, total - start)
 
 
 def restore_mask() -> None:

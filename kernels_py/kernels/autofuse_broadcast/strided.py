@@ -2,10 +2,9 @@
 
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK
-from kernels_py.core.integers import ceil_div, round_up, u16
+from kernels_py.core.integers import batches, ceil_div, round_up, u16
 from kernels_py.kernels.autofuse_broadcast.rows import (
     BLOCKS_PER_REPEAT,
-    batches,
     block_elements,
     restore_mask,
     stretch_blocks,

@@ -3,10 +3,9 @@
 from kernels_py import ascendc as ac
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import I32, U16
-from kernels_py.core.integers import round_up, u16
+from kernels_py.core.integers import batches, round_up, u16
 from kernels_py.kernels.autofuse_broadcast.rows import (
     BLOCKS_PER_REPEAT,
-    batches,
     block_elements,
     restore_mask,
     stretch_blocks,

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernels_py.ascendc import control
 from kernels_py.ascendc.reg import formulas
 from kernels_py.ascendc.reg.formulas import Formula
 from kernels_py.ascendc.reg.lanes import (
@@ -35,6 +34,7 @@ from kernels_py.ascendc.vector.formulas import (
     relu,
     rounded_once,
 )
+from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import (
     BF16,
@@ -63,8 +63,7 @@ class Operation(NamedTuple):
     holes: HoleRule = any_hole_spoils
     approximate: bool = False
     """The chip is within 1 ULP. It flushes subnormals, unless a last argument says otherwise."""
-    saturating: Formula | None = None
-    """The formula for integers of up to 32 bits while CTRL[53] is set."""
+    saturates: Collection[DType] = HALF
 
 
 REAL = frozenset({F16, F32})
@@ -75,8 +74,9 @@ _LOGICAL = INTEGERS | {BOOL}
 _KEEP_SUBNORMALS = {"PRECISION_0ULP_FTZ_FALSE", "PRECISION_1ULP_FTZ_FALSE", "FAST_INVERSE"}
 _MULL = supports("Reg::Mull", on_950=(I32, U32))
 
-_ADD = Operation("RR", np.add, NUMBERS, saturating=formulas.saturating(np.add))
-_MUL = Operation("RR", np.multiply, _WIDE, formulas.holes_of_product)
+_ADD = Operation("RR", np.add, NUMBERS, saturates=HALF_AND_INTEGERS)
+# Mul's page says that it never saturates, but the vendor's table of edge values shows that it does.
+_MUL = Operation("RR", np.multiply, _WIDE, formulas.holes_of_product, saturates=HALF_AND_INTEGERS)
 _MAX = Operation("RR", maximum, NUMBERS)
 _MIN = Operation("RR", minimum, NUMBERS)
 _LEFT, _RIGHT = (
@@ -96,10 +96,10 @@ def _logical(formula: Formula, holes: HoleRule) -> Operation:
 OPERATIONS = {
     "Add": _ADD,
     "Adds": _ADD._replace(form="RS"),
-    "Sub": Operation("RR", np.subtract, NUMBERS, saturating=formulas.saturating(np.subtract)),
+    "Sub": Operation("RR", np.subtract, NUMBERS, saturates=HALF_AND_INTEGERS),
     "Mul": _MUL,
     "Muls": _MUL._replace(form="RS", dtypes=_WIDE - {BF16}),
-    "Div": Operation("RR", divide, _WIDE - {BF16}, formulas.holes_of_quotient, True),
+    "Div": Operation("RR", divide, _WIDE - {BF16}, formulas.holes_of_quotient, approximate=True),
     "Max": _MAX,
     "Maxs": _MAX._replace(form="RS"),
     "Min": _MIN,
@@ -122,7 +122,9 @@ OPERATIONS = {
     "And": _logical(np.bitwise_and, formulas.holes_unless_decided(0)),
     "Or": _logical(np.bitwise_or, formulas.holes_unless_decided(1)),
     "Xor": _logical(np.bitwise_xor, formulas.holes_of_xor),
-    "Not": Operation("R", formulas.on_bits(np.invert), INTEGERS | REAL, formulas.holes_stay),
+    "Not": Operation(
+        "R", formulas.on_bits(np.invert), INTEGERS | REAL, formulas.holes_stay, saturates=()
+    ),
     "ShiftLeft": _LEFT,
     "ShiftLefts": _LEFT._replace(form="Rd"),
     "ShiftRight": _RIGHT,
@@ -139,15 +141,11 @@ def _define(name: str, operation: Operation) -> Callable[..., Any]:
         support.require(core, dtype)
         mask, *algorithm = arguments[arity:]
         operands = _operands(core, dtype, operation.form, arguments)
-        formula = operation.formula
-        if core.control & control.SATURATES_INTEGERS and dtype in INTEGERS - {I64, U64}:
-            formula = operation.saturating or formula
+        formula = saturating(core, operation.formula, dtype, operation.saturates)
         if operation.approximate and dtype in FLOATS and _KEEP_SUBNORMALS.isdisjoint(algorithm):
             values = _without_subnormals(core, name, formula, operands, mask)
         else:
             values = formula(*[operand.values for operand in operands])
-        if dtype == F16 and name != "Not" and control.saturates_floats(core.control):
-            values = control.saturated(values)
         return lanewise(core, values, operation.holes(*operands), operands, mask)
 
     return register(f"Reg::{name}", meaning)

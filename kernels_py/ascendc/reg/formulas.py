@@ -7,7 +7,6 @@ import numpy as np
 from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
 from kernels_py.ascendc.vector.formulas import narrowed
 from kernels_py.core.dtypes import F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
-from kernels_py.core.rounding import convert
 
 Formula = Callable[..., Array]
 
@@ -17,11 +16,6 @@ def on_bits(formula: Formula) -> Formula:
         return formula(*map(_bits, operands)).view(operands[0].dtype)
 
     return compute
-
-
-def saturating(formula: Formula) -> Formula:
-    """For integers of up to 32 bits."""
-    return lambda a, b: convert(formula(a.astype(I64), b.astype(I64)), a.dtype, "CAST_NONE")
 
 
 def multiply_add(a: Array, b: Array, addend: Array) -> Array:

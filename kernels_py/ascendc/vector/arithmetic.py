@@ -19,7 +19,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.vector import formulas
 from kernels_py.ascendc.vector.accumulation import accumulate, may_accumulate
 from kernels_py.ascendc.vector.formulas import flushed, maximum, minimum, relu, rounded_once
-from kernels_py.ascendc.vector.saturation import saturating
+from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.ascendc.walk import walk
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import (
@@ -60,6 +60,7 @@ def _define(
     on_950: _Types,
     *,
     accumulates: bool = False,
+    saturates: _Types = HALF_AND_INTEGERS,
 ) -> None:
     support = supports(name, on_910b=on_910b, on_950=on_950)
 
@@ -68,7 +69,7 @@ def _define(
         require_form(core, support, dst.dtype, extent)
         if not (walked := walk(core, (dst, *sources), extent)):
             return
-        compute = saturating(core, formula, dst.dtype)
+        compute = saturating(core, formula, dst.dtype, saturates)
         if accumulates and may_accumulate(dst.dtype, walked, extent):
             accumulate(core, compute, walked, dst.dtype)
         else:
@@ -82,7 +83,8 @@ def _define_with_scalar(name: str, formula: Compute, on_910b: _Types, on_950: _T
 
     def meaning(core: Core, dst: LocalTensor, left: Operand, right: Operand, *extent: Any) -> None:
         require_form(core, support, dst.dtype, extent)
-        compute, sources = bind_scalars(saturating(core, formula, dst.dtype), (left, right))
+        compute = saturating(core, formula, dst.dtype, HALF_AND_INTEGERS)
+        compute, sources = bind_scalars(compute, (left, right))
         lanewise(core, compute, dst, sources, extent)
 
     register(name, meaning)
@@ -105,7 +107,7 @@ def _define_approximate(
         require_form(core, support, dst.dtype, extent)
         keeps = algorithm.endswith("FTZ_FALSE") or algorithm == "FAST_INVERSE"
         flushes = core.chip.has_registers and dst.dtype in FLOATS and not keeps
-        compute = saturating(core, without_subnormals if flushes else formula, dst.dtype)
+        compute = saturating(core, without_subnormals if flushes else formula, dst.dtype, HALF)
         compute, sources = bind_scalars(compute, arguments[:arity])
         lanewise(core, compute, dst, sources, extent)
 
@@ -122,8 +124,8 @@ def _define_multiply_add(
         require_form(core, support, dst.dtype, extent)
         # assumptions.MULTIPLY_ADD
         working = F64 if core.chip.has_registers and dst.dtype in FLOATS else dst.dtype
-        multiply = saturating(core, np.multiply, working)
-        add = saturating(core, lambda x, y: formulas.narrowed(x + y, dst.dtype), dst.dtype)
+        multiply = saturating(core, np.multiply, working, HALF)
+        add = saturating(core, lambda x, y: formulas.narrowed(x + y, dst.dtype), dst.dtype, HALF)
 
         def formula(*operands: Array) -> Array:
             first, second, old = (each.astype(working) for each in operands)
@@ -146,8 +148,8 @@ _define("Min", 2, minimum, _COMMON, _ALL, accumulates=True)
 _RECTIFIED = REAL | {I16}
 _define("AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
 _define("SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
-_define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64})
-_define("Neg", 1, np.negative, (), _COMMON | {I8, I64})
+_define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64}, saturates=HALF)
+_define("Neg", 1, np.negative, (), _COMMON | {I8, I64}, saturates=HALF)
 _define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
 
 _define_with_scalar("Adds", np.add, _COMMON, _ALL - _UNSIGNED)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernels_py.ascendc.lanewise import defined_lanes
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.saturation import saturating
+from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import FLOATS, U8, Array, DType
 from kernels_py.core.regions import Region
@@ -36,12 +36,12 @@ def fold(
     table = grid.spread(values, live, lowest if kind == "MAX" else highest)
     best = table.max(axis=1) if kind == "MAX" else table.min(axis=1)
     lanes = (live & ((table == best[:, None]) | (table != table))).argmax(axis=1)
-    return Folded(saturating(core, np.asarray, dtype)(best), defined, lanes)
+    return Folded(saturating(core, np.asarray, dtype, HALF)(best), defined, lanes)
 
 
 def add(core: Core, left: Array, right: Array) -> Array:
     # assumptions.SUM_PRECISION
-    return saturating(core, np.add, left.dtype)(left, right)
+    return saturating(core, np.add, left.dtype, HALF_AND_INTEGERS)(left, right)
 
 
 def tree_sum(core: Core, table: Array) -> Array:

@@ -1,23 +1,30 @@
 """What arithmetic gives on overflow once the kernel has asked for saturation."""
 
+from collections.abc import Collection
+
 from kernels_py.ascendc import control
 from kernels_py.ascendc.lanewise import Compute
 from kernels_py.core.aicore import CONTROL_AT_ENTRY, Core
-from kernels_py.core.dtypes import BF16, F16, I16, I32, I64, U16, U32, DType
+from kernels_py.core.dtypes import F16, F64, I64, INTEGERS, U64, DType
 from kernels_py.core.rounding import convert
 
+HALF = frozenset({F16})
+"""The one float that saturates in arithmetic."""
+HALF_AND_INTEGERS = HALF | INTEGERS - {I64, U64}
+"""What saturates in a sum, a difference or a product."""
 
-def saturating(core: Core, compute: Compute, dtype: DType) -> Compute:
-    """`compute`, whose result is a `dtype`, as the core's mode has it. Float never saturates."""
-    if core.control == CONTROL_AT_ENTRY:
+
+def saturating(core: Core, compute: Compute, dtype: DType, among: Collection[DType]) -> Compute:
+    """`compute`, whose result is a `dtype`, as the core's mode has it for the types `among`."""
+    if core.control == CONTROL_AT_ENTRY or dtype not in among:
         return compute
     floats = control.saturates_floats(core.control)
-    if dtype in (F16, BF16) and floats:
-        return lambda *operands: control.saturated(compute(*operands))
+    if dtype == F16:
+        return (lambda *operands: control.saturated(compute(*operands))) if floats else compute
     # The 910B has one flag for both.
-    integers = core.control & control.SATURATES_INTEGERS if core.chip.has_registers else floats
-    if dtype in (I16, U16, I32, U32) and integers:
-        return lambda *operands: convert(
-            compute(*[each.astype(I64) for each in operands]), dtype, "CAST_NONE"
-        )
-    return compute
+    if not (core.control & control.SATURATES_INTEGERS if core.chip.has_registers else floats):
+        return compute
+    # A double holds every result that fits, and unlike int64 it does not wrap on the others.
+    return lambda *operands: convert(
+        compute(*[each.astype(F64) for each in operands]), dtype, "CAST_NONE"
+    )

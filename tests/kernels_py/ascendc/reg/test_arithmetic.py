@@ -199,15 +199,24 @@ def test_flushing_a_subnormal_is_noted_only_where_it_changes_a_lane():
 
 
 @pytest.mark.parametrize(
-    ("dtype", "bit", "value", "usual", "saturated"),
-    [(F16, (48, 0), 60000, math.inf, 65504), (I16, (53, 1), 30000, -5536, 32767)],
+    ("name", "dtype", "value", "usual", "saturated"),
+    [
+        ("Add", F16, 60000, math.inf, 65504),
+        ("Add", BF16, 3e38, math.inf, math.inf),
+        ("Add", I16, 30000, -5536, 32767),
+        ("Mul", I16, -32768, 0, 32767),
+        ("Mul", U32, 2**32 - 1, 1, 2**32 - 1),
+        ("Abs", I8, -128, -128, -128),
+    ],
 )
-def test_the_control_register_makes_addition_saturate(dtype, bit, value, usual, saturated):
+def test_what_the_control_register_makes_saturate(name, dtype, value, usual, saturated):
+    operands = [register(np.full(256 // dtype.itemsize, value, dtype))] * len(OPERATIONS[name].form)
+
     def body():
-        large = register(np.full(128, value, dtype))
-        before = Reg.Add(dtype, large, large, ALL)
-        control.SetCtrlSpr(bit[0], *bit)
-        return lanes(before, dtype)[0], lanes(Reg.Add(dtype, large, large, ALL), dtype)[0]
+        before = Reg[name](dtype, *operands, ALL)
+        control.SetCtrlSpr(48, 48, 0)
+        control.SetCtrlSpr(53, 53, 1)
+        return lanes(before, dtype)[0], lanes(Reg[name](dtype, *operands, ALL), dtype)[0]
 
     assert result_of(body) == (usual, saturated)
 

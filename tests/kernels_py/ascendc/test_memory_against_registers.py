@@ -1,0 +1,53 @@
+"""The vendor builds the 950's calls on memory from its register calls, so the two must agree."""
+
+import numpy as np
+import pytest
+
+from kernels_py.ascendc.control import SetCtrlSpr
+from kernels_py.ascendc.reg.arithmetic import OPERATIONS
+from kernels_py.ascendc.registry import CALLS
+from kernels_py.ascendc.support import SUPPORT
+from support.registers import Reg, elements, lanes, mask, register, result_of, seeded, spelt
+from support.scalar_model import after, numbers
+
+ALL = mask([True] * 256)
+ARITHMETIC = "Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Neg Relu LeakyRelu Exp Ln Sqrt"
+
+
+def saturate(on):
+    SetCtrlSpr(48, 48, int(not on))
+    SetCtrlSpr(53, 53, int(on))
+
+
+def in_memory(name, columns, saturated):
+    count, with_scalar = len(columns[0]), OPERATIONS[name].form.endswith("S")
+    tensors, scalars = (columns[:-1], columns[-1][:1]) if with_scalar else (columns, ())
+
+    def call(*tensors):
+        saturate(saturated)
+        CALLS[name](*tensors, *scalars, count)
+
+    return numbers(after(call, [np.zeros_like(columns[0]), *tensors], "950"))
+
+
+def in_registers(name, columns, saturated):
+    pairs = zip(OPERATIONS[name].form, columns, strict=True)
+    operands = [register(column) if letter == "R" else column[0] for letter, column in pairs]
+
+    def body():
+        saturate(saturated)
+        return Reg[name](columns[0].dtype, *operands, ALL)
+
+    return lanes(result_of(body), columns[0].dtype)
+
+
+@pytest.mark.parametrize("name", ARITHMETIC.split())
+@pytest.mark.parametrize("saturated", [False, True])
+def test_arithmetic(name, saturated):
+    for dtype in SUPPORT[name].on_950 & SUPPORT[f"Reg::{name}"].on_950:
+        rng = seeded(name, dtype.name)
+        columns = [elements(rng, dtype) for _ in OPERATIONS[name].form]
+        if name == "Div" and dtype.kind in "iu":
+            columns[1] |= 1
+        got, want = (each(name, columns, saturated) for each in (in_memory, in_registers))
+        assert spelt(got) == spelt(want), dtype

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
-from kernels_py.ascendc.vector.formulas import narrowed
-from kernels_py.core.dtypes import F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, Array, DType
 
 Formula = Callable[..., Array]
 
@@ -16,22 +15,6 @@ def on_bits(formula: Formula) -> Formula:
         return formula(*map(_bits, operands)).view(operands[0].dtype)
 
     return compute
-
-
-def multiply_add(a: Array, b: Array, addend: Array) -> Array:
-    """Floats are rounded once."""
-    dtype = a.dtype
-    if dtype not in FLOATS:
-        wrapped: Array = a * b + addend
-        return wrapped
-    product, wide = a.astype(F64) * b.astype(F64), addend.astype(F64)
-    total = product + wide
-    share = total - product
-    error = (product - (total - share)) + (wide - share)
-    # Rounding the double to odd keeps a second rounding from seeing a tie that is not there.
-    inexact = np.isfinite(total) & (error != 0) & (total.view(I64) & 1 == 0)
-    total = np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total)
-    return narrowed(total, dtype)
 
 
 def shift_left(values: Array, amounts: Array) -> Array:

@@ -26,7 +26,6 @@ from kernels_py.core.dtypes import (
     BF16,
     F16,
     F32,
-    F64,
     FLOATS,
     I8,
     I16,
@@ -115,21 +114,32 @@ def _define_approximate(
 
 
 def _define_multiply_add(
-    name: str, on_950: _Types, *, scales_dst: bool = False, then: Compute = np.asarray
+    name: str,
+    on_950: _Types,
+    *,
+    scales_dst: bool = False,
+    then: Compute = np.asarray,
+    unfused: _Types = (),
 ) -> None:
-    """`dst = a * b + dst` or, if it `scales_dst`, `dst = a * dst + b`."""
+    """`dst = a * b + dst` or, if it `scales_dst`, `dst = a * dst + b`.
+
+    For the `unfused` types the vendor's source multiplies and then adds on the 950 too.
+    """
     support = supports(name, on_910b=REAL, on_950=on_950, inexact=_PRODUCT)
 
     def meaning(core: Core, dst: LocalTensor, a: LocalTensor, b: Operand, *extent: Any) -> None:
         require_form(core, support, dst.dtype, extent)
-        # assumptions.MULTIPLY_ADD
-        working = F64 if core.chip.has_registers and dst.dtype in FLOATS else dst.dtype
-        multiply = saturating(core, np.multiply, working, HALF)
-        add = saturating(core, lambda x, y: formulas.narrowed(x + y, dst.dtype), dst.dtype, HALF)
+        multiply, add, fused = (
+            saturating(core, step, dst.dtype, HALF)
+            for step in (np.multiply, np.add, formulas.multiply_add)
+        )
 
         def formula(*operands: Array) -> Array:
-            first, second, old = (each.astype(working) for each in operands)
+            first, second, old = (each.astype(dst.dtype) for each in operands)
             factor, term = (old, second) if scales_dst else (second, old)
+            # assumptions.MULTIPLY_ADD
+            if core.chip.has_registers and dst.dtype not in unfused:
+                return then(fused(first, factor, term))
             return then(add(multiply(first, factor), term))
 
         compute, sources = bind_scalars(formula, (a, b, dst))
@@ -169,7 +179,7 @@ _define_approximate(
     "Reciprocal", 1, lambda x: formulas.divide(np.ones_like(x), x), REAL, REAL | _LONG, _ESTIMATE
 )
 
-_define_multiply_add("Axpy", REAL | _LONG | {BF16})
+_define_multiply_add("Axpy", REAL | _LONG | {BF16}, unfused={BF16})
 _define_multiply_add("MulAddDst", REAL | _LONG)
 _define_multiply_add("FusedMulAdd", REAL | _LONG | {BF16}, scales_dst=True)
 for _name in ("MulAddRelu", "FusedMulAddRelu"):

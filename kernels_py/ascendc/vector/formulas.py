@@ -5,7 +5,7 @@ from collections.abc import Callable
 import ml_dtypes
 import numpy as np
 
-from kernels_py.core.dtypes import BF16, F64, FLOATS, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import BF16, F64, FLOATS, I64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.rounding import convert
 
 
@@ -41,6 +41,22 @@ def divide(dividend: Array, divisor: Array) -> Array:
         return dividend / divisor
     # assumptions.INTEGER_DIVISION
     return (dividend - np.fmod(dividend, divisor)) // divisor  # type: ignore[no-any-return]
+
+
+def multiply_add(a: Array, b: Array, addend: Array) -> Array:
+    """Floats are rounded once."""
+    dtype = a.dtype
+    if dtype not in FLOATS:
+        wrapped: Array = a * b + addend
+        return wrapped
+    product, wide = a.astype(F64) * b.astype(F64), addend.astype(F64)
+    total = product + wide
+    share = total - product
+    error = (product - (total - share)) + (wide - share)
+    # Rounding the double to odd keeps a second rounding from seeing a tie that is not there.
+    inexact = np.isfinite(total) & (error != 0) & (total.view(I64) & 1 == 0)
+    total = np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total)
+    return narrowed(total, dtype)
 
 
 def rounded_once(formula: Callable[..., Array]) -> Callable[..., Array]:

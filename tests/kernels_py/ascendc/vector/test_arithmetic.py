@@ -156,7 +156,11 @@ def test_multiply_and_add(name):
     def model(chip, dtype):
         def formula(old, a, b):
             product, term = (a * b, old) if name in ("Axpy", "MulAddDst") else (a * old, b)
-            total = rounded((rounded(product, dtype) if chip == "910b" else product) + term, dtype)
+            fused = chip == "950" and (name, dtype.name) != ("Axpy", "bfloat16")
+            product = product if fused else rounded(product, dtype)
+            # A double holds the product, but would round the sum.
+            exact = math.isfinite(product + term) and Fraction(product) + Fraction(term)
+            total = rounded(exact or product + term, dtype)
             return rounded(relu(total), dtype) if name == "MulAddRelu" else total
 
         return formula
@@ -166,6 +170,18 @@ def test_multiply_and_add(name):
         source = F16 if widens else dtype
         operands = [source, scalar(rng, source) if name == "Axpy" else source]
         check_lanewise(rng, name, model(chip, dtype), dtype, operands, chip, kind)
+
+
+@pytest.mark.parametrize("name", ["Axpy", "MulAddDst", "FusedMulAdd", "MulAddRelu"])
+def test_the_950_rounds_a_fused_result_once(name):
+    """The product is a tie, which only a term far below the last place of a double breaks."""
+    a, b, term = (np.full(8, x, F32) for x in (1.5, 1 + 2**-23, -(2**-100)))
+
+    def call(dst, first, second):
+        CALLS[name](dst, first, b[0] if name == "Axpy" else second, 8)
+
+    arrays = [term, a, b] if name in ("Axpy", "MulAddDst") else [b, a, term]
+    assert numbers(after(call, arrays, "950")) == [1.5 + 2**-23] * 8
 
 
 def test_not():

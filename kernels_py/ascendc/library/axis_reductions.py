@@ -11,6 +11,7 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import tree_sum
+from kernels_py.ascendc.vector.formulas import row_maxima, row_minima
 from kernels_py.ascendc.walk import begin_count_form
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, bounds, overlap
@@ -112,7 +113,7 @@ _ORDERED = {*INTEGERS, F16, BF16, F32}
 _define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
 _define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
 _define_by_pattern("ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER)
-_define_by_pattern("ReduceMax", lambda _, rows: rows.max(axis=1), {F16, F32}, _ORDERED)
-_define_by_pattern("ReduceMin", lambda _, rows: rows.min(axis=1), {F16, F32}, _ORDERED)
+_define_by_pattern("ReduceMax", lambda _, rows: row_maxima(rows), {F16, F32}, _ORDERED)
+_define_by_pattern("ReduceMin", lambda _, rows: row_minima(rows), {F16, F32}, _ORDERED)
 _define_by_rows("Sum", _sum)
 _define_by_rows("Mean", _mean)

@@ -17,16 +17,12 @@ from kernels_py.ascendc.reg.lanes import (
 from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
-from kernels_py.ascendc.vector.formulas import (
-    maximum,
-    minimum,
-)
+from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import (
     F16,
     F32,
-    FLOATS,
     I16,
     I32,
     I64,
@@ -83,7 +79,7 @@ def _reduced(
         raise Fault("range", f"the {kind} of {dtype.name} lanes does not go into {target.name}")
     gate = gate_of(core, mask, lanes.pitch)
     groups = REPEAT // span
-    inputs = np.where(gate.on, lanes.values, _neutral(kind, dtype)).astype(target)
+    inputs = np.where(gate.on, lanes.values, neutral(kind, dtype)).astype(target)
     saturates = dtype == F16 and control.saturates_floats(core.control)
     partial = inputs
     while len(partial) > groups:
@@ -106,11 +102,3 @@ def _reduced(
         return min(-(-live // target.itemsize) * span, gate.reach)
 
     return result_of(core, values, holes, parents_of([lanes], mask), demand)
-
-
-def _neutral(kind: str, dtype: DType) -> Array:
-    if kind == "SUM":
-        return np.zeros((), dtype)
-    if dtype in FLOATS:
-        return np.array(-np.inf if kind == "MAX" else np.inf, dtype)
-    return np.array(np.iinfo(dtype).min if kind == "MAX" else np.iinfo(dtype).max, dtype)

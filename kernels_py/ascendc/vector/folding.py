@@ -6,9 +6,10 @@ import numpy as np
 
 from kernels_py.ascendc.lanewise import defined_lanes
 from kernels_py.ascendc.vector import grid
+from kernels_py.ascendc.vector.formulas import neutral, row_maxima, row_minima
 from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import FLOATS, U8, Array, DType
+from kernels_py.core.dtypes import U8, Array, DType
 from kernels_py.core.regions import Region
 
 SUM_ORDER = "the order of additions is the documented one; their precision is assumed"
@@ -32,9 +33,8 @@ def fold(
     if kind == "SUM":
         sums = tree_sum(core, grid.spread(values.astype(total or dtype, copy=False), live, 0))
         return Folded(sums, defined, np.zeros(len(live), np.intp))
-    lowest, highest = (-np.inf, np.inf) if dtype in FLOATS else _limits(dtype)
-    table = grid.spread(values, live, lowest if kind == "MAX" else highest)
-    best = table.max(axis=1) if kind == "MAX" else table.min(axis=1)
+    table = grid.spread(values, live, neutral(kind, dtype))
+    best = row_maxima(table) if kind == "MAX" else row_minima(table)
     lanes = (live & ((table == best[:, None]) | (table != table))).argmax(axis=1)
     return Folded(saturating(core, np.asarray, dtype, HALF)(best), defined, lanes)
 
@@ -49,8 +49,3 @@ def tree_sum(core: Core, table: Array) -> Array:
     while table.shape[1] > 1:
         table = add(core, table[:, 0::2], table[:, 1::2])
     return table[:, 0]
-
-
-def _limits(dtype: DType) -> tuple[int, int]:
-    limits = np.iinfo(dtype)
-    return limits.min, limits.max

@@ -27,6 +27,31 @@ def _extreme(pick: np.ufunc, break_tie: np.ufunc, left: Array, right: Array) -> 
     return np.where(left == right, tied, picked)
 
 
+def row_maxima(table: Array) -> Array:
+    """As `maximum`. Of +0 and -0, numpy's own takes either."""
+    return _settle_zeros(table.max(axis=1), table, 0.0)
+
+
+def row_minima(table: Array) -> Array:
+    return _settle_zeros(table.min(axis=1), table, -0.0)
+
+
+def _settle_zeros(best: Array, table: Array, winner: float) -> Array:
+    if table.dtype in FLOATS and (tied := best == 0).any():
+        wins = (table == 0) & (np.signbit(table) == np.signbit(winner))
+        best[tied & wins.any(axis=1)] = winner
+    return best
+
+
+def neutral(kind: str, dtype: DType) -> Array:
+    """What a disabled lane counts as in a SUM, a MAX or a MIN."""
+    if kind == "SUM":
+        return np.zeros((), dtype)
+    if dtype in FLOATS:
+        return np.array(-np.inf if kind == "MAX" else np.inf, dtype)
+    return np.array(np.iinfo(dtype).min if kind == "MAX" else np.iinfo(dtype).max, dtype)
+
+
 def relu(values: Array) -> Array:
     return np.where(values <= 0, values.dtype.type(0), values)
 

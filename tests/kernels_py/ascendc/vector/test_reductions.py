@@ -155,6 +155,19 @@ def test_nan_wins(name):
     assert math.isnan(result[0]) and result.data.view("u4")[1] == 3
 
 
+@pytest.mark.parametrize(("kind", "winner"), [("Max", 0.0), ("Min", -0.0)])
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+@pytest.mark.parametrize("lane", [0, 7])
+def test_plus_zero_is_above_minus_zero(kind, winner, dtype, lane):
+    values = np.where(np.arange(16) == lane, winner, -winner).astype(dtype)
+    for call in (
+        lambda y, x: CALLS[f"WholeReduce{kind}"](y, x, 8, 1, 1, 1, 8),
+        lambda y, x: CALLS[f"Reduce{kind}"](y, x, x, 8, False),
+        lambda y, x: CALLS[f"Reduce{kind}<pattern>"]("AR", y, x, (1, 8), True),
+    ):
+        assert_same(numbers(after(call, [np.ones(16, dtype), values], "950"))[:1], [winner])
+
+
 def test_partial_sums_saturate_as_documented():
     def call(x):
         CALLS["SetCtrlSpr"](48, 48, 0)

@@ -23,6 +23,8 @@ class Value:
 
 
 class Register(Value):
+    """A vector register. A mask register is a subclass."""
+
     __slots__ = ("data", "live", "tainted_at", "valid")
 
     def __init__(

@@ -6,7 +6,7 @@ import ml_dtypes
 import numpy as np
 
 from kernels_py.ascendc import reg
-from kernels_py.ascendc.reg.values import Mask
+from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core.registers import Register
 from support.emulated import computed, emulate, masked
@@ -76,7 +76,7 @@ def mask(flags, undefined=None):
     """A flag for each lane, whatever their size."""
     bits = np.zeros(256, bool)
     bits[:: 256 // len(flags)] = flags
-    return _given(lambda valid: Mask(bits.tobytes(), valid), undefined)
+    return _given(lambda valid: Mask(bits.tobytes(), valid, 0), undefined)
 
 
 def _given(make, undefined):
@@ -97,7 +97,7 @@ def lanes(value, dtype):
 def flags(value, size=1):
     """As `lanes`, for a mask."""
     valid = value.valid or b"\1" * 256
-    return [bool(value.bits[at]) if valid[at] else None for at in range(0, 256, size)]
+    return [bool(value.data[at]) if valid[at] else None for at in range(0, 256, size)]
 
 
 def spelt(values):

@@ -4,12 +4,14 @@ from bisect import bisect_right
 from typing import Any
 
 from kernels_py.ascendc.reg import distributions, transfers
-from kernels_py.ascendc.reg.values import Mask, written
+from kernels_py.ascendc.reg.gates import Mask
+from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import DType
+from kernels_py.core.registers import Register
 
 
 @register_call
@@ -47,7 +49,7 @@ def StoreAlign(
     start = address + offset
     if start % BLOCK:
         raise alignment.misaligned(buffer, start, BLOCK)
-    register = register or written(core, None)
+    register = register or never_written(core, Register)
     nbytes = mask.leading[size] if mask else -1
     if nbytes > 0:
         if nbytes > register.live:

@@ -11,6 +11,7 @@ import numpy as np
 
 from kernels_py.ascendc.reg import formulas
 from kernels_py.ascendc.reg.formulas import Formula
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     HoleRule,
     Lanes,
@@ -22,7 +23,6 @@ from kernels_py.ascendc.reg.lanes import (
     scalar_lanes,
     undefined_lanes,
 )
-from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.vector.formulas import (

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kernels_py.ascendc import control
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Operand,
     Result,
@@ -14,7 +15,6 @@ from kernels_py.ascendc.reg.lanes import (
     parents_of,
     result_of,
 )
-from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register_call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.core.aicore import Core

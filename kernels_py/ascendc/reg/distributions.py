@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels_py.ascendc.reg import transfers
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Operand, Result, woven
-from kernels_py.ascendc.reg.values import Mask, at_exit, gate_of, validity, written
+from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -96,7 +97,7 @@ def store(
     if isinstance(source, tuple):
         _store_two(core, buffer, start, source, mask, dist)
     elif dist in _FIRST_ELEMENT:
-        size, register = _FIRST_ELEMENT[dist], written(core, source)
+        size, register = _FIRST_ELEMENT[dist], source or never_written(core, Register)
         register.live = max(register.live, size)
         valid = register.valid
         transfers.store(core, buffer, start, register.data[:size], valid and valid[:size], register)
@@ -105,7 +106,7 @@ def store(
         if dtype.itemsize == 8 and kept == size:
             # The vendor's header gives both words of an element its bit.
             kept = size = 8
-        store_lanes(core, buffer, start, written(core, source), mask, size, kept)
+        store_lanes(core, buffer, start, source or never_written(core, Register), mask, size, kept)
 
 
 def store_lanes(
@@ -181,7 +182,7 @@ def _distributed(
     def count_in_memory() -> None:
         register.live = int(places[: register.live].max(initial=_ZERO)) + 1
 
-    at_exit(core, count_in_memory)
+    at_scope_end(core, count_in_memory)
     return register
 
 
@@ -190,7 +191,7 @@ def _store_two(
 ) -> None:
     assert isinstance(pair, tuple)
     lane = UNSIGNED_OF_SIZE[_WOVEN.get(dist, 4)]
-    evens, odds = registers = written(core, pair[0]), written(core, pair[1])
+    evens, odds = registers = tuple([each or never_written(core, Register) for each in pair])
     data = woven(np.frombuffer(evens.data, lane), np.frombuffer(odds.data, lane)).view(U8)
     valid = woven(validity(evens).view(lane), validity(odds).view(lane)).view(U8)
     both = joined(core, registers)

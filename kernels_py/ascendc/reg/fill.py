@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Operand,
     Result,
@@ -12,7 +13,6 @@ from kernels_py.ascendc.reg.lanes import (
     result_of,
     scalar_lanes,
 )
-from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.core.aicore import Core

@@ -6,9 +6,10 @@ import numpy as np
 
 from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.distributions import joined, require_aligned, store_rows
+from kernels_py.ascendc.reg.gates import Gate, Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, result_of
 from kernels_py.ascendc.reg.scopes import outside_scope
-from kernels_py.ascendc.reg.values import Gate, Mask, at_exit, gate_of, validity, written
+from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
@@ -112,7 +113,7 @@ def _store_blocks(
     mask: Mask | None,
 ) -> None:
     # assumptions.BLOCK_STORE_MASK
-    size, source = dtype.itemsize, written(core, source)
+    size, source = dtype.itemsize, source or never_written(core, Register)
     buffer, blocks = _block_addresses(core, dtype, address, offset, stride)
     starts = (blocks[:, None] + np.arange(0, BLOCK, size)).ravel()
     data = np.frombuffer(source.data, U8).reshape(-1, size)
@@ -189,5 +190,5 @@ def _loaded(
 
     for value in result if isinstance(result, tuple) else (result,):
         value.parents = (*indices, mask)
-        at_exit(core, partial(log, value))
+        at_scope_end(core, partial(log, value))
     return result

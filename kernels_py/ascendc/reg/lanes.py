@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels_py.ascendc.reg.values import Demand, Gate, Mask, derive, gate_of, validity, written
+from kernels_py.ascendc.reg.gates import Gate, Mask, gate_of
+from kernels_py.ascendc.reg.values import Demand, derive, never_written, validity
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, U32, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
@@ -50,7 +51,7 @@ def lanes_of(core: Core, dtype: DType, operand: Operand) -> Lanes:
             holes = woven(low.holes_or_zeros, high.holes_or_zeros).view(unsigned)
         values = woven(low.values, high.values).view(dtype)
         return Lanes(values, holes, low.registers + high.registers)
-    register = operand or written(core, None)
+    register = operand or never_written(core, Register)
     holes = None if register.valid is None else (validity(register) - 1).view(unsigned)
     return Lanes(np.frombuffer(register.data, dtype), holes, (register,))
 
@@ -82,7 +83,7 @@ def any_hole_spoils(*operands: Lanes) -> Array | None:
     return None if spoilt is None else all_or_nothing(spoilt, operands[0].values.itemsize)
 
 
-def parents_of(operands: Sequence[Lanes], mask: Mask | None = None) -> tuple[Register | Mask, ...]:
+def parents_of(operands: Sequence[Lanes], mask: Mask | None = None) -> tuple[Register, ...]:
     registers = [register for each in operands for register in each.registers]
     return (*registers, mask) if mask else tuple(registers)
 
@@ -102,16 +103,17 @@ def result_of(
     core: Core,
     values: Array,
     holes: Array | None,
-    parents: tuple[Register | Mask, ...],
+    parents: tuple[Register, ...],
     demand: Demand | None,
 ) -> Result:
     """One register, or two if the values fill two."""
     if values.nbytes == REPEAT:
-        return derive(core, values, None if holes is None else holes.view(U8) == 0, parents, demand)
+        defined = None if holes is None else holes.view(U8) == 0
+        return derive(core, Register, values, defined, parents, demand)
 
     def word(which: int) -> Register:
         defined = None if holes is None else holes.view(U32)[which::2].copy().view(U8) == 0
-        return derive(core, values.view(U32)[which::2], defined, parents, demand)
+        return derive(core, Register, values.view(U32)[which::2], defined, parents, demand)
 
     return word(0), word(1)
 

@@ -7,17 +7,18 @@ import numpy as np
 
 from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.distributions import require_aligned
+from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.reg.lanes import woven
 from kernels_py.ascendc.reg.rearrange import Deal, deinterleaved, demands_of, interleaved
 from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign
 from kernels_py.ascendc.reg.values import (
     Demand,
-    Mask,
-    at_exit,
-    derive_mask,
+    at_scope_end,
+    derive,
+    never_written,
     pass_back,
+    same_bytes,
     validity,
-    written_mask,
 )
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.core.aicore import Core
@@ -41,14 +42,14 @@ LOGIC: dict[str, Callable[..., Array]] = {
 def _logic(formula: Callable[..., Array]) -> Callable[..., Mask]:
     def meaning(core: Core, *sources: Mask | None) -> Mask:
         """A bit is defined if it comes out the same whatever the undefined bits are."""
-        masks = tuple([written_mask(core, source) for source in sources])
+        masks = tuple([source or never_written(core, Mask) for source in sources])
         bits = formula(*map(_bits, masks))
         defined = None
         if any(mask.valid is not None for mask in masks):
             guesses = [_guesses(mask) for mask in masks]
             agree = [formula(*guess) == bits for guess in product(*guesses)]
             defined = np.logical_and.reduce(agree)
-        return derive_mask(core, bits, defined, masks, int)
+        return derive(core, Mask, bits, defined, masks, same_bytes)
 
     return meaning
 
@@ -100,8 +101,8 @@ def _load(core: Core, address: int, offset: int, dist: str) -> Mask:
     bits = np.unpackbits(np.frombuffer(loaded.data, U8), bitorder="little")[picks]
     defined = None if loaded.valid is None else np.frombuffer(loaded.valid, U8)[picks // 8]
     loaded.valid = None if defined is None else defined.tobytes()
-    mask = derive_mask(core, bits, defined, (loaded,), lambda live: int(picks[live - 1]) // 8 + 1)
-    at_exit(core, lambda: setattr(loaded, "holder", mask.holder))
+    mask = derive(core, Mask, bits, defined, (loaded,), lambda live: int(picks[live - 1]) // 8 + 1)
+    at_scope_end(core, lambda: setattr(loaded, "holder", mask.holder))
     return mask
 
 
@@ -125,7 +126,7 @@ def _append(
 
 
 def _packed(core: Core, source: Mask | None, step: int) -> Register:
-    mask = written_mask(core, source)
+    mask = source or never_written(core, Mask)
     data = np.packbits(_bits(mask)[::step], bitorder="little")
     # Validity is kept by the byte, and the last byte of a row of bits is seldom full. Calling that
     # byte undefined would blame a kernel for bits that it never reads.
@@ -141,7 +142,7 @@ register("Reg::StoreUnAlign<MaskReg>", _append)
 
 
 def _bits(mask: Mask) -> Array:
-    return np.frombuffer(mask.bits, BOOL)
+    return np.frombuffer(mask.data, BOOL)
 
 
 def _holes(mask: Mask) -> Array:
@@ -155,9 +156,9 @@ def _guesses(mask: Mask) -> list[Array]:
 
 
 def _moved(core: Core, source: Mask | None, move: Callable[[Array], Array], demand: Demand) -> Mask:
-    mask = written_mask(core, source)
+    mask = source or never_written(core, Mask)
     defined = None if mask.valid is None else ~move(_holes(mask))
-    return derive_mask(core, move(_bits(mask)), defined, (mask,), demand)
+    return derive(core, Mask, move(_bits(mask)), defined, (mask,), demand)
 
 
 def _dealt(
@@ -165,10 +166,12 @@ def _dealt(
 ) -> tuple[Mask, ...]:
     ranges.require("the element's size", dtype.itemsize, 4, 1)
     group = UNSIGNED_OF_SIZE[dtype.itemsize]
-    sources = written_mask(core, a), written_mask(core, b)
+    sources = a or never_written(core, Mask), b or never_written(core, Mask)
     bits = deal(*[_bits(source).view(group) for source in sources])
     valid = deal(*[validity(source).view(group) for source in sources])
-    masks = tuple([derive_mask(core, bits[which], valid[which], sources, None) for which in (0, 1)])
+    masks = tuple(
+        [derive(core, Mask, bits[which], valid[which], sources, None) for which in (0, 1)]
+    )
     for which, mask in enumerate(masks):
         for source, demand in zip(sources, demands_of(deal, dtype.itemsize, which), strict=True):
             pass_back(core, mask, (source,), demand)

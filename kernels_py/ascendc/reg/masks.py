@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from kernels_py.ascendc.reg.values import Mask
+from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
@@ -48,6 +48,6 @@ def _mask(size: int, lanes: int, every: int) -> Mask:
     bits = bytearray(REPEAT)
     for lane in range(0, lanes, every):
         bits[lane * size] = 1
-    mask = Mask(bytes(bits))
+    mask = Mask(bytes(bits), None, 0)
     mask.label = f"{lanes} lanes of {8 * size} bits" + (f", one in {every}" if every > 1 else "")
     return mask

@@ -40,7 +40,9 @@ def Gather(core: Core, dtype: DType, source: Register | None, index: Register | 
     def demand(live: int) -> int:
         return int(picks[: -(-live // size)].max() + 1) * size
 
-    result = derive(core, lanes.values[picks], defined, parents_of((lanes, indices)), None)
+    result = derive(
+        core, Register, lanes.values[picks], defined, parents_of((lanes, indices)), None
+    )
     pass_back(core, result, lanes.registers, demand)
     pass_back(core, result, indices.registers, lambda live: live + -live % size)
     return result

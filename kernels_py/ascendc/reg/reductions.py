@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kernels_py.ascendc import control
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Lanes,
     Operand,
@@ -14,7 +15,6 @@ from kernels_py.ascendc.reg.lanes import (
     parents_of,
     result_of,
 )
-from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral

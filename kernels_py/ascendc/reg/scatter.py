@@ -3,7 +3,8 @@
 import numpy as np
 
 from kernels_py.ascendc.reg import indexed, transfers
-from kernels_py.ascendc.reg.values import Mask, written
+from kernels_py.ascendc.reg.gates import Mask
+from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -31,7 +32,8 @@ def Scatter(
     buffer = core.ub.nearest(address)
     if address % BLOCK:
         indexed.bend_alignment(core, "Scatter", buffer, address, size)
-    register, index = written(core, register), written(core, index)
+    register = register or never_written(core, Register)
+    index = index or never_written(core, Register)
     nbytes = mask.leading[lane] if mask else -1
     used = REPEAT if nbytes < 0 else nbytes
     register.live, index.live = max(register.live, used), max(index.live, used)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kernels_py.ascendc.reg.arithmetic import NUMBERS
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Lanes,
     Operand,
@@ -14,7 +15,7 @@ from kernels_py.ascendc.reg.lanes import (
     scalar_lanes,
     undefined_lanes,
 )
-from kernels_py.ascendc.reg.values import Mask, derive_mask, gate_of, pass_back
+from kernels_py.ascendc.reg.values import derive, pass_back, same_bytes
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.vector.compare import RELATIONS
@@ -53,7 +54,7 @@ def Move(
     lanes = lanes_of(core, dtype, source)
     if mask:
         return _selected(core, lanes, lanes_of(core, dtype, kept), *mask)
-    return result_of(core, lanes.values, lanes.holes, lanes.registers, int)
+    return result_of(core, lanes.values, lanes.holes, lanes.registers, same_bytes)
 
 
 def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) -> Mask:
@@ -70,7 +71,7 @@ def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) 
             defined[::pitch] = ~(spoilt & gate.on)
         if gate.unsure is not None:
             defined[::pitch] &= ~(gate.unsure & bits[::pitch])
-    return derive_mask(core, bits, defined, parents_of((a, b), mask), gate.demand)
+    return derive(core, Mask, bits, defined, parents_of((a, b), mask), gate.demand)
 
 
 def _selected(core: Core, if_on: Lanes, if_off: Lanes, mask: Mask | None) -> Result:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kernels_py.ascendc.reg.arithmetic import NUMBERS
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Result, all_or_nothing, lanes_of, parents_of, result_of
 from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign, StoreUnAlignPost
-from kernels_py.ascendc.reg.values import Mask, gate_of
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.core.aicore import Core
@@ -36,7 +36,7 @@ def Squeeze(
     if counted:
         if core.squeezed is not None:
             raise Fault("state", "a Squeeze into AR follows another with no StoreUnAlign between")
-        core.squeezed, mask.live = len(picks) * size, len(mask.bits)
+        core.squeezed, mask.live = len(picks) * size, len(mask.data)
 
     def demand(live: int) -> int:
         return int(picks[: -(-live // size)].max(initial=-1) + 1) * size

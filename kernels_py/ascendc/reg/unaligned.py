@@ -2,7 +2,7 @@
 
 from kernels_py.ascendc import registry
 from kernels_py.ascendc.reg import transfers
-from kernels_py.ascendc.reg.values import written
+from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
@@ -82,7 +82,7 @@ def StoreUnAlign(
         carry = Carry(_buffer_at(core, dtype, address), address)
     if nbytes == 0:
         return carry
-    register = register or written(core, None)
+    register = register or never_written(core, Register)
     if nbytes > register.live:
         register.live = nbytes
     held = carry.data

@@ -1,0 +1,67 @@
+"""A mask register, and which lanes it lets through."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kernels_py.core.aicore import Core
+from kernels_py.core.checks import undefined
+from kernels_py.core.dtypes import BOOL, Array
+from kernels_py.core.memory import UNDEFINED
+from kernels_py.core.registers import Bytes, Register
+
+
+class _Leading(dict[int, int]):
+    """By lane size: the bytes of the enabled lanes if they lead the register, or else -1."""
+
+    __slots__ = ("bits",)
+
+    def __init__(self, bits: Bytes | None) -> None:
+        self.bits = bits
+
+    def __missing__(self, size: int) -> int:
+        lanes = None if self.bits is None else self.bits[::size].rstrip(b"\0")
+        self[size] = nbytes = -1 if lanes is None or 0 in lanes else len(lanes) * size
+        return nbytes
+
+
+class Gate(NamedTuple):
+    """A mask, as lanes of one size see it."""
+
+    on: Array
+    """True too where the bit is undefined, since such a lane may be on."""
+    unsure: Array | None
+    all_on: bool
+    reach: int
+    """The bytes of a register, up to the end of the last lane that is on."""
+    size: int
+
+    def demand(self, live: int) -> int:
+        return min(live + -live % self.size, self.reach)
+
+
+class Mask(Register):
+    """A bit for each byte of a register, kept as a byte. A lane obeys that of its first byte."""
+
+    __slots__ = ("gates", "leading")
+
+    def __init__(self, *fields: Any) -> None:
+        super().__init__(*fields)
+        self.gates: dict[tuple[int, int], Gate] = {}
+        self.leading = _Leading(self.data if self.valid is None else None)
+        """Only stores ask for this, so a mask that has an entry has been used."""
+
+
+def gate_of(core: Core, mask: Mask | None, size: int, first: int = 0) -> Gate:
+    """Lanes of `size` bytes, each obeying the bit of its byte number `first`."""
+    if mask is None:
+        raise undefined.in_register(core, None, "the mask")
+    if (gate := mask.gates.get((size, first))) is None:
+        on, unsure = np.frombuffer(mask.data, BOOL)[first::size], None
+        if mask.valid is not None and UNDEFINED in mask.valid[first::size]:
+            unsure = ~np.frombuffer(mask.valid, BOOL)[first::size]
+            on = on | unsure
+        flags = on.tobytes()
+        reach = len(flags.rstrip(b"\0")) * size
+        gate = mask.gates[size, first] = Gate(on, unsure, 0 not in flags, reach, size)
+    return gate

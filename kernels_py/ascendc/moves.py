@@ -6,11 +6,7 @@ import numpy as np
 
 from kernels_py.ascendc import mask as mask_register
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import (
-    BrcbRepeatParams,
-    FillStrides,
-    require_strides,
-)
+from kernels_py.ascendc.strides import BrcbRepeatParams, FillStrides, require_strides
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Lanes, select, walk, walk_lanes

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels_py.ascendc.reg import transfers
-from kernels_py.ascendc.reg.gates import Mask, gate_of
+from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.reg.lanes import Operand, Result, woven
 from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import NotEmulated
@@ -68,7 +67,7 @@ STORES = (*_KEPT_OF_LANE, *_FIRST_ELEMENT, *_WOVEN)
 
 def load(core: Core, buffer: LocalBuffer, start: int, dist: str) -> Result:
     if nbytes := _REPEATED_BYTES.get(dist):
-        require_aligned(buffer, start, nbytes)
+        transfers.require_aligned(buffer, start, nbytes)
         register = transfers.load(core, buffer, start, nbytes)
         register.data *= REPEAT // nbytes
         register.valid = register.valid and register.valid * (REPEAT // nbytes)
@@ -76,7 +75,7 @@ def load(core: Core, buffer: LocalBuffer, start: int, dist: str) -> Result:
     if dist not in _PICKING:
         raise NotEmulated(f"LoadDist::{dist}")
     nbytes, sources = _PICKING[dist]
-    require_aligned(buffer, start, min(nbytes, BLOCK))
+    transfers.require_aligned(buffer, start, min(nbytes, BLOCK))
     first, *second = (_distributed(core, buffer, start, nbytes, places) for places in sources)
     return (first, second[0]) if second else first
 
@@ -93,7 +92,7 @@ def store(
     buffer, start = core.ub.nearest(address), address + offset
     if dist not in STORES and dist != TWO_REGISTERS:
         raise NotEmulated(f"StoreDist::{dist}")
-    require_aligned(buffer, start, _FIRST_ELEMENT.get(dist, BLOCK))
+    transfers.require_aligned(buffer, start, _FIRST_ELEMENT.get(dist, BLOCK))
     if isinstance(source, tuple):
         _store_two(core, buffer, start, source, mask, dist)
     elif dist in _FIRST_ELEMENT:
@@ -130,45 +129,7 @@ def store_lanes(
     elif nbytes < 0:
         starts = start + kept * np.arange(len(data))
         valid_rows = validity(register).reshape(-1, size)[:, :kept]
-        store_rows(core, buffer, starts, data, valid_rows, register, mask)
-
-
-def store_rows(
-    core: Core,
-    buffer: LocalBuffer,
-    starts: Array,
-    data: Array,
-    valid: Array,
-    of: Register,
-    mask: Mask | None,
-) -> None:
-    """A row of `data` for each lane. Under an undefined bit, the place itself becomes undefined."""
-    gate = gate_of(core, mask, REPEAT // len(data))
-    assert mask is not None
-    of.live, mask.live = max(of.live, gate.reach), REPEAT
-    if gate.unsure is not None:
-        doubtful = starts[gate.unsure]
-        if doubtful.min() < buffer.start or doubtful.max() + data.shape[1] > buffer.end:
-            raise undefined.in_register(core, mask.tainted_at, "the mask")
-        valid = valid * ~gate.unsure[:, None]
-        holder, of = of.holder, Register(of.data, of.valid, of.step, (of, mask), mask.tainted_at)
-        of.holder = holder
-    transfers.store_apart(core, buffer, starts[gate.on], data[gate.on], valid[gate.on], of)
-
-
-def require_aligned(buffer: LocalBuffer, start: int, multiple: int) -> None:
-    if start % multiple:
-        raise alignment.misaligned(buffer, start, multiple)
-
-
-def joined(core: Core, registers: tuple[Register, ...]) -> Register:
-    """A value that stands for a store of several registers, in the order of a scope's accesses."""
-    if len(registers) == 1:
-        return registers[0]
-    tainted_at = next((each.tainted_at for each in registers if each.valid is not None), None)
-    both = Register(b"", None, core.run.step, registers, tainted_at)
-    both.holder = registers[0].holder
-    return both
+        transfers.store_rows(core, buffer, starts, data, valid_rows, register, mask)
 
 
 def _distributed(
@@ -194,10 +155,12 @@ def _store_two(
     evens, odds = registers = tuple([each or never_written(core, Register) for each in pair])
     data = woven(np.frombuffer(evens.data, lane), np.frombuffer(odds.data, lane)).view(U8)
     valid = woven(validity(evens).view(lane), validity(odds).view(lane)).view(U8)
-    both = joined(core, registers)
+    both = transfers.joined(core, registers)
     if dist == TWO_REGISTERS:
         starts = start + np.arange(0, 2 * REPEAT, 8)
-        store_rows(core, buffer, starts, data.reshape(-1, 8), valid.reshape(-1, 8), both, mask)
+        transfers.store_rows(
+            core, buffer, starts, data.reshape(-1, 8), valid.reshape(-1, 8), both, mask
+        )
     else:
         both.live = REPEAT
         transfers.store(core, buffer, start, data.tobytes(), valid.tobytes(), both)

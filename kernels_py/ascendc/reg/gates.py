@@ -51,13 +51,17 @@ class Mask(Register):
         self.leading = _Leading(self.data if self.valid is None else None)
         """Only stores ask for this, so a mask that has an entry has been used."""
 
+    @property
+    def bits(self) -> Array:
+        return np.frombuffer(self.data, BOOL)
+
 
 def gate_of(core: Core, mask: Mask | None, size: int, first: int = 0) -> Gate:
     """Lanes of `size` bytes, each obeying the bit of its byte number `first`."""
     if mask is None:
         raise undefined.in_register(core, None, "the mask")
     if (gate := mask.gates.get((size, first))) is None:
-        on, unsure = np.frombuffer(mask.data, BOOL)[first::size], None
+        on, unsure = mask.bits[first::size], None
         if mask.valid is not None and UNDEFINED in mask.valid[first::size]:
             unsure = ~np.frombuffer(mask.valid, BOOL)[first::size]
             on = on | unsure

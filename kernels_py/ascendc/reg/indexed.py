@@ -1,11 +1,10 @@
-"""Loads and stores whose lanes or blocks each have their own address."""
+"""Gathering lanes by their indices, and loading and storing blocks at a stride."""
 
 from functools import partial
 
 import numpy as np
 
 from kernels_py.ascendc.reg import transfers
-from kernels_py.ascendc.reg.distributions import joined, require_aligned, store_rows
 from kernels_py.ascendc.reg.gates import Gate, Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, result_of
 from kernels_py.ascendc.reg.scopes import outside_scope
@@ -40,53 +39,17 @@ def DataCopyGather(
     if address % BLOCK:
         bend_alignment(core, "Gather", buffer, address, size)
     gate = gate_of(core, mask, lane // registers)
-    starts, indices = _addresses(core, address, size, index_type, index, gate)
+    starts, indices = lane_addresses(core, address, size, index_type, index, gate)
     rows = np.zeros((2, len(starts), lane), U8)
     rows[:, gate.on, :size] = _read(core, buffer, starts[gate.on], size)
     data, holes = (each.reshape(-1).view(UNSIGNED_OF_SIZE[lane]) for each in rows)
     return _loaded(core, buffer, starts, size, gate.on, *gated(data, holes, gate), indices, mask)
 
 
-def scatter(
-    core: Core,
-    buffer: LocalBuffer,
-    address: int,
-    dtype: DType,
-    source: Operand,
-    index: Operand,
-    index_type: DType,
-    mask: Mask | None,
-) -> None:
-    size = dtype.itemsize
-    lanes = lanes_of(core, UNSIGNED_OF_SIZE[max(size, 2)], source)
-    gate = gate_of(core, mask, lanes.pitch)
-    starts, indices = _addresses(core, address, size, index_type, index, gate)
-    for each in lanes.registers:
-        each.live = max(each.live, gate.reach)
-    data = lanes.values.view(U8).reshape(len(starts), -1)[:, :size]
-    valid = (lanes.holes_or_zeros.view(U8) == 0).view(U8).reshape(len(starts), -1)[:, :size]
-    store_rows(core, buffer, starts, data, valid, joined(core, lanes.registers + indices), mask)
-
-
 def bend_alignment(core: Core, name: str, buffer: LocalBuffer, address: int, size: int) -> None:
     # assumptions.SCATTER_BASE
-    require_aligned(buffer, address, size)
+    transfers.require_aligned(buffer, address, size)
     core.run.note(f"a {name}'s base is aligned to an element, and its page asks for 32 bytes")
-
-
-def _scatter_64_bits(
-    core: Core,
-    dtype: DType,
-    address: int,
-    source: Operand,
-    index_type: DType,
-    index: Operand,
-    mask: Mask | None,
-) -> None:
-    buffer = core.ub.nearest(address)
-    if address % BLOCK:
-        bend_alignment(core, "Scatter", buffer, address, dtype.itemsize)
-    scatter(core, buffer, address, dtype, source, index, index_type, mask)
 
 
 def _load_blocks(
@@ -117,10 +80,11 @@ def _store_blocks(
     buffer, blocks = _block_addresses(core, dtype, address, offset, stride)
     starts = (blocks[:, None] + np.arange(0, BLOCK, size)).ravel()
     data = np.frombuffer(source.data, U8).reshape(-1, size)
-    store_rows(core, buffer, starts, data, validity(source).reshape(-1, size), source, mask)
+    transfers.store_rows(
+        core, buffer, starts, data, validity(source).reshape(-1, size), source, mask
+    )
 
 
-register("Reg::Scatter<b64>", _scatter_64_bits)
 register("Reg::LoadAlign<DataCopyMode>", _load_blocks)
 register("Reg::StoreAlign<DataCopyMode>", _store_blocks)
 
@@ -133,11 +97,11 @@ def _block_addresses(
     ranges.require("dataBlockStride", stride, ranges.UINT32)
     ranges.require("repeatStride", offset, ranges.UINT32)
     buffer = core.ub.nearest(address)
-    require_aligned(buffer, address, BLOCK)
+    transfers.require_aligned(buffer, address, BLOCK)
     return buffer, address + BLOCK * (offset + stride * np.arange(_BLOCKS))
 
 
-def _addresses(
+def lane_addresses(
     core: Core, base: int, size: int, index_type: DType, index: Operand, gate: Gate
 ) -> tuple[Array, tuple[Register, ...]]:
     """An address for each lane, and the registers that they came from."""

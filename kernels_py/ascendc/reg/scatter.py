@@ -2,14 +2,17 @@
 
 import numpy as np
 
+from kernels_py.ascendc import registry
 from kernels_py.ascendc.reg import indexed, transfers
-from kernels_py.ascendc.reg.gates import Mask
+from kernels_py.ascendc.reg.gates import Mask, gate_of
+from kernels_py.ascendc.reg.lanes import Operand, lanes_of
 from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import UNSIGNED_OF_SIZE, DType
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, DType
 from kernels_py.core.registers import Register
+from kernels_py.core.unified_buffer import LocalBuffer
 
 _COUNTING_UP = {
     size: np.arange(REPEAT // size, dtype=dtype).tobytes()
@@ -43,4 +46,44 @@ def Scatter(
             core, buffer, address, register.data[taken], valid and valid[taken], register
         )
         return
-    indexed.scatter(core, buffer, address, dtype, register, index, UNSIGNED_OF_SIZE[lane], mask)
+    _scatter(core, buffer, address, dtype, register, index, UNSIGNED_OF_SIZE[lane], mask)
+
+
+def _scatter_64_bits(
+    core: Core,
+    dtype: DType,
+    address: int,
+    source: Operand,
+    index_type: DType,
+    index: Operand,
+    mask: Mask | None,
+) -> None:
+    buffer = core.ub.nearest(address)
+    if address % BLOCK:
+        indexed.bend_alignment(core, "Scatter", buffer, address, dtype.itemsize)
+    _scatter(core, buffer, address, dtype, source, index, index_type, mask)
+
+
+registry.register("Reg::Scatter<b64>", _scatter_64_bits)
+
+
+def _scatter(
+    core: Core,
+    buffer: LocalBuffer,
+    address: int,
+    dtype: DType,
+    source: Operand,
+    index: Operand,
+    index_type: DType,
+    mask: Mask | None,
+) -> None:
+    size = dtype.itemsize
+    lanes = lanes_of(core, UNSIGNED_OF_SIZE[max(size, 2)], source)
+    gate = gate_of(core, mask, lanes.pitch)
+    starts, indices = indexed.lane_addresses(core, address, size, index_type, index, gate)
+    for each in lanes.registers:
+        each.live = max(each.live, gate.reach)
+    data = lanes.values.view(U8).reshape(len(starts), -1)[:, :size]
+    valid = (lanes.holes_or_zeros.view(U8) == 0).view(U8).reshape(len(starts), -1)[:, :size]
+    stored = transfers.joined(core, lanes.registers + indices)
+    transfers.store_rows(core, buffer, starts, data, valid, stored, mask)

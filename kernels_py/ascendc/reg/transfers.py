@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds
+from kernels_py.core.checks import alignment, bounds, undefined
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.faults import Fault
@@ -50,7 +51,30 @@ def store(
     ub.valid_view[start:end] = _DEFINED_BYTES[end - start] if valid is None else valid
 
 
-def store_apart(
+def store_rows(
+    core: Core,
+    buffer: LocalBuffer,
+    starts: Array,
+    data: Array,
+    valid: Array,
+    of: Register,
+    mask: Mask | None,
+) -> None:
+    """A row of `data` for each lane. Under an undefined bit, the place itself becomes undefined."""
+    gate = gate_of(core, mask, REPEAT // len(data))
+    assert mask is not None
+    of.live, mask.live = max(of.live, gate.reach), REPEAT
+    if gate.unsure is not None:
+        doubtful = starts[gate.unsure]
+        if doubtful.min() < buffer.start or doubtful.max() + data.shape[1] > buffer.end:
+            raise undefined.in_register(core, mask.tainted_at, "the mask")
+        valid = valid * ~gate.unsure[:, None]
+        holder, of = of.holder, Register(of.data, of.valid, of.step, (of, mask), mask.tainted_at)
+        of.holder = holder
+    _store_apart(core, buffer, starts[gate.on], data[gate.on], valid[gate.on], of)
+
+
+def _store_apart(
     core: Core, buffer: LocalBuffer, starts: Array, data: Array, valid: Array, of: Register
 ) -> None:
     """Write row `i` of `data` at `starts[i]`. A place that gets two different rows is undefined."""
@@ -81,6 +105,21 @@ def runs_of(places: Array, size: int) -> Iterable[tuple[int, int]]:
     breaks = np.flatnonzero(np.diff(places) != size)
     firsts, lasts = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
     return zip(firsts.tolist(), (lasts + size).tolist(), strict=True)
+
+
+def joined(core: Core, registers: tuple[Register, ...]) -> Register:
+    """A value that stands for a store of several registers, in the order of a scope's accesses."""
+    if len(registers) == 1:
+        return registers[0]
+    tainted_at = next((each.tainted_at for each in registers if each.valid is not None), None)
+    both = Register(b"", None, core.run.step, registers, tainted_at)
+    both.holder = registers[0].holder
+    return both
+
+
+def require_aligned(buffer: LocalBuffer, start: int, multiple: int) -> None:
+    if start % multiple:
+        raise alignment.misaligned(buffer, start, multiple)
 
 
 def require_in_ub(core: Core, start: int, end: int) -> None:

@@ -38,9 +38,8 @@ def Scatter(
     register = register or never_written(core, Register)
     index = index or never_written(core, Register)
     nbytes = mask.leading[lane] if mask else -1
-    used = REPEAT if nbytes < 0 else nbytes
-    register.live, index.live = max(register.live, used), max(index.live, used)
     if nbytes > 0 and index.valid is None and _COUNTING_UP[lane].startswith(index.data[:nbytes]):
+        register.live, index.live = max(register.live, nbytes), max(index.live, nbytes)
         taken, valid = slice(0, nbytes, lane // size), register.valid
         transfers.store(
             core, buffer, address, register.data[taken], valid and valid[taken], register

@@ -63,6 +63,18 @@ def test_a_race_begins_with_the_first_stored_lane_that_reaches_it(route):
     assert (checks(safe), checks(safe + 1)) == ([], ["race"])
 
 
+@pytest.mark.parametrize("first_lane", [0, 1])
+@pytest.mark.parametrize(("last_lane", "checks"), [(15, []), (16, ["race"])])
+def test_a_scatter_uses_its_source_only_up_to_its_last_lane(first_lane, last_lane, checks):
+    def body():
+        source, target, lanes = holding(np.ones(128, F32)), holding(ONES), np.arange(64, dtype=U32)
+        Reg.StoreAlign(F32, source.address, Reg.Duplicate(F32, 2.0), 64, ALL, "DIST_NORM")
+        on = mask((first_lane <= lanes) & (lanes <= last_lane))
+        Reg.Scatter(F32, target.address, loaded(source.address), register(lanes), on)
+
+    assert scoped(body).checks == checks
+
+
 @pytest.mark.parametrize(
     ("barrier", "depends", "checks", "noted"),
     [(True, True, [], False), (True, False, [], True), (False, False, ["race"], False)],

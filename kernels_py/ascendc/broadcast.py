@@ -9,7 +9,7 @@ from kernels_py.ascendc.cast import Cast
 from kernels_py.ascendc.gather_mask import GatherMask, GatherMaskParams
 from kernels_py.ascendc.logic import Or
 from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
-from kernels_py.ascendc.moves import MOVED_ON_950, Brcb, Copy, Duplicate
+from kernels_py.ascendc.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.pipe import spare_memory
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.strides import (
@@ -21,6 +21,7 @@ from kernels_py.ascendc.strides import (
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import MOVED_ON_950
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS

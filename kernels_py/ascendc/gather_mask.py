@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernels_py.ascendc.moves import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.walk import Lanes, region_of
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges, undefined

@@ -8,14 +8,15 @@ import numpy as np
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
-from kernels_py.core.dtypes import BF16, F16, F32, INTEGERS, U8, UNSIGNED_OF_SIZE, Array
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
 
-_SUPPORT = supports("Interleave", "DeInterleave", on_950=INTEGERS | {F16, BF16, F32})
+_SUPPORT = supports("Interleave", "DeInterleave", on_950=NUMBERS)
 
 
 @call

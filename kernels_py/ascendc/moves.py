@@ -6,36 +6,24 @@ import numpy as np
 
 from kernels_py.ascendc import mask as mask_register
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import BrcbRepeatParams, FillStrides, require_strides
+from kernels_py.ascendc.strides import (
+    BLOCKS_PER_REPEAT,
+    BrcbRepeatParams,
+    FillStrides,
+    require_strides,
+)
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.walk import Lanes, select, walk, walk_lanes
 from kernels_py.core.aicore import FULL_MASK, Core
 from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
-from kernels_py.core.dtypes import (
-    BF16,
-    BOOL,
-    F16,
-    F32,
-    I16,
-    I32,
-    INTEGERS,
-    U8,
-    U16,
-    U32,
-    UNSIGNED_OF_SIZE,
-    Array,
-    Scalar,
-    as_element,
-)
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, Scalar, as_element
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, strided
 
-MOVED_ON_910B = frozenset({I16, U16, F16, BF16, I32, U32, F32})
-MOVED_ON_950 = MOVED_ON_910B | INTEGERS | {BOOL}
 _MOVED = supports("Copy", "Duplicate", "Brcb", on_910b=MOVED_ON_910B, on_950=MOVED_ON_950)
-_BLOCKS = REPEAT // BLOCK
 
 
 @call
@@ -82,11 +70,14 @@ def Brcb(
     if repeats == 0:
         ranges.note_empty(core)
         return
-    require_strides(core, strides, _BLOCKS, repeats)
+    require_strides(core, strides, BLOCKS_PER_REPEAT, repeats)
     size = dst.dtype.itemsize
     buffer, start = src.locate(core)
-    read = Region(buffer, start, start + repeats * _BLOCKS * size)
-    axes = (repeats, strides.dstRepStride * BLOCK), (_BLOCKS, strides.dstBlkStride * BLOCK)
+    read = Region(buffer, start, start + repeats * BLOCKS_PER_REPEAT * size)
+    axes = (
+        (repeats, strides.dstRepStride * BLOCK),
+        (BLOCKS_PER_REPEAT, strides.dstBlkStride * BLOCK),
+    )
     write = strided(*dst.locate(core), BLOCK, *axes)
     core.access(V, (read,), write)
     write.rearrange_from(read, lambda data: _fill_blocks(data, size))

@@ -1,6 +1,6 @@
 """Reducing a matrix along its rows or its columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from kernels_py.ascendc.lanewise import defined_lanes, store
 from kernels_py.ascendc.registry import register, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import tree_sum
 from kernels_py.ascendc.vector.formulas import row_maxima, row_minima
@@ -16,7 +17,7 @@ from kernels_py.ascendc.walk import begin_count_form
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, bounds, overlap
 from kernels_py.core.chips import BLOCK
-from kernels_py.core.dtypes import BF16, F16, F32, I32, I64, INTEGERS, U8, U32, U64, Array, DType
+from kernels_py.core.dtypes import F32, I32, I64, U8, U32, U64, Array, DType
 from kernels_py.core.integers import round_up
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import strided
@@ -74,7 +75,7 @@ def _reduce(
 
 
 def _define_by_pattern(
-    name: str, fold: _Fold, on_910b: set[DType], on_950: set[DType], inexact: str = ""
+    name: str, fold: _Fold, on_910b: Collection[DType], on_950: Collection[DType], inexact: str = ""
 ) -> None:
     support = supports(f"{name}<pattern>", on_910b=on_910b, on_950=on_950, inexact=inexact)
 
@@ -95,7 +96,7 @@ def _define_by_pattern(
 
 
 def _define_by_rows(name: str, fold: _Fold) -> None:
-    support = supports(name, on_910b=(F16, F32), on_950=(F16, F32), inexact=_ORDER)
+    support = supports(name, on_910b=REAL, on_950=REAL, inexact=_ORDER)
 
     def meaning(
         core: Core, dst: LocalTensor, src: LocalTensor, params: SumParams, working: DType
@@ -109,11 +110,10 @@ def _define_by_rows(name: str, fold: _Fold) -> None:
     register(name, meaning)
 
 
-_ORDERED = {*INTEGERS, F16, BF16, F32}
 _define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
 _define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
 _define_by_pattern("ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER)
-_define_by_pattern("ReduceMax", lambda _, rows: row_maxima(rows), {F16, F32}, _ORDERED)
-_define_by_pattern("ReduceMin", lambda _, rows: row_minima(rows), {F16, F32}, _ORDERED)
+_define_by_pattern("ReduceMax", lambda _, rows: row_maxima(rows), REAL, NUMBERS)
+_define_by_pattern("ReduceMin", lambda _, rows: row_minima(rows), REAL, NUMBERS)
 _define_by_rows("Sum", _sum)
 _define_by_rows("Mean", _mean)

@@ -13,6 +13,7 @@ from kernels_py.ascendc.lanewise import Compute, bind_scalars, defined_lanes, st
 from kernels_py.ascendc.registry import register
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.formulas import rounded_once
 from kernels_py.ascendc.vector.scratch import clobber
@@ -21,7 +22,6 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import (
     BF16,
-    F16,
     F32,
     FLOATS,
     I16,
@@ -38,7 +38,6 @@ from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
 from kernels_py.core.rounding import convert
 
-_REAL = frozenset({F16, F32})
 _APPROXIMATE = "approximated, with no stated bound"
 _HALF_MAX = 65504.0
 
@@ -57,8 +56,8 @@ class Function(NamedTuple):
     begins_with_barrier: bool = False
     ends_with_barrier: bool = True
     """One that uses scratch always does."""
-    on_910b: Collection[DType] = _REAL
-    on_950: Collection[DType] = _REAL
+    on_910b: Collection[DType] = REAL
+    on_950: Collection[DType] = REAL
 
 
 def _define(name: str, function: Function) -> None:
@@ -157,8 +156,8 @@ FUNCTIONS = {
     "Sin": Function(rounded_once(np.sin), (512, 256), domain=_ANGLES),
     "Cos": Function(rounded_once(np.cos), (512, 256), domain=_ANGLES),
     "Tan": Function(rounded_once(np.tan), (640, 512), domain=_ANGLES),
-    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=(-1, 1), spoils=_REAL),
-    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=(-1, 1), spoils=_REAL),
+    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=(-1, 1), spoils=REAL),
+    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=(-1, 1), spoils=REAL),
     "Atan": Function(rounded_once(np.arctan), (768, 640)),
     "Sinh": Function(rounded_once(np.sinh), (256, 128)),
     "Cosh": Function(rounded_once(np.cosh), (384, 256)),
@@ -173,15 +172,15 @@ FUNCTIONS = {
     "Erfc": Function(_each(math.erfc), (768, 640)),
     "Sigmoid": Function(rounded_once(_sigmoid), (32, 32), begins_with_barrier=True),
     "Gelu": Function(rounded_once(_gelu), (128, 256)),
-    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), spoils=_REAL),
-    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), spoils=_REAL),
+    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), spoils=REAL),
+    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), spoils=REAL),
     "Floor": Function(_whole("CAST_FLOOR"), (128, 0), "", ends_with_barrier=False),
     "Ceil": Function(_whole("CAST_CEIL"), (128, 128), ""),
     "Trunc": Function(_whole("CAST_TRUNC"), (128, 128), ""),
     "Round": Function(_whole("CAST_RINT"), (128, 0), "", ends_with_barrier=False),
     "Frac": Function(lambda x: x - np.trunc(x), (256, 0), "", spoils={F32}),
     "Sign": Function(
-        _sign, (256, 384), "", spoils=_REAL, on_950=_REAL | {I64}, begins_with_barrier=True
+        _sign, (256, 384), "", spoils=REAL, on_950=REAL | {I64}, begins_with_barrier=True
     ),
     "Xor": Function(np.bitwise_xor, (32, 32), "", on_910b=(I16, U16), on_950=(I16, U16)),
     "Power": Function(
@@ -189,8 +188,8 @@ FUNCTIONS = {
         (1152, 768),
         spoils={F32, I32},
         begins_with_barrier=True,
-        on_910b=_REAL | {I32},
-        on_950=_REAL | {BF16} | INTEGERS - {I64, U64},
+        on_910b=REAL | {I32},
+        on_950=REAL | {BF16} | INTEGERS - {I64, U64},
     ),
 }
 

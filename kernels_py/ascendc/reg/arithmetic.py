@@ -25,6 +25,7 @@ from kernels_py.ascendc.reg.lanes import (
 )
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector.formulas import (
     divide,
     flushed,
@@ -40,8 +41,6 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import (
     BF16,
     BOOL,
-    F16,
-    F32,
     FLOATS,
     I8,
     I16,
@@ -67,8 +66,6 @@ class Operation(NamedTuple):
     saturates: Collection[DType] = HALF
 
 
-REAL = frozenset({F16, F32})
-NUMBERS = INTEGERS | REAL | {BF16}
 _SIGNED = REAL | {I8, I16, I32, I64}
 _WIDE = NUMBERS - {I8, U8}
 _LOGICAL = INTEGERS | {BOOL}

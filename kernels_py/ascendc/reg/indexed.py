@@ -10,6 +10,7 @@ from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, resul
 from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.ascendc.registry import register, register_call
+from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -18,8 +19,6 @@ from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered
 from kernels_py.core.registers import Register
 from kernels_py.core.unified_buffer import LocalBuffer
-
-_BLOCKS = REPEAT // BLOCK
 
 
 @register_call
@@ -58,11 +57,11 @@ def _load_blocks(
     """A block is read whole if any of its lanes is on, and is zero otherwise."""
     buffer, starts = _block_addresses(core, dtype, address, offset, stride)
     gate = gate_of(core, mask, dtype.itemsize)
-    on = np.logical_or.reduce(gate.on.reshape(_BLOCKS, -1), axis=1)
-    rows = np.zeros((2, _BLOCKS, BLOCK), U8)
+    on = np.logical_or.reduce(gate.on.reshape(BLOCKS_PER_REPEAT, -1), axis=1)
+    rows = np.zeros((2, BLOCKS_PER_REPEAT, BLOCK), U8)
     rows[:, on] = _read(core, buffer, starts[on], BLOCK)
     if gate.unsure is not None:
-        rows[1, on & ~(gate.on & ~gate.unsure).reshape(_BLOCKS, -1).any(axis=1)] = 1
+        rows[1, on & ~(gate.on & ~gate.unsure).reshape(BLOCKS_PER_REPEAT, -1).any(axis=1)] = 1
     return _loaded(core, buffer, starts, BLOCK, on, rows[0].ravel(), rows[1].ravel(), (), mask)
 
 
@@ -98,7 +97,7 @@ def _block_addresses(
     ranges.require("repeatStride", offset, ranges.UINT32)
     buffer = core.ub.nearest(address)
     transfers.require_aligned(buffer, address, BLOCK)
-    return buffer, address + BLOCK * (offset + stride * np.arange(_BLOCKS))
+    return buffer, address + BLOCK * (offset + stride * np.arange(BLOCKS_PER_REPEAT))
 
 
 def lane_addresses(

@@ -17,33 +17,18 @@ from kernels_py.ascendc.reg.lanes import (
 )
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import (
-    F16,
-    F32,
-    I16,
-    I32,
-    I64,
-    U16,
-    U32,
-    U64,
-    UNSIGNED_OF_SIZE,
-    Array,
-    DType,
-)
+from kernels_py.core.dtypes import F16, I16, I32, I64, U16, U32, U64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 
-_IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=(I16, U16, F16, I32, U32, F32))
+_IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=REAL | {I16, U16, I32, U32})
 _WHOLE = supports("Reg::Reduce", on_950=(*_IN_BLOCKS.on_950, I64, U64))
-_IN_PAIRS = supports("Reg::PairReduceElem", on_950=(F16, F32))
+_IN_PAIRS = supports("Reg::PairReduceElem", on_950=REAL)
 _SUM_OF = {I16: I32, U16: U32}
-_COMBINE: dict[str, Callable[..., Array]] = {
-    "SUM": np.add,
-    "MAX": maximum,
-    "MIN": minimum,
-}
+_COMBINE: dict[str, Callable[..., Array]] = {"SUM": np.add, "MAX": maximum, "MIN": minimum}
 
 
 @register_call

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from kernels_py.ascendc.reg.arithmetic import NUMBERS
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Lanes,
@@ -18,6 +17,7 @@ from kernels_py.ascendc.reg.lanes import (
 from kernels_py.ascendc.reg.values import derive, pass_back, same_bytes
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.ascendc.vector.compare import RELATIONS
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from kernels_py.ascendc.reg.arithmetic import NUMBERS
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Result, all_or_nothing, lanes_of, parents_of, result_of
 from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign, StoreUnAlignPost
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
+from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import undefined
 from kernels_py.core.dtypes import BF16, I64, U64, DType

@@ -16,34 +16,17 @@ from kernels_py.ascendc.lanewise import (
 from kernels_py.ascendc.registry import register
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import formulas
 from kernels_py.ascendc.vector.accumulation import accumulate, may_accumulate
 from kernels_py.ascendc.vector.formulas import flushed, maximum, minimum, relu, rounded_once
 from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.ascendc.walk import walk
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import (
-    BF16,
-    F16,
-    F32,
-    FLOATS,
-    I8,
-    I16,
-    I32,
-    I64,
-    INTEGERS,
-    U8,
-    U16,
-    U32,
-    U64,
-    Array,
-    DType,
-)
+from kernels_py.core.dtypes import BF16, FLOATS, I8, I16, I32, I64, U8, U16, U32, U64, Array, DType
 
 _Types = Collection[DType]
-REAL = frozenset({F16, F32})
 _COMMON = REAL | {I16, I32}
-_ALL = INTEGERS | REAL | {BF16}
 _BYTES, _UNSIGNED, _LONG = {I8, U8}, {U16, U32}, {I64, U64}
 
 _ONE_ULP = "within 1 ULP on the 950; not stated for the 910B"
@@ -150,11 +133,11 @@ def _define_multiply_add(
     register(name, meaning)
 
 
-_define("Add", 2, np.add, _COMMON, _ALL, accumulates=True)
-_define("Sub", 2, np.subtract, _COMMON, _ALL, accumulates=True)
-_define("Mul", 2, np.multiply, _COMMON, _ALL - _BYTES, accumulates=True)
-_define("Max", 2, maximum, _COMMON, _ALL, accumulates=True)
-_define("Min", 2, minimum, _COMMON, _ALL, accumulates=True)
+_define("Add", 2, np.add, _COMMON, NUMBERS, accumulates=True)
+_define("Sub", 2, np.subtract, _COMMON, NUMBERS, accumulates=True)
+_define("Mul", 2, np.multiply, _COMMON, NUMBERS - _BYTES, accumulates=True)
+_define("Max", 2, maximum, _COMMON, NUMBERS, accumulates=True)
+_define("Min", 2, minimum, _COMMON, NUMBERS, accumulates=True)
 _RECTIFIED = REAL | {I16}
 _define("AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
 _define("SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
@@ -162,14 +145,14 @@ _define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64}, saturates=HALF)
 _define("Neg", 1, np.negative, (), _COMMON | {I8, I64}, saturates=HALF)
 _define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
 
-_define_with_scalar("Adds", np.add, _COMMON, _ALL - _UNSIGNED)
-_define_with_scalar("Subs", np.subtract, (), _ALL - _UNSIGNED - _BYTES)
-_define_with_scalar("Muls", np.multiply, _COMMON, _ALL - _UNSIGNED - _BYTES)
-_define_with_scalar("Maxs", maximum, _COMMON, _ALL - _UNSIGNED)
-_define_with_scalar("Mins", minimum, _COMMON, _ALL - _UNSIGNED)
+_define_with_scalar("Adds", np.add, _COMMON, NUMBERS - _UNSIGNED)
+_define_with_scalar("Subs", np.subtract, (), NUMBERS - _UNSIGNED - _BYTES)
+_define_with_scalar("Muls", np.multiply, _COMMON, NUMBERS - _UNSIGNED - _BYTES)
+_define_with_scalar("Maxs", maximum, _COMMON, NUMBERS - _UNSIGNED)
+_define_with_scalar("Mins", minimum, _COMMON, NUMBERS - _UNSIGNED)
 _define_with_scalar("LeakyRelu", formulas.leaky_relu, REAL, REAL)
 
-_define_approximate("Div", 2, formulas.divide, REAL, _ALL - _BYTES - {BF16}, _ONE_ULP)
+_define_approximate("Div", 2, formulas.divide, REAL, NUMBERS - _BYTES - {BF16}, _ONE_ULP)
 _define_approximate("Divs", 2, formulas.divide, (), REAL | _LONG, _ONE_ULP)
 _define_approximate("Exp", 1, rounded_once(np.exp), REAL, REAL, _ONE_ULP)
 _define_approximate("Ln", 1, rounded_once(np.log), REAL, REAL, _ONE_ULP)

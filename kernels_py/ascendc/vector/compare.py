@@ -7,16 +7,22 @@ import numpy as np
 from kernels_py.ascendc.lanewise import Operand, bind_scalars, defined_lanes, require_form
 from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.registry import call, register
-from kernels_py.ascendc.strides import BinaryRepeatParams, Strides, require_strides
+from kernels_py.ascendc.strides import (
+    BLOCKS_PER_REPEAT,
+    BinaryRepeatParams,
+    Strides,
+    require_strides,
+)
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import Extent, Lanes, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, ranges
 from kernels_py.core.checks.overlap import Sharing
-from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
-from kernels_py.core.dtypes import BF16, F16, F32, F64, I32, INTEGERS, U8, Array
+from kernels_py.core.chips import MAX_REPEATS, REPEAT
+from kernels_py.core.dtypes import F64, I32, U8, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
@@ -30,7 +36,7 @@ RELATIONS: dict[str, np.ufunc] = {
     "NE": np.not_equal,
 }
 _NAMES = ("Compare", "Compares", "CompareScalar")
-_COMPARED = supports(*_NAMES, on_910b=(F16, F32, I32), on_950=INTEGERS | {F16, BF16, F32, F64})
+_COMPARED = supports(*_NAMES, on_910b=REAL | {I32}, on_950=NUMBERS | {F64})
 _REGISTER_BYTES = 16
 
 
@@ -101,7 +107,7 @@ def _lanes(core: Core, extent: Extent, width: int) -> Lanes:
 def _reads(
     core: Core, sources: list[LocalTensor], lanes: Lanes, strides: Strides
 ) -> tuple[Region, ...]:
-    require_strides(core, strides, REPEAT // BLOCK, lanes.repeats + (lanes.tail > 0))
+    require_strides(core, strides, BLOCKS_PER_REPEAT, lanes.repeats + (lanes.tail > 0))
     operands = len(strides) // 2
     return tuple(
         region_of(core, source, lanes, strides[position], strides[operands + position])

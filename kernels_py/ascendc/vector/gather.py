@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from kernels_py.ascendc.moves import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import BrcbRepeatParams
+from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT, BrcbRepeatParams
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import begin_count_form, region_of, select, walk_lanes
 from kernels_py.core.aicore import Core
@@ -27,7 +27,7 @@ def Gather(
     _GATHERED.require(core, dst.dtype)
     ranges.require("srcBaseAddr", base, ranges.UINT32)
     size = dst.dtype.itemsize
-    width, stride = REPEAT // size, REPEAT // BLOCK
+    width, stride = REPEAT // size, BLOCKS_PER_REPEAT
     if len(extent) > 1:
         lanes, stride = select(core, extent[0], extent[1], width), extent[2]
     elif begin_count_form(core, extent[0]):

@@ -8,15 +8,17 @@ import numpy as np
 from kernels_py.ascendc.lanewise import store
 from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.ascendc.support import Support, supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, fold
 from kernels_py.ascendc.walk import region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import F16, F32, I16, I32, U16, U32, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import I16, I32, U16, U32, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, Scattered, strided
@@ -62,7 +64,7 @@ def _reduce(
     live = grid.enabled(lanes, width)
     rows = len(live)
     ranges.require_stride(core, "dstRepStride", dst_stride, ranges.UINT16, rows)
-    ranges.require_stride(core, "srcBlkStride", block_stride, ranges.UINT16, REPEAT // BLOCK)
+    ranges.require_stride(core, "srcBlkStride", block_stride, ranges.UINT16, BLOCKS_PER_REPEAT)
     ranges.require_stride(core, "srcRepStride", repeat_stride, ranges.UINT16, rows)
     order = _VALUE if kind == "SUM" else order
     size = dst.dtype.itemsize
@@ -108,7 +110,7 @@ def _define(grouping: _Grouping) -> None:
 
     def define(name: str, kinds: tuple[str, ...]) -> None:
         inexact = SUM_ORDER if "SUM" in kinds and grouping.results else ""
-        support = supports(name, on_910b=(F16, F32), on_950=grouping.on_950, inexact=inexact)
+        support = supports(name, on_910b=REAL, on_950=grouping.on_950, inexact=inexact)
         given: Any = () if name == grouping.general_name else kinds
 
         def meaning(core: Core, *arguments: Any) -> None:
@@ -122,6 +124,6 @@ def _define(grouping: _Grouping) -> None:
 
 
 _KINDS = ("SUM", "MAX", "MIN")
-_define(_Grouping("ReducePairElem", "Pair", ("SUM",), (F16, F32), None))
-_define(_Grouping("ReduceDataBlock", "Block", _KINDS, (F16, F32), REPEAT // BLOCK))
-_define(_Grouping("ReduceRepeat", "Whole", _KINDS, (F16, F32, I16, U16, I32, U32), 1))
+_define(_Grouping("ReducePairElem", "Pair", ("SUM",), REAL, None))
+_define(_Grouping("ReduceDataBlock", "Block", _KINDS, REAL, BLOCKS_PER_REPEAT))
+_define(_Grouping("ReduceRepeat", "Whole", _KINDS, REAL | {I16, U16, I32, U32}, 1))

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from kernels_py.ascendc.registry import call, register
-from kernels_py.ascendc.strides import FillStrides
+from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT, FillStrides
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import Lanes, begin_count_form, select, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import (
-    F16,
     F32,
     FLOATS,
     I8,
@@ -35,10 +35,9 @@ from kernels_py.core.integers import round_up
 from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
-_TYPES = frozenset({I16, I32, F16, F32})
+_TYPES = REAL | {I16, I32}
 _INDICES = supports("CreateVecIndex", on_910b=_TYPES, on_950=_TYPES | {I8, I64})
 _RANGES = supports("Arange", "ArithProgression", on_910b=_TYPES, on_950=_TYPES | {I64})
-_BLOCKS = REPEAT // BLOCK
 
 
 @call
@@ -62,7 +61,7 @@ def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: in
             count = round_up(count, per_block)
         else:
             pass_flag("V_S")
-    _fill(core, dst, first, step, grid.consecutive(count, per_block * _BLOCKS))
+    _fill(core, dst, first, step, grid.consecutive(count, per_block * BLOCKS_PER_REPEAT))
 
 
 register("Arange", _arange)
@@ -76,7 +75,7 @@ def _fill(
     step: Scalar,
     lanes: Lanes,
     block_stride: int = 1,
-    repeat_stride: int = _BLOCKS,
+    repeat_stride: int = BLOCKS_PER_REPEAT,
 ) -> None:
     if not (walked := walk_lanes(core, (dst,), lanes, FillStrides(block_stride, repeat_stride))):
         return

@@ -11,9 +11,11 @@ import numpy as np
 
 from kernels_py.ascendc.lanewise import store
 from kernels_py.ascendc.registry import call
+from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, fold, tree_sum
 from kernels_py.ascendc.vector.scratch import clobber
@@ -21,18 +23,16 @@ from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, region_of, 
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import F16, F32, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
+from kernels_py.core.dtypes import I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
 
-_REAL = frozenset({F16, F32})
-_ORDERED = supports("ReduceMax", "ReduceMin", on_910b=_REAL, on_950=_REAL | INTEGERS - {I8, U8})
+_ORDERED = supports("ReduceMax", "ReduceMin", on_910b=REAL, on_950=REAL | INTEGERS - {I8, U8})
 _SUMMED = supports(
-    "ReduceSum", on_910b=_REAL, on_950=_REAL | INTEGERS - {I8, U8, I16, U16}, inexact=SUM_ORDER
+    "ReduceSum", on_910b=REAL, on_950=REAL | INTEGERS - {I8, U8, I16, U16}, inexact=SUM_ORDER
 )
-_CONTIGUOUS = REPEAT // BLOCK
 
 
 @call
@@ -111,7 +111,7 @@ def _extreme(
     result = found.values.copy()
     if with_index:
         row, lane = divmod(int(found.lanes[0]), width)
-        stride = extent[2] if len(extent) > 1 else _CONTIGUOUS
+        stride = extent[2] if len(extent) > 1 else BLOCKS_PER_REPEAT
         index = np.array([row * stride * (BLOCK // dtype.itemsize) + lane])
         result = np.concatenate([result, index.astype(f"u{dtype.itemsize}").view(dtype)])
     one_instruction = with_index and rows == 1
@@ -125,7 +125,7 @@ def _extreme(
 
 def _source(core: Core, src: LocalTensor, extent: Extent) -> tuple[Region, Array] | None:
     width = REPEAT // src.dtype.itemsize
-    stride = _CONTIGUOUS
+    stride = BLOCKS_PER_REPEAT
     if len(extent) > 1:
         mask, repeats, stride = extent
         ranges.require("repeatTime", repeats, ranges.INT32)
@@ -160,7 +160,7 @@ def _pairs_space(repeats: int, width: int, with_index: bool) -> int:
     space = produced = 2 * repeats
     while with_index and produced > 2:
         produced = 2 * ceil_div(produced, width)
-        space = round_up(space, width // _CONTIGUOUS) + produced
+        space = round_up(space, width // BLOCKS_PER_REPEAT) + produced
     return space
 
 

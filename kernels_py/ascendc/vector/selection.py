@@ -9,6 +9,7 @@ from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.strides import BinaryRepeatParams
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.compare import Bits, compare_register
 from kernels_py.ascendc.vector.scratch import clobber_reserved
@@ -16,11 +17,11 @@ from kernels_py.ascendc.walk import begin_count_form, select, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import overlap
 from kernels_py.core.chips import REPEAT
-from kernels_py.core.dtypes import BF16, F16, F32, INTEGERS, U8, U32, Array, as_element
+from kernels_py.core.dtypes import U8, U32, Array, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 
-_SELECTED = supports("Select", on_910b=(F16, F32), on_950=INTEGERS | {F16, BF16, F32})
+_SELECTED = supports("Select", on_910b=REAL, on_950=NUMBERS)
 _SAME_BITS, _WITH_SCALAR = "VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE"
 
 

@@ -4,7 +4,7 @@ import operator
 import numpy as np
 import pytest
 
-from kernels_py.ascendc.reg.arithmetic import NUMBERS
+from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.core.dtypes import F32, I32, I64, U8, U16, U32, U64
 from support.emulated import contents, holding
 from support.registers import Reg, elements, flags, lanes, mask, register, result_of, scoped, seeded

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,6 +38,12 @@ _ROWS_PER_REPEAT = 8
 _KEEP_ALL = 7
 
 
+class _Shapes(NamedTuple):
+    dst: Sequence[int]
+    src: Sequence[int]
+    axis: int
+
+
 @call
 def Broadcast(
     core: Core,
@@ -48,10 +55,10 @@ def Broadcast(
     scratch: LocalTensor | None = None,
 ) -> None:
     """Without `scratch` it takes all of the Unified Buffer that is not allocated."""
-    dtype = dst.dtype
+    dtype, shapes = dst.dtype, _Shapes(dst_shape, src_shape, axis)
     if core.chip.has_registers:
         _BROADCAST.require(core, dtype)
-        _in_registers(core, dst, src, dst_shape, src_shape)
+        _in_registers(core, dst, src, shapes)
         return
     if dtype not in _DOCUMENTED_ON_910B:
         if dtype.itemsize not in (2, 4):
@@ -60,20 +67,15 @@ def Broadcast(
     scratch = scratch or spare_memory(core)
     SetMaskCount()
     if dtype.itemsize == 1:
-        _through_half(core, dst, src, dst_shape, src_shape, axis, scratch.viewed(F16))
+        _through_half(core, dst, src, shapes, scratch.viewed(F16))
     else:
-        _lower(core, dst, src, dst_shape, src_shape, axis, scratch.viewed(dtype))
+        _lower(core, dst, src, shapes, scratch.viewed(dtype))
     SetMaskNorm()
     ResetMask()
 
 
-def _in_registers(
-    core: Core,
-    dst: LocalTensor,
-    src: LocalTensor,
-    dst_shape: Sequence[int],
-    src_shape: Sequence[int],
-) -> None:
+def _in_registers(core: Core, dst: LocalTensor, src: LocalTensor, shapes: _Shapes) -> None:
+    dst_shape, src_shape, _ = shapes
     for before, after in zip(src_shape, dst_shape, strict=True):
         ranges.require("an axis of dstShape", after, 65536)
         if before not in (1, after):
@@ -97,46 +99,34 @@ def _in_registers(
 
 
 def _through_half(
-    core: Core,
-    dst: LocalTensor,
-    src: LocalTensor,
-    dst_shape: Sequence[int],
-    src_shape: Sequence[int],
-    axis: int,
-    scratch: LocalTensor,
+    core: Core, dst: LocalTensor, src: LocalTensor, shapes: _Shapes, scratch: LocalTensor
 ) -> None:
-    before, after = prod(src_shape), prod(dst_shape)
+    before, after = prod(shapes.src), prod(shapes.dst)
     expanded = scratch[round_up(before, 16)]
     SetVectorMask(F16, "COUNTER", before)
     Cast(scratch, src, "CAST_NONE", None, 1, UnaryRepeatParams(1, 1, 8, 4))
     PipeBarrier("PIPE_V")
-    _lower(core, expanded, scratch, dst_shape, src_shape, axis, expanded[round_up(after, 16)])
+    _lower(core, expanded, scratch, shapes, expanded[round_up(after, 16)])
     SetVectorMask(F16, "COUNTER", after)
     Cast(dst, expanded, "CAST_NONE", None, 1, UnaryRepeatParams(1, 1, 4, 8))
     PipeBarrier("PIPE_V")
 
 
 def _lower(
-    core: Core,
-    dst: LocalTensor,
-    src: LocalTensor,
-    dst_shape: Sequence[int],
-    src_shape: Sequence[int],
-    axis: int,
-    scratch: LocalTensor,
+    core: Core, dst: LocalTensor, src: LocalTensor, shapes: _Shapes, scratch: LocalTensor
 ) -> None:
-    before, after = prod(src_shape), prod(dst_shape)
+    before, after = prod(shapes.src), prod(shapes.dst)
     if before == after:
         SetVectorMask(dst.dtype, "COUNTER", after)
         Copy(dst, src, None, 1, CopyRepeatParams(1, 1, 8, 8))
     elif before == 1:
         _fill(core, dst, src, after)
-    elif len(dst_shape) != 2:
-        raise Fault("range", f"it cannot broadcast {tuple(src_shape)} to {tuple(dst_shape)}")
-    elif axis == 1:
-        _widen_column(dst, src, dst_shape[0], dst_shape[1], scratch)
+    elif len(shapes.dst) != 2:
+        raise Fault("range", f"it cannot broadcast {tuple(shapes.src)} to {tuple(shapes.dst)}")
+    elif shapes.axis == 1:
+        _widen_column(dst, src, shapes.dst[0], shapes.dst[1], scratch)
     else:
-        _stack_row(dst, src, dst_shape[0], dst_shape[1], scratch)
+        _stack_row(dst, src, shapes.dst[0], shapes.dst[1], scratch)
     PipeBarrier("PIPE_V")
     SetMaskCount()
 
@@ -178,13 +168,8 @@ def _widen_column(
         SetVectorMask(dst.dtype, "COUNTER", row_blocks * block)
         strides = CopyRepeatParams(1, 0, u16(row_blocks), 1)
         for first, repeats in batches(count, MAX_REPEATS):
-            Copy(
-                stretched[first * row_blocks * block],
-                scratch[first * block],
-                None,
-                repeats,
-                strides,
-            )
+            target = stretched[first * row_blocks * block]
+            Copy(target, scratch[first * block], None, repeats, strides)
         PipeBarrier("PIPE_V")
         if ragged:
             layout = GatherMaskParams(1, u16(count), u16(row_blocks), 0)

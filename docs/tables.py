@@ -19,7 +19,6 @@ _GENERATED = re.compile(r"(<!-- generated: (.*?) -->).*?(<!-- end -->)", re.DOTA
 
 # The header reaches these on a kernel's behalf, under the names on the right, if any.
 _SPELLINGS = {
-    "InitQueue": "InitBuffer",
     "PlaceTensor": "LocalMemAllocator",
     "ResetPipe": "TPipe::Reset",
     "DestroyPipe": "TPipe::Destroy",
@@ -27,6 +26,7 @@ _SPELLINGS = {
     "Reg::EnterScope": "__VEC_SCOPE__",
     **dict.fromkeys(["ListSize", "ListRank", "ListDimension", "ListDataPtr"], "ListTensorDesc"),
     **dict.fromkeys(["read_pointer", "write_pointer", "TensorAt", "Reg::ExitScope"], ""),
+    "InitQueue": "",  # An overload of a call that is listed.
 }
 _ORDER = ("bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "bf16", "f32", "f64")
 

@@ -40,17 +40,17 @@ _COMPARED = supports(*_NAMES, on_910b=REAL | {I32}, on_950=NUMBERS | {F64})
 _REGISTER_BYTES = 16
 
 
-class Bits(NamedTuple):
-    """Bytes of bits, lowest first, and the validity of each byte."""
+class Contents(NamedTuple):
+    """Bytes, and the validity of each. Bits are packed lowest first."""
 
     data: Array
     defined: Array | None
 
 
-def compare_register(core: Core) -> Bits:
+def compare_register(core: Core) -> Contents:
     bits = core.special.get("compare")
     nothing = np.zeros(_REGISTER_BYTES, U8)
-    return bits if isinstance(bits, Bits) else Bits(nothing, nothing)
+    return bits if isinstance(bits, Contents) else Contents(nothing, nothing)
 
 
 def _compare(
@@ -115,16 +115,16 @@ def _reads(
     )
 
 
-def _pack(holds: Array, defined: Array | None, live: Array) -> Bits:
+def _pack(holds: Array, defined: Array | None, live: Array) -> Contents:
     """Validity is kept by the byte, and a byte's last lanes are often padding.
 
     So a byte is defined if any of its lanes is.
     """
     data = np.packbits(grid.spread(holds, live, False), bitorder="little")
     if defined is None:
-        return Bits(data, None)
+        return Contents(data, None)
     known = np.packbits(grid.spread(defined, live, 1), bitorder="little")
-    return Bits(data, (known != 0).view(U8))
+    return Contents(data, (known != 0).view(U8))
 
 
 for _name in _NAMES:
@@ -135,7 +135,7 @@ for _name in _NAMES:
 def SetCmpMask(core: Core, src: LocalTensor) -> None:
     read = grid.leading(core, src, _REGISTER_BYTES, _REGISTER_BYTES)
     core.access(V, (read,), None)
-    core.special["compare"] = Bits(read.read().copy(), read.defined())
+    core.special["compare"] = Contents(read.read().copy(), read.defined())
 
 
 @call

@@ -8,7 +8,7 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.walk import begin_count_form, region_of, select, walk_lanes
+from kernels_py.ascendc.walk import region_of, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, overlap, ranges, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -27,13 +27,10 @@ def Gather(
     _GATHERED.require(core, dst.dtype)
     ranges.require("srcBaseAddr", base, ranges.UINT32)
     size = dst.dtype.itemsize
-    width, stride = REPEAT // size, BLOCKS_PER_REPEAT
-    if len(extent) > 1:
-        lanes, stride = select(core, extent[0], extent[1], width), extent[2]
-    elif begin_count_form(core, extent[0]):
-        lanes = grid.consecutive(extent[0], width)
-    else:
+    width = REPEAT // size
+    if not (lanes := grid.lanes_of(core, extent, width)):
         return
+    stride = extent[2] if len(extent) > 1 else BLOCKS_PER_REPEAT
     if not (walked := walk_lanes(core, (dst,), lanes, BrcbRepeatParams(1, stride))):
         return
     (write,), sharing = walked

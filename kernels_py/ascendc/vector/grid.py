@@ -6,7 +6,7 @@ import numpy as np
 
 from kernels_py.ascendc.registry import register
 from kernels_py.ascendc.tensors import LocalTensor
-from kernels_py.ascendc.walk import Lanes
+from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import Array, DType
@@ -37,6 +37,13 @@ def consecutive(count: int, width: int) -> Lanes:
     """The lanes of a count form."""
     repeats, tail = divmod(count, width)
     return Lanes(repeats, width, tail) if repeats else Lanes(1, tail)
+
+
+def lanes_of(core: Core, extent: Extent, width: int) -> Lanes | None:
+    """The lanes of either form, or None for a count of zero."""
+    if len(extent) > 1:
+        return select(core, extent[0], extent[1], width)
+    return consecutive(extent[0], width) if begin_count_form(core, extent[0]) else None
 
 
 def enabled(lanes: Lanes, width: int) -> Array:

@@ -15,7 +15,7 @@ from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.walk import Lanes, begin_count_form, select, walk_lanes
+from kernels_py.ascendc.walk import Lanes, begin_count_form, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import (
@@ -44,11 +44,8 @@ _RANGES = supports("Arange", "ArithProgression", on_910b=_TYPES, on_950=_TYPES |
 def CreateVecIndex(core: Core, dst: LocalTensor, first: Scalar, *extent: Any) -> None:
     """Ends with `count`, or with `mask, repeats, block_stride, repeat_stride`."""
     _INDICES.require(core, dst.dtype)
-    width = REPEAT // dst.dtype.itemsize
-    if len(extent) > 1:
-        _fill(core, dst, first, 1, select(core, extent[0], extent[1], width), *extent[2:])
-    elif begin_count_form(core, extent[0]):
-        _fill(core, dst, first, 1, grid.consecutive(extent[0], width))
+    if lanes := grid.lanes_of(core, extent, REPEAT // dst.dtype.itemsize):
+        _fill(core, dst, first, 1, lanes, *extent[2:])
 
 
 def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: int) -> None:
@@ -95,9 +92,8 @@ def _table(dtype: DType, first: Scalar, step: Scalar, direct: int, repeats: int)
     """A row for each repeat. The first `direct` bytes are computed, and the rest added up."""
     working = F32 if dtype in FLOATS else I64
     start, stride = (as_element(each, dtype).astype(working) for each in (first, step))
-    row: Array = (start + stride * np.arange(direct // dtype.itemsize).astype(working)).astype(
-        dtype
-    )
+    lanes = np.arange(direct // dtype.itemsize).astype(working)
+    row: Array = (start + stride * lanes).astype(dtype)
     for count in (REPEAT // direct, repeats):
         terms = np.full((count, row.size), (stride * row.size).astype(dtype))
         terms[0] = row.reshape(-1)

@@ -1,5 +1,6 @@
 """Choosing each lane from one of two sources, by a bit."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,16 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.compare import Bits, compare_register
+from kernels_py.ascendc.vector.compare import Contents, compare_register
 from kernels_py.ascendc.vector.scratch import clobber_reserved
-from kernels_py.ascendc.walk import begin_count_form, select, walk_lanes
+from kernels_py.ascendc.walk import walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import overlap
 from kernels_py.core.chips import REPEAT
-from kernels_py.core.dtypes import U8, U32, Array, as_element
+from kernels_py.core.dtypes import U8, U32, Array, DType, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region
 
 _SELECTED = supports("Select", on_910b=REAL, on_950=NUMBERS)
 _SAME_BITS, _WITH_SCALAR = "VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE"
@@ -51,12 +53,9 @@ def Select(
         choices = _addressed_by_register(core)
 
     width = REPEAT // size
-    if len(extent) > 1:
-        lanes, strides = select(core, extent[0], extent[1], width), extent[2]
-    elif begin_count_form(core, extent[0]):
-        lanes, strides = grid.consecutive(extent[0], width), BinaryRepeatParams()
-    else:
+    if not (lanes := grid.lanes_of(core, extent, width)):
         return
+    strides = extent[2] if len(extent) > 1 else BinaryRepeatParams()
     if not (walked := walk_lanes(core, (dst, *tensors), lanes, strides)):
         return
     (write, *reads), sharing = walked
@@ -75,31 +74,35 @@ def Select(
         overlap.watch(core, V, (read,), write, sharing)
     core.access(V, (*reads, *chooser), write, overlap.ANY)
     if chooser:
-        bits = Bits(chooser[0].read(), chooser[0].defined())
+        bits = Contents(chooser[0].read(), chooser[0].defined())
 
     regions = iter(reads)
-    sides = []
-    for source in (src0, src1):
-        if isinstance(source, LocalTensor):
-            read = next(regions)
-            sides.append(Bits(read.read(), read.defined()))
-        elif source is None:
-            held = compare_register(core)
-            sides.append(Bits(*[None if each is None else each[:size] for each in held]))  # type: ignore[arg-type]
-        else:
-            sides.append(Bits(as_element(source, dst.dtype).view(U8), None))
-    write.write(*_choose(bits, positions, sides[0], sides[1], size))
+    first, second = (_side(core, source, regions, dst.dtype) for source in (src0, src1))
+    write.write(*_choose(bits, positions, first, second, size))
     if prepares and len(extent) == 1 and mode != _WITH_SCALAR:
         core.pipes.barrier(V)
 
 
-def _choose(bits: Bits, positions: Array, first: Bits, second: Bits, size: int) -> Bits:
+def _side(core: Core, source: Operand | None, reads: Iterator[Region], dtype: DType) -> Contents:
+    """Every lane of a tensor, which takes the next of `reads`, or one element."""
+    if isinstance(source, LocalTensor):
+        read = next(reads)
+        return Contents(read.read(), read.defined())
+    if source is not None:
+        return Contents(as_element(source, dtype).view(U8), None)
+    data, defined = compare_register(core)
+    return Contents(data[: dtype.itemsize], None if defined is None else defined[: dtype.itemsize])
+
+
+def _choose(
+    bits: Contents, positions: Array, first: Contents, second: Contents, size: int
+) -> Contents:
     """Only the side that is chosen need be defined."""
     element = f"u{size}"
     chosen = np.unpackbits(bits.data, bitorder="little")[positions].view(np.bool_)
     data = np.where(chosen, first.data.view(element), second.data.view(element)).view(U8)
     if bits.defined is None and first.defined is None and second.defined is None:
-        return Bits(data, None)
+        return Contents(data, None)
     one, other = (
         (np.ones(size, U8) if side.defined is None else side.defined).view(element)
         for side in (first, second)
@@ -107,7 +110,7 @@ def _choose(bits: Bits, positions: Array, first: Bits, second: Bits, size: int) 
     defined = np.where(chosen, one, other)
     if bits.defined is not None:
         defined *= bits.defined[positions // 8]
-    return Bits(data, defined.view(U8))
+    return Contents(data, defined.view(U8))
 
 
 def _addressed_by_register(core: Core) -> LocalTensor:

@@ -23,6 +23,7 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_950
+from kernels_py.ascendc.vector.operands import leading
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
@@ -30,7 +31,6 @@ from kernels_py.core.dtypes import F16, F32, I8, U8, U16, UNSIGNED_OF_SIZE
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import batches, ceil_div, round_up, u16
 from kernels_py.core.pipes import S, V
-from kernels_py.core.regions import Region
 
 _DOCUMENTED_ON_910B = frozenset({I8, U8, F16, F32})
 _BROADCAST = supports("Broadcast", on_910b=_DOCUMENTED_ON_910B, on_950=MOVED_ON_950)
@@ -86,10 +86,8 @@ def _in_registers(core: Core, dst: LocalTensor, src: LocalTensor, shapes: _Shape
     if prod(dst_shape) == 0:
         ranges.note_empty(core)
         return
-    write, read = (
-        Region(buffer, start, start + prod(shape) * size)
-        for (buffer, start), shape in ((dst.locate(core), dst_shape), (src.locate(core), src_shape))
-    )
+    write = leading(core, dst, prod(dst_shape) * size)
+    read = leading(core, src, prod(src_shape) * size)
     core.access(V, (read,), write)
     element = UNSIGNED_OF_SIZE[size]
     write.rearrange_from(
@@ -134,8 +132,7 @@ def _lower(
 def _fill(core: Core, dst: LocalTensor, src: LocalTensor, count: int) -> None:
     size = dst.dtype.itemsize
     pass_flag("V_S")
-    buffer, start = src.locate(core, size)
-    read = Region(buffer, start, start + size)
+    read = leading(core, src, size, size)
     core.access(S, (read,), None, by_compiler=core.auto_sync)
     value, defined = read.read().view(dst.dtype)[0], read.defined()
     pass_flag("S_V")

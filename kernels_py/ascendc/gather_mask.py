@@ -8,6 +8,7 @@ from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
+from kernels_py.ascendc.vector.operands import leading
 from kernels_py.ascendc.walk import Lanes, region_of
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges, undefined
@@ -15,7 +16,7 @@ from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import UNSIGNED_OF_SIZE, Array
 from kernels_py.core.integers import ceil_div
 from kernels_py.core.pipes import V
-from kernels_py.core.regions import Region, strided
+from kernels_py.core.regions import strided
 
 
 @struct
@@ -79,10 +80,9 @@ def GatherMask(
     if kept == 0:
         return 0
     read = region_of(core, src, Lanes(repeats, width), block_stride, repeat_stride)
-    buffer, start = dst.locate(core)
-    write = Region(buffer, start, start + kept * size)
+    write = leading(core, dst, kept * size)
     # Packing in place only ever writes behind what it reads.
-    core.access(V, (read,), write, overlap.ANY if start == read.start else None)
+    core.access(V, (read,), write, overlap.ANY if write.start == read.start else None)
     element = UNSIGNED_OF_SIZE[size]
     write.rearrange_from(
         read, lambda data: data.view(element).reshape(repeats, width)[chosen].flatten()

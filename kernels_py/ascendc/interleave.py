@@ -9,12 +9,12 @@ from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS
+from kernels_py.ascendc.vector.operands import leading
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
-from kernels_py.core.regions import Region
 
 _SUPPORT = supports("Interleave", "DeInterleave", on_950=NUMBERS)
 
@@ -50,8 +50,9 @@ def _deal(
     if count == 0:
         ranges.note_empty(core)
         return
-    reads = tuple([_leading(core, source, count) for source in sources])
-    writes = [_leading(core, target, count * len(sources) // 2) for target in targets]
+    nbytes = count * dtype.itemsize
+    reads = tuple([leading(core, source, nbytes) for source in sources])
+    writes = [leading(core, target, nbytes * len(sources) // 2) for target in targets]
     for write in writes:
         core.access(V, reads, write)
 
@@ -61,11 +62,6 @@ def _deal(
 
     data = moved([read.read() for read in reads])
     known = [read.defined() for read in reads]
-    valid = moved([np.ones(reads[0].nbytes, U8) if each is None else each for each in known])
+    valid = moved([np.ones(nbytes, U8) if each is None else each for each in known])
     for write, own, defined in zip(writes, data, valid, strict=True):
         write.write(own, defined)
-
-
-def _leading(core: Core, tensor: LocalTensor, count: int) -> Region:
-    buffer, start = tensor.locate(core)
-    return Region(buffer, start, start + count * tensor.dtype.itemsize)

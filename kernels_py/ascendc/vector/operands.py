@@ -1,0 +1,28 @@
+"""Operands that the shared walk does not cover: plain runs of bytes, and raw addresses."""
+
+from kernels_py.ascendc.registry import register
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.core.aicore import Core
+from kernels_py.core.chips import BLOCK
+from kernels_py.core.dtypes import DType
+from kernels_py.core.regions import Region
+
+
+def leading(core: Core, tensor: LocalTensor, nbytes: int, multiple: int = BLOCK) -> Region:
+    """The first bytes of a tensor whose address must be a `multiple`."""
+    buffer, start = tensor.locate(core, multiple)
+    return Region(buffer, start, start + nbytes)
+
+
+def pointed_at(core: Core, address: int, dtype: DType) -> LocalTensor:
+    """The tensor at an address that GetPhyAddr gave.
+
+    The chip's addresses have 32 bits, so a kernel may have kept only the low half of the host's.
+    """
+    offset = (address - core.ub.base) % 2**32
+    buffer = core.ub.nearest(offset)
+    origin = next((key for key, each in core.ub.buffers.items() if each is buffer), -1)
+    return LocalTensor(offset, max(0, buffer.end - offset), dtype, origin)
+
+
+register("TensorAt", pointed_at, compared=False)

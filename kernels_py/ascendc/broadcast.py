@@ -23,7 +23,7 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_950
-from kernels_py.ascendc.vector.operands import leading
+from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
@@ -86,8 +86,8 @@ def _in_registers(core: Core, dst: LocalTensor, src: LocalTensor, shapes: _Shape
     if prod(dst_shape) == 0:
         ranges.note_empty(core)
         return
-    write = leading(core, dst, prod(dst_shape) * size)
-    read = leading(core, src, prod(src_shape) * size)
+    write = dst.region(core, prod(dst_shape) * size)
+    read = src.region(core, prod(src_shape) * size)
     core.access(V, (read,), write)
     element = UNSIGNED_OF_SIZE[size]
     write.rearrange_from(
@@ -132,7 +132,7 @@ def _lower(
 def _fill(core: Core, dst: LocalTensor, src: LocalTensor, count: int) -> None:
     size = dst.dtype.itemsize
     pass_flag("V_S")
-    read = leading(core, src, size, size)
+    read = loosely_aligned(core, src, size, size)
     core.access(S, (read,), None, by_compiler=core.auto_sync)
     value, defined = read.read().view(dst.dtype)[0], read.defined()
     pass_flag("S_V")

@@ -8,7 +8,6 @@ from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
-from kernels_py.ascendc.vector.operands import leading
 from kernels_py.ascendc.walk import Lanes, region_of
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges, undefined
@@ -80,7 +79,7 @@ def GatherMask(
     if kept == 0:
         return 0
     read = region_of(core, src, Lanes(repeats, width), block_stride, repeat_stride)
-    write = leading(core, dst, kept * size)
+    write = dst.region(core, kept * size)
     # Packing in place only ever writes behind what it reads.
     core.access(V, (read,), write, overlap.ANY if write.start == read.start else None)
     element = UNSIGNED_OF_SIZE[size]

@@ -9,7 +9,6 @@ from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS
-from kernels_py.ascendc.vector.operands import leading
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array
@@ -51,8 +50,8 @@ def _deal(
         ranges.note_empty(core)
         return
     nbytes = count * dtype.itemsize
-    reads = tuple([leading(core, source, nbytes) for source in sources])
-    writes = [leading(core, target, nbytes * len(sources) // 2) for target in targets]
+    reads = tuple([source.region(core, nbytes) for source in sources])
+    writes = [target.region(core, nbytes * len(sources) // 2) for target in targets]
     for write in writes:
         core.access(V, reads, write)
 

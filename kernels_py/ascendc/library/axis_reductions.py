@@ -12,7 +12,6 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector.folding import tree_sum
 from kernels_py.ascendc.vector.formulas import row_maxima, row_minima
-from kernels_py.ascendc.vector.operands import leading
 from kernels_py.ascendc.walk import begin_count_form
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, bounds, overlap
@@ -62,7 +61,7 @@ def _reduce(
         return
     size = src.dtype.itemsize
     read = strided(*src.locate(core), columns * size, (rows, pitch * size))
-    write = leading(core, dst, (columns if down_columns else rows) * size)
+    write = dst.region(core, (columns if down_columns else rows) * size)
     if read.first_shared(write) is not None:
         core.run.note("a library call's source and destination overlap, which its page forbids")
     core.access(V, (read,), write, overlap.ANY)

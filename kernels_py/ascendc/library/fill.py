@@ -10,7 +10,6 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import GlobalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
-from kernels_py.ascendc.vector.operands import leading
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
@@ -30,7 +29,7 @@ def _fill(core: Core, dst: GlobalTensor, count: int, value: Scalar, longest: int
     burst = min(staging.size, longest // size)
     if burst == 0:
         raise Fault("crash", "the buffers leave it none of the Unified Buffer; it divides by zero")
-    held = leading(core, staging, burst * size)
+    held = staging.region(core, burst * size)
     filled = as_element(value, dst.dtype).repeat(burst).view(U8)
     # Calls in a row need no flag between them if they have the same value.
     if held.defined() is not None or not np.array_equal(held.read(), filled):

@@ -15,7 +15,6 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector.formulas import rounded_once
-from kernels_py.ascendc.vector.operands import leading
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import walk
 from kernels_py.core.aicore import Core
@@ -120,7 +119,7 @@ def _use_scratch(core: Core, scratch: LocalTensor | None, least: int, write: Reg
             "crash", f"it has {has}, and needs {least} for the shortest piece that it works in"
         )
     if scratch:
-        clobber(core, leading(core, scratch, min(BLOCK, write.nbytes)))
+        clobber(core, scratch.region(core, min(BLOCK, write.nbytes)))
 
 
 def _each(function: Callable[[float], float]) -> Compute:

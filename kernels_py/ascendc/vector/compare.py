@@ -17,7 +17,7 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.operands import leading
+from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.walk import Extent, Lanes, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, ranges
@@ -75,7 +75,7 @@ def _compare(
         raise bounds.too_many_lanes(lanes.total)
     live = grid.enabled(lanes, 8 * _REGISTER_BYTES if dst is None else width)
     reads = _reads(core, sources, lanes, extent[-1] if len(extent) > 1 else BinaryRepeatParams())
-    write = None if dst is None else leading(core, dst, live.size // 8)
+    write = None if dst is None else dst.region(core, live.size // 8)
     core.access(V, reads, write, Sharing(live.size, width))
     holds = relation(*[read.read().view(dtype) for read in reads])
     bits = _pack(holds, defined_lanes(reads, lanes.total), live)
@@ -134,13 +134,13 @@ for _name in _NAMES:
 
 @call
 def SetCmpMask(core: Core, src: LocalTensor) -> None:
-    read = leading(core, src, _REGISTER_BYTES, _REGISTER_BYTES)
+    read = loosely_aligned(core, src, _REGISTER_BYTES, _REGISTER_BYTES)
     core.access(V, (read,), None)
     core.special["compare"] = Contents(read.read().copy(), read.defined())
 
 
 @call
 def GetCmpMask(core: Core, dst: LocalTensor) -> None:
-    write = leading(core, dst, _REGISTER_BYTES, _REGISTER_BYTES)
+    write = loosely_aligned(core, dst, _REGISTER_BYTES, _REGISTER_BYTES)
     core.access(V, (), write)
     write.write(*compare_register(core))

@@ -1,15 +1,14 @@
-"""Operands that the shared walk does not cover: plain runs of bytes, and raw addresses."""
+"""Operands that need not start a block, and those that come as raw addresses."""
 
 from kernels_py.ascendc.registry import register
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.core.aicore import Core
-from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.core.regions import Region
 
 
-def leading(core: Core, tensor: LocalTensor, nbytes: int, multiple: int = BLOCK) -> Region:
-    """The first bytes of a tensor whose address must be a `multiple`."""
+def loosely_aligned(core: Core, tensor: LocalTensor, nbytes: int, multiple: int) -> Region:
+    """As `LocalTensor.region`, for a tensor whose address need only be a `multiple`."""
     buffer, start = tensor.locate(core, multiple)
     return Region(buffer, start, start + nbytes)
 

@@ -18,7 +18,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, fold, tree_sum
-from kernels_py.ascendc.vector.operands import leading
+from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, region_of, select
 from kernels_py.core.aicore import Core
@@ -167,7 +167,7 @@ def _pairs_space(repeats: int, width: int, with_index: bool) -> int:
 
 def _use_scratch(core: Core, work: LocalTensor, count: int) -> None:
     core.pipes.barrier(V)
-    clobber(core, leading(core, work, count * work.dtype.itemsize))
+    clobber(core, work.region(core, count * work.dtype.itemsize))
 
 
 def _all(defined: Array | None) -> Array | None:
@@ -176,7 +176,7 @@ def _all(defined: Array | None) -> Array | None:
 
 def _announce(core: Core, read: Region, dst: LocalTensor, count: int) -> Region:
     size = dst.dtype.itemsize
-    write = leading(core, dst, count * size, size)
+    write = loosely_aligned(core, dst, count * size, size)
     core.access(V, (read,), write, overlap.ANY)
     return write
 

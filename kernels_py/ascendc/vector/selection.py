@@ -13,7 +13,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.compare import Contents, compare_register
-from kernels_py.ascendc.vector.operands import leading, pointed_at
+from kernels_py.ascendc.vector.operands import pointed_at
 from kernels_py.ascendc.vector.scratch import clobber_reserved
 from kernels_py.ascendc.walk import walk_lanes
 from kernels_py.core.aicore import Core
@@ -66,7 +66,7 @@ def Select(
     if choices is None:
         bits, chooser = compare_register(core), []
     else:
-        chooser = [leading(core, choices, int(positions.max()) // 8 + 1)]
+        chooser = [choices.region(core, int(positions.max()) // 8 + 1)]
     if prepares and mode == _SAME_BITS:
         # The bits are loaded into the register, and only then comes a barrier.
         core.access(V, tuple(chooser), None)

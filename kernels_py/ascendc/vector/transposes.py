@@ -8,7 +8,7 @@ import numpy as np
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
-from kernels_py.ascendc.vector.operands import leading, pointed_at
+from kernels_py.ascendc.vector.operands import pointed_at
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, overlap, ranges, undefined
@@ -72,7 +72,7 @@ def Transpose(
         _move_channels(core, dst, src, scratch, layout)
         return
     _SQUARES.require(core, dst.dtype)
-    write, read = leading(core, dst, _SIDE * BLOCK), leading(core, src, _SIDE * BLOCK)
+    write, read = dst.region(core, _SIDE * BLOCK), src.region(core, _SIDE * BLOCK)
     core.access(V, (read,), write, overlap.Sharing(_SIDE * _SIDE, _SIDE * _SIDE))
     write.rearrange_from(read, lambda data: data.view(U16).reshape(_SIDE, _SIDE).T.flatten())
 
@@ -95,13 +95,13 @@ def _move_channels(
         return
     to_last = kind == "TRANSPOSE_NCHW2NHWC"
     shape = (images, channels, pixels) if to_last else (images, pixels, channels)
-    write, read = leading(core, dst, nbytes), leading(core, src, nbytes)
+    write, read = dst.region(core, nbytes), src.region(core, nbytes)
     core.access(V, (read,), write)
     element = UNSIGNED_OF_SIZE[size]
     write.rearrange_from(read, lambda data: data.view(element).reshape(shape).mT.flatten())
     if channels > 1:
         squares = channels + 2 if to_last else 2 * channels + 1
-        clobber(core, leading(core, scratch, squares * BLOCK * (32 if size == 1 else _SIDE)))
+        clobber(core, scratch.region(core, squares * BLOCK * (32 if size == 1 else _SIDE)))
 
 
 @call
@@ -141,7 +141,7 @@ def _blocks(
 ) -> tuple[dict[LocalBuffer, list[int]], Array]:
     """The rows that lie in each buffer, and where each row of each repeat starts."""
     if isinstance(blocks, LocalTensor):
-        table = leading(core, blocks, _SIDE * U64.itemsize)
+        table = blocks.region(core, _SIDE * U64.itemsize)
         core.access(V, (table,), None)
         if (defined := table.defined()) is not None:
             undefined.report_use(core, table, defined, "an address")

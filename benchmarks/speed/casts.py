@@ -1,15 +1,16 @@
 """`foreach-cast` against numpy. The peers are given the same work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ascdiff.backends.base import Backend
+from ascdiff.compare import differing
 from ascdiff.job import Job, prepare
 from ascdiff.layout import lay_out
 from ascdiff.loading import load_kernel
-from benchmarks.speed.timing import Row, medians, milliseconds
+from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 from kernels_py.core.dtypes import BF16, F32, Array, DType
 from kernels_py.kernels.foreach_cast.tiling import ub_for_chunk
 
@@ -40,8 +41,24 @@ def checked_run(backend: Backend, job: Job) -> None:
 def against_astype(backend: Backend) -> Iterator[Row]:
     values = normal_values(ELEMENTS)
     job = cast_job(values, BF16, CORES)
-    ours, theirs = medians(
-        lambda: checked_run(backend, job), lambda: values.astype(BF16), rounds=41
+    ours, least, theirs = in_turn(
+        lambda: checked_run(backend, job), _bare(values), lambda: values.astype(BF16), rounds=41
     )
-    detail = milliseconds(ours, theirs)
-    yield Row("1M float32 to bfloat16", backend.name, "astype", ours / theirs, 4.5, detail=detail)
+    detail = f"{milliseconds(ours, theirs)}; the data alone takes {ratio(least, theirs):.1f} times"
+    work = "1M float32 to bfloat16"
+    yield Row(work, backend.name, "astype", ratio(ours, theirs), 4.5, detail=detail)
+
+
+def _bare(values: Array) -> Callable[[], object]:
+    """What no emulator can leave out: each tile's load, cast and store, and the comparison."""
+    expected = values.astype(BF16)
+    loaded, converted, output = np.empty(TILE, F32), np.empty(TILE, BF16), np.empty_like(expected)
+
+    def run() -> object:
+        for start in range(0, len(values), TILE):
+            loaded[:] = values[start : start + TILE]
+            converted[:] = loaded
+            output[start : start + TILE] = converted
+        return differing(output, expected, "exact")
+
+    return run

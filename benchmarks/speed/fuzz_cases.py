@@ -15,9 +15,9 @@ from ascdiff.campaign.explorer import Explorer
 from ascdiff.campaign.plan import Plan
 from ascdiff.loading import load_kernels
 from ascdiff.runner import Runner
-from benchmarks.speed.timing import Row, milliseconds, seconds
+from benchmarks.speed.timing import Row, milliseconds, ratio, seconds
 
-_WARM_UP, _ROUNDS, _CASES = 200, 10, 100
+_WARM_UP, _ROUNDS, _CASES = 192, 15, 96
 
 
 def against_empty_example(options: Options) -> Iterator[Row]:
@@ -27,14 +27,12 @@ def against_empty_example(options: Options) -> Iterator[Row]:
             explorer = Explorer(kernel, Plan(options=options), runner, Alarm(), _ignore, None)
             launches = explorer.launches()
             list(islice(launches, _WARM_UP))
-            cases, empty = [], []
+            ours, theirs = [], []
             for _ in range(_ROUNDS):
-                cases += _case_times(launches)
-                empty.append(seconds(_empty_examples) / _CASES)
-        ours, theirs = statistics.median(cases), statistics.median(empty)
-        detail = milliseconds(ours, theirs)
-        work = f"the median case of {kernel.name}"
-        yield Row(work, backend, "an empty example", ours / theirs, 5, detail=detail)
+                ours.append(statistics.median(_case_times(launches)))
+                theirs.append(seconds(_empty_examples) / _CASES)
+        work, detail = f"the median case of {kernel.name}", milliseconds(ours, theirs)
+        yield Row(work, backend, "an empty example", ratio(ours, theirs), 5, detail=detail)
 
 
 def _case_times(launches: Iterator[None]) -> list[float]:

@@ -10,12 +10,14 @@ import numpy as np
 
 from ascdiff.backends.base import Backend
 from benchmarks.speed.casts import ELEMENTS, TILE, cast_job, checked_run, normal_values
-from benchmarks.speed.timing import Row, medians, milliseconds
+from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 from kernels_py.core.dtypes import F16, Array
 
 PACKAGES = ("jax", "torch", "triton")
 _SMALLEST_FRESH = 1000
-_ROUNDS = 11
+_ROUNDS = 15
+_IN_A_ROW = 20
+"""One of our small casts is too short to time alone."""
 
 Cast = Callable[[Array], Array]
 
@@ -24,28 +26,36 @@ def against_peers(backends: Sequence[Backend]) -> Iterator[Row]:
     same = [normal_values(ELEMENTS)]
     yield from _rows("1M float32 to float16", same, "Pallas, warm", _pallas, 40, backends)
     yield from _rows("1M float32 to float16", same, "Triton", _triton(), 10, backends)
-    fresh = [normal_values(_SMALLEST_FRESH + more) for more in range(2 * _ROUNDS)]
-    yield from _rows("a small cast of a fresh shape", fresh, "Pallas", _pallas, 1000, backends)
+    fresh = [normal_values(_SMALLEST_FRESH + more) for more in range(2 * _ROUNDS * _IN_A_ROW)]
+    work = "a small cast of a fresh shape"
+    yield from _rows(work, fresh, "Pallas", _pallas, 1000, backends, _IN_A_ROW)
 
 
 def _rows(
-    work: str, inputs: list[Array], peer: str, cast: Cast, target: int, backends: Sequence[Backend]
+    work: str,
+    inputs: list[Array],
+    peer: str,
+    cast: Cast,
+    target: int,
+    backends: Sequence[Backend],
+    in_a_row: int = 1,
 ) -> Iterator[Row]:
-    """Each side takes the inputs in turn. The peers model one core, so our launch has one too."""
+    """Each side takes the inputs in order. The peers model one core, so our launch has one too."""
     jobs = [cast_job(values, F16, cores=1) for values in inputs]
-    ours = [_in_turn(partial(checked_run, backend), jobs) for backend in backends]
+    ours = [_next_few(partial(checked_run, backend), jobs, in_a_row) for backend in backends]
     pairs = [(values, values.astype(F16).tobytes()) for values in inputs]
-    theirs = _in_turn(partial(_checked, cast), pairs)
+    theirs = _next_few(partial(_checked, cast), pairs, 1)
     # By the clock, since a peer's threads would add to its processor time.
-    *our_times, their_time = medians(*ours, theirs, rounds=_ROUNDS, clock=time.perf_counter)
-    for backend, taken in zip(backends, our_times, strict=True):
-        detail = milliseconds(taken, their_time)
-        yield Row(work, backend.name, peer, their_time / taken, target, faster=True, detail=detail)
+    *our_times, their_times = in_turn(*ours, theirs, rounds=_ROUNDS, clock=time.perf_counter)
+    for backend, times in zip(backends, our_times, strict=True):
+        each = [taken / in_a_row for taken in times]
+        speed_up, detail = ratio(their_times, each), milliseconds(each, their_times)
+        yield Row(work, backend.name, peer, speed_up, target, faster=True, detail=detail)
 
 
-def _in_turn(run: Callable, arguments: Sequence) -> Callable[[], None]:
+def _next_few(run: Callable, arguments: Sequence, count: int) -> Callable[[], object]:
     endless = itertools.cycle(arguments)
-    return lambda: run(next(endless))
+    return lambda: [run(each) for each in itertools.islice(endless, count)]
 
 
 def _checked(cast: Cast, pair: tuple[Array, bytes]) -> None:

@@ -9,7 +9,7 @@ import ascdiff
 from ascdiff.backends.base import Backend
 from ascdiff.job import prepare
 from benchmarks.speed.casts import checked_run
-from benchmarks.speed.timing import Row, medians
+from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 from kernels_py import ascendc as ac
 from kernels_py.ascendc import reg
 from kernels_py.core.chips import REPEAT
@@ -50,9 +50,7 @@ def against_slice_copy(backend: Backend) -> Iterator[Row]:
             for start in range(0, _BYTES, REPEAT):
                 target[start : start + REPEAT] = source[start : start + REPEAT]
 
-    ours, theirs = medians(lambda: checked_run(backend, job), slice_copies)
-    each = 1e6 / (2 * _PASSES * _REGISTERS)
-    detail = f"{ours * each:.2f} µs against {theirs * each:.2f} µs"
-    yield Row(
-        "a register load or store", backend.name, "a slice copy", ours / theirs, 8, detail=detail
-    )
+    ours, theirs = in_turn(lambda: checked_run(backend, job), slice_copies)
+    work = "a register load or store"
+    detail = f"{milliseconds(ours, theirs)} for {2 * _PASSES * _REGISTERS:,}"
+    yield Row(work, backend.name, "a slice copy", ratio(ours, theirs), 8, detail=detail)

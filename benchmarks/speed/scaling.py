@@ -9,7 +9,7 @@ from ascdiff.job import prepare
 from ascdiff.loading import load_kernel
 from ascdiff.runner import make_backend
 from benchmarks.speed.casts import checked_run
-from benchmarks.speed.timing import Row, medians, milliseconds
+from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 
 CONSTANT_BYTES = 8 << 20
 
@@ -25,20 +25,25 @@ _CASES = {
 
 def against_itself(backend: Backend) -> Iterator[Row]:
     for name in _CASES:
-        small, large = medians(
-            *(lambda size=size, name=name: _run(backend, name, size) for size in (1, 10)), rounds=5
+        small, large = in_turn(
+            *(lambda size=size, name=name: _run(backend, name, size) for size in (1, 10)), rounds=7
         )
         work = f"{name} at ten times the size"
         yield Row(
-            work, backend.name, "its time", large / small, 12, detail=milliseconds(large, small)
+            work,
+            backend.name,
+            "its time",
+            ratio(large, small),
+            12,
+            detail=milliseconds(large, small),
         )
 
         # A process's peak never falls, so each measurement needs a fresh one.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             grown, tensors = fresh.submit(_growth, backend.name, backend.options, name).result()
         detail = f"{grown / 2**20:.1f} MiB for {tensors / 2**20:.2f} MiB"
-        ratio = max(grown - CONSTANT_BYTES, 0) / tensors
-        yield Row(work, backend.name, "its tensors, in memory", ratio, 4, detail=detail)
+        share = max(grown - CONSTANT_BYTES, 0) / tensors
+        yield Row(work, backend.name, "its tensors, in memory", share, 4, detail=detail)
 
 
 def _run(backend: Backend, name: str, size: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 Clock = Callable[[], float]
+Times = list[float]
 
 
 class Row(NamedTuple):
@@ -29,17 +30,21 @@ def seconds(work: Callable[[], object], clock: Clock = time.process_time) -> flo
     return clock() - started
 
 
-def medians(
+def in_turn(
     *works: Callable[[], object], rounds: int = 15, clock: Clock = time.process_time
-) -> list[float]:
-    """Each one's median time. Every timed call follows an untimed one, so that caches are warm."""
-    times: list[list[float]] = [[] for _ in works]
+) -> list[Times]:
+    """Each one's time in each round. A timed call follows an untimed one, to warm the caches."""
+    times: list[Times] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
             work()
             taken.append(seconds(work, clock))
-    return [statistics.median(taken) for taken in times]
+    return times
 
 
-def milliseconds(ours: float, theirs: float) -> str:
-    return f"{ours * 1e3:,.2f} ms against {theirs * 1e3:,.2f} ms"
+def ratio(first: Times, second: Times) -> float:
+    return statistics.median(a / b for a, b in zip(first, second, strict=True))
+
+
+def milliseconds(ours: Times, theirs: Times) -> str:
+    return " against ".join(f"{statistics.median(each) * 1e3:,.2f} ms" for each in (ours, theirs))

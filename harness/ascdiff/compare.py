@@ -57,6 +57,8 @@ def differing(got: Array, expected: Array, comparison: Comparison) -> Array | No
 
     `got` is anything with `expected`'s bytes.
     """
+    if expected.size <= _CHUNK and got.tobytes() == expected.tobytes():
+        return None
     ours, theirs = flat_bytes(got).view(expected.dtype), np.ascontiguousarray(expected).reshape(-1)
     wrong = None
     for start in range(0, len(theirs), _CHUNK):

@@ -9,7 +9,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.pipes import MTE2, MTE3, V
-from kernels_py.core.regions import Region, strided
+from kernels_py.core.regions import Region, bursts_of
 
 _LONGEST = ranges.UINT16 * BLOCK
 
@@ -88,9 +88,7 @@ def _bursts(
         return None
     length = blocks * BLOCK
     read, write = src.region(core, length), dst.region(core, length)
-    if bursts == 1:
-        return read, write
     return (
-        strided(read.buffer, read.start, length, (bursts, length + src_gap * BLOCK)),
-        strided(write.buffer, write.start, length, (bursts, length + dst_gap * BLOCK)),
+        bursts_of(read.buffer, read.start, length, bursts, length + src_gap * BLOCK),
+        bursts_of(write.buffer, write.start, length, bursts, length + dst_gap * BLOCK),
     )

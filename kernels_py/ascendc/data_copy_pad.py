@@ -16,7 +16,7 @@ from kernels_py.core.faults import Fault
 from kernels_py.core.integers import round_up
 from kernels_py.core.memory import DEFINED, UNDEFINED
 from kernels_py.core.pipes import MTE2
-from kernels_py.core.regions import Region, strided
+from kernels_py.core.regions import Region, bursts_of
 
 _LONGEST_BURST = 2**21 - 1
 _WIDEST_GLOBAL_GAP_ON_950 = 2**40 - 1
@@ -75,7 +75,7 @@ def DataCopyPad(
         return
     outer, inner = (src, dst) if loads else (dst, src)
     buffer, start = outer.locate(core)
-    in_global = strided(buffer, start, length, (bursts, length + global_gap))
+    in_global = bursts_of(buffer, start, length, bursts, length + global_gap)
     if mode != "Normal":
         bursts, length, padding = (
             1,
@@ -87,7 +87,7 @@ def DataCopyPad(
     else:
         pitch = round_up(length, BLOCK) + local_gap * BLOCK
         buffer, start = inner.locate(core)
-        store(core, in_global, strided(buffer, start, length, (bursts, pitch)))
+        store(core, in_global, bursts_of(buffer, start, length, bursts, pitch))
 
 
 def _require_fields(core: Core, params: DataCopyExtParams | DataCopyParams, loads: bool) -> None:
@@ -129,7 +129,7 @@ def _load(
         core.special["pad"] = as_element(padding.paddingValue, dst.dtype).tobytes()
     width = round_up(left + length + right, BLOCK)
     buffer, start = dst.locate(core)
-    write = strided(buffer, start, width, (bursts, width + gap * BLOCK))
+    write = bursts_of(buffer, start, width, bursts, width + gap * BLOCK)
     core.access(MTE2, (read,), write)
     if width == length:
         write.copy_from(read)

@@ -1,4 +1,7 @@
-"""The scalar pipe's reads and writes: one element of a tensor, or bytes behind a raw pointer."""
+"""The scalar pipe's reads and writes: one element of a tensor, or bytes behind a raw pointer.
+
+Undefined bytes read as zero: what lies there differs between launches, and what follows must not.
+"""
 
 import numpy as np
 
@@ -11,11 +14,18 @@ from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import S
 from kernels_py.core.regions import Region
 
+_USE = "the scalar that it reads"
+
 
 @call
 def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
     dtype = tensor.dtype
-    raw = _read(core, _element(core, tensor, index), core.auto_sync)
+    read = _element(core, tensor, index)
+    core.access(S, (read,), None, None, core.auto_sync)
+    raw = read.buffer.storage.view[read.start : read.end]
+    if (defined := read.defined()) is not None:
+        undefined.report_use(core, read, defined, _USE)
+        raw = memoryview(bytes(len(raw)))
     if dtype.kind in "iu":
         return int.from_bytes(raw, "little", signed=dtype.kind == "i")
     value: np.generic = np.frombuffer(raw, dtype)[0]
@@ -32,7 +42,13 @@ def SetValue(core: Core, tensor: Tensor, index: int, value: Scalar) -> None:
 @query
 def read_pointer(core: Core, address: int, nbytes: int) -> int:
     """The unsigned integer at a real address. Auto-sync does not see through pointers."""
-    return int.from_bytes(_read(core, _pointed_at(core, address, nbytes), False), "little")
+    read = _pointed_at(core, address, nbytes)
+    core.access(S, (read,), None)
+    raw = read.buffer.storage.view[read.start : read.end]
+    if (defined := read.defined()) is not None:
+        undefined.report_use(core, read, defined, _USE)
+        raw[:] = bytes(nbytes)  # In place, since compiled code makes the load itself.
+    return int.from_bytes(raw, "little")
 
 
 @query
@@ -54,21 +70,11 @@ def _element(core: Core, tensor: Tensor, index: int) -> Region:
 
 
 def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
+    if buffer := core.memory.nearest(address):
+        if buffer.borrowed:
+            buffer.settle()
+        offset = address - buffer.address
+        return Region(buffer, offset, offset + nbytes)
     if 0 <= (offset := address - core.ub.base) < core.ub.size:
         return Region(core.ub.nearest(offset), offset, offset + nbytes)
-    buffer = core.memory.nearest(address)
-    if buffer is None:
-        raise Fault("crash", "it follows a pointer that leads to no buffer")
-    if buffer.borrowed:
-        buffer.settle()
-    return Region(buffer, address - buffer.address, address - buffer.address + nbytes)
-
-
-def _read(core: Core, read: Region, by_compiler: bool) -> bytes | memoryview:
-    core.access(S, (read,), None, None, by_compiler)
-    defined = read.defined()
-    if defined is None:
-        return read.buffer.storage.view[read.start : read.end]
-    undefined.report_use(core, read, defined, "the scalar that it reads")
-    # Whatever lies there differs between launches, and what follows must not.
-    return bytes(read.nbytes)
+    raise Fault("crash", "it follows a pointer that leads to no buffer")

@@ -11,7 +11,6 @@ import numpy as np
 
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, Array
-from kernels_py.core.integers import round_up
 from kernels_py.core.memory import DEFINED, ITEMISED, UNDEFINED, UNWRITTEN, Buffer, Storage
 
 if TYPE_CHECKING:
@@ -25,12 +24,12 @@ _SMALLEST_BORROWED = 1 << 16
 class GlobalBuffer(Buffer):
     __slots__ = ("_room", "accesses", "address", "borrowed", "written")
 
-    def __init__(self, name: str, room: Array, nbytes: int, address: int) -> None:
+    def __init__(self, name: str, room: memoryview, address: int) -> None:
         """`room` is the memory at `address`: its bytes, and one block more."""
         self.name = name
         self.storage = Storage(room)
         self.start = self.defined_end = 0
-        self.end = nbytes
+        self.end = len(room) - BLOCK
         self._room = room
         self.address = address
         self.accesses: list[GlobalAccess] = []
@@ -44,15 +43,15 @@ class GlobalBuffer(Buffer):
         if self.end < _SMALLEST_BORROWED:
             self.storage.view[: self.end] = contents
         else:
-            self.storage = Storage(np.frombuffer(contents.toreadonly(), U8))
+            self.storage = Storage(contents.toreadonly())
             self.borrowed = True
 
     def settle(self) -> None:
         """Put its bytes at its address, as a store or a raw pointer needs."""
         if self.borrowed:
             self.borrowed, storage = False, self.storage
-            self._room[: self.end] = storage.data
-            storage.data, storage.view = self._room, self._room.data
+            self._room[: self.end] = storage.view
+            storage.view, storage.data = self._room, np.frombuffer(self._room, U8)
 
     def itemise(self) -> Storage:
         """The block after its end can then be read too, as undefined data."""
@@ -87,21 +86,20 @@ class GlobalMemory:
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
-        gaps = [round_up(max(each.nbytes, _SMALLEST_GAP), DEVICE_ALIGNMENT) for each in allocations]
+        gaps = [each.nbytes + _SMALLEST_GAP & -DEVICE_ALIGNMENT for each in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
-        arena = np.empty(self.size, U8)
-        self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena.data))
+        arena = np.empty(self.size, U8).data
+        self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena))
         self.buffers: list[GlobalBuffer] = []
         offset = -base % DEVICE_ALIGNMENT
         self.borders = [base + offset]
         for each, gap in zip(allocations, gaps, strict=True):
             start = offset + gap
             room = arena[start : start + each.nbytes + BLOCK]
-            buffer = GlobalBuffer(each.name, room, each.nbytes, base + start)
+            self.buffers.append(buffer := GlobalBuffer(each.name, room, base + start))
             if each.initial is not None:
                 buffer.fill(each.initial.data)
-            self.buffers.append(buffer)
-            offset += 3 * gap
+            offset = start + 2 * gap
             self.borders.append(base + offset)
         self.owners = [None, *self.buffers, None]
         """`owners[bisect_right(borders, address)]` is the buffer that `nearest` gives."""

@@ -32,9 +32,9 @@ class Storage:
     valid_array: Array
     valid_view: memoryview
 
-    def __init__(self, data: Array) -> None:
-        self.data = data
-        self.view = data.data
+    def __init__(self, view: memoryview) -> None:
+        self.view = view
+        self.data: Array = np.frombuffer(view, U8)
 
     def track_validity(self, initially: int) -> None:
         self.valid = bytearray((initially,)) * len(self.data)

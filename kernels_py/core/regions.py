@@ -267,6 +267,13 @@ class Scattered(_Runs):
         return np.ndarray((len(array) - self.length + 1,), _run_type(self.length), array, 0, (1,))
 
 
+def bursts_of(buffer: Buffer, start: int, length: int, count: int, pitch: int) -> Region:
+    """As `strided` with one axis, which is all that a copy has."""
+    if count == 1 or pitch == length:
+        return Region(buffer, start, start + count * length)
+    return Strided(buffer, start, length, [(count, pitch)])
+
+
 def strided(buffer: Buffer, start: int, length: int, *axes: Axis) -> Region:
     """A run of `length` bytes repeated along `axes`, outermost first. No count may be zero."""
     kept: list[Axis] = []

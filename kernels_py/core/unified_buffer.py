@@ -8,9 +8,6 @@ from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from kernels_py.core.dtypes import U8
 from kernels_py.core.memory import DEFINED, ITEMISED, UNDEFINED, Buffer, Storage
 
 if TYPE_CHECKING:
@@ -53,7 +50,7 @@ class UnifiedBuffer(Storage):
     def __init__(self, size: int) -> None:
         self.size = size
         self.bytes = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        super().__init__(np.frombuffer(self.bytes, U8))
+        super().__init__(memoryview(self.bytes))
         self.track_validity(UNDEFINED)
         self.base: int = self.data.ctypes.data
         self._nothing = LocalBuffer("the unallocated Unified Buffer", self, 0, 0, 0)

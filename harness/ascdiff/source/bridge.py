@@ -5,6 +5,7 @@ runtime/runtime.h describes the other half.
 
 import ctypes
 import os
+import struct
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -16,7 +17,6 @@ from ascdiff.source import debug_info
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 from ascdiff.source.decoders import Decoder, Token, build_decoder
-from kernels_py.ascendc import read_pointer
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core import machine
 from kernels_py.core.aicore import Core
@@ -27,7 +27,8 @@ from kernels_py.core.run import Run
 
 MAX_ARGUMENTS = 256
 
-# Positions in `Shared`, in words.
+# `Shared` starts with these, and then has the rest at these positions, in words.
+_SETTINGS = struct.Struct("10q")
 _INDEX, _UB, _BLOCKS_REACHED, _SIGNATURE, _ARGUMENTS = 10, 11, 12, 13, 14
 _BLOCKS = _ARGUMENTS + MAX_ARGUMENTS
 _END = _BLOCKS + (1 << 16)
@@ -73,7 +74,6 @@ class Runtime:
             "ascdiff::copy": lambda value: value,
             "ascdiff::crash": self._crash,
             "ascdiff::hang": self._hang,
-            "ascdiff::read": _read,
         }
 
     def load(self, path: Path, number: int, counts_lines: bool = False) -> Library:
@@ -112,11 +112,11 @@ class Runtime:
         fuel = 2_000_000 + max(16 * memory.size, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
-        settings = (memory.base, memory.size, tiling.address, tiling.end, chip.physical_ub_bytes)
-        for position, setting in enumerate((*settings, cores, arguments[-2], fuel, batch, record)):
-            words[position] = setting
-        for position, address in enumerate(arguments, _ARGUMENTS):
-            words[position] = address
+        _SETTINGS.pack_into(
+            words, 0, memory.base, memory.size, tiling.address, tiling.end,
+            chip.physical_ub_bytes, cores, arguments[-2], fuel, batch, record,
+        )  # fmt: skip
+        struct.pack_into(f"{len(arguments)}q", words, words.itemsize * _ARGUMENTS, *arguments)
         native.ascdiff_launch(library.handle, ctypes.py_object(self._decoders))
         idle = self._fibres.copy()
         self.crashed = False
@@ -199,12 +199,6 @@ class Runtime:
     def _hang(self, message: str, steps: int) -> None:
         self.crashed = True
         raise Fault("hang", message.format(steps), site=min(self._frame_sites()))
-
-
-def _read(address: int, nbytes: int) -> None:
-    # Undefined bytes read as zero for a port. They must not steer compiled code by chance either.
-    if not read_pointer(address, nbytes):
-        ctypes.memset(address, 0, nbytes)
 
 
 @cache

@@ -34,13 +34,17 @@ def recipe_of(job: Job) -> Recipe:
     launch = job.launch
     tensors = []
     for group in (launch.inputs, launch.expect):
-        named = group.items() if isinstance(group, Mapping) else [(None, each) for each in group]
+        named = (
+            group.items()
+            if isinstance(group, (dict, Mapping))
+            else [(None, each) for each in group]
+        )
         for name, given in named:
             if isinstance(given, Output):
                 if not given.passed:
                     continue
                 given = given.expect
-            if isinstance(given, list | tuple):
+            if isinstance(given, (list, tuple)):
                 given = given[0] if given else None
             tensors.append((name, getattr(given, "dtype", None)))
     defines = tuple([(name, type(value), value) for name, value in job.defines.items()])

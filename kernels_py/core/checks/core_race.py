@@ -63,10 +63,11 @@ def watch_write(core: Core, pipe: int, region: Region, by_compiler: bool) -> Non
 def at_rendezvous(run: Run, memory: GlobalMemory) -> None:
     for buffer in memory.buffers:
         accesses = buffer.accesses
-        if buffer.written and not _disjoint([access[0] for access in accesses]):
-            for earlier, later in _neighbours([_Access(*access) for access in accesses]):
-                _judge(run, earlier, later)
-        buffer.written = False
+        if buffer.written:
+            buffer.written = False
+            if len(accesses) > 1 and not _disjoint([access[0] for access in accesses]):
+                for earlier, later in _neighbours([_Access(*access) for access in accesses]):
+                    _judge(run, earlier, later)
         accesses.clear()
 
 

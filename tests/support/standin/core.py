@@ -17,7 +17,7 @@ import numpy as np
 
 from ascdiff.source.bridge import runtime_for
 from ascdiff.source.compiler import find_compiler
-from kernels_py.core.chips import BLOCK, CHIPS
+from kernels_py.core.chips import CHIPS
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 
 VECTOR_CORE_EXCEPTION, WAIT_EXPIRED = 507035, 507046
@@ -41,7 +41,7 @@ class DeviceMemory(GlobalMemory):
         self.borders = [base, tiling, base + self.size]
         self.buffers = []
         for name, (start, end) in zip(("memory", "tiling"), pairwise(self.borders), strict=True):
-            buffer = GlobalBuffer(name, data[start - base : end - base], end - start - BLOCK, start)
+            buffer = GlobalBuffer(name, data[start - base : end - base].data, start)
             buffer.defined_end = buffer.end
             self.buffers.append(buffer)
         self.owners = [None, *self.buffers, None]

@@ -93,7 +93,7 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     // The access may be inside our header. Only a recorded launch pays to find the user's line then.
     if (shared.recorded) unwind(4);
     else (frames = Frames()).add(uint64_t(caller) - 1);
-    begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "ascdiff::read");
+    begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "read_pointer");
     emit(kSigned, nullptr, address);
     emit(kSigned, nullptr, size);
     await_python();

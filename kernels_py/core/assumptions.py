@@ -185,3 +185,10 @@ SHIFT_LOSES_SIGN = _assume(
     "On the 910B a left shift of signed elements is the plain one, as the vendor's shipped "
     "kernels need, although its page keeps the sign bit.",
 )
+INTEGER_SATURATION = _assume(
+    "P44",
+    "integer-saturation",
+    "Under CTRL[53] all arithmetic on integers of up to 32 bits saturates, except Abs. That "
+    "includes Mul, as the table of edge values has it and its page does not. On the 910B the "
+    "flag for floats does the same, although the vendor's source has CTRL[53] there too.",
+)

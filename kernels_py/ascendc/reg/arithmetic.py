@@ -73,7 +73,6 @@ _KEEP_SUBNORMALS = {"PRECISION_0ULP_FTZ_FALSE", "PRECISION_1ULP_FTZ_FALSE", "FAS
 _MULL = supports("Reg::Mull", on_950=(I32, U32))
 
 _ADD = Operation("RR", np.add, NUMBERS, saturates=HALF_AND_INTEGERS)
-# Mul's page says that it never saturates, but the vendor's table of edge values shows that it does.
 _MUL = Operation("RR", np.multiply, _WIDE, formulas.holes_of_product, saturates=HALF_AND_INTEGERS)
 _MAX = Operation("RR", maximum, NUMBERS)
 _MIN = Operation("RR", minimum, NUMBERS)
@@ -97,13 +96,20 @@ OPERATIONS = {
     "Sub": Operation("RR", np.subtract, NUMBERS, saturates=HALF_AND_INTEGERS),
     "Mul": _MUL,
     "Muls": _MUL._replace(form="RS", dtypes=_WIDE - {BF16}),
-    "Div": Operation("RR", divide, _WIDE - {BF16}, formulas.holes_of_quotient, approximate=True),
+    "Div": Operation(
+        "RR",
+        divide,
+        _WIDE - {BF16},
+        formulas.holes_of_quotient,
+        approximate=True,
+        saturates=HALF_AND_INTEGERS,
+    ),
     "Max": _MAX,
     "Maxs": _MAX._replace(form="RS"),
     "Min": _MIN,
     "Mins": _MIN._replace(form="RS"),
     "Abs": Operation("R", np.abs, _SIGNED),
-    "Neg": Operation("R", np.negative, _SIGNED),
+    "Neg": Operation("R", np.negative, _SIGNED, saturates=HALF_AND_INTEGERS),
     "Relu": Operation("R", relu, REAL | {I32, I64}),
     "Prelu": Operation("RR", leaky_relu, REAL),
     "LeakyRelu": Operation("RS", leaky_relu, REAL),
@@ -115,7 +121,9 @@ OPERATIONS = {
     "Sqrt": _approximated(np.sqrt),
     "AbsSub": Operation("RR", lambda a, b: np.abs(a - b), REAL | {I64}),
     "Axpy": Operation("RRS", lambda y, x, a: multiply_add(a, x, y), REAL | {I64, U64}),
-    "MulAddDst": Operation("RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE),
+    "MulAddDst": Operation(
+        "RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE, saturates=HALF_AND_INTEGERS
+    ),
     "MulDstAdd": Operation("RRR", multiply_add, REAL | {BF16}),
     "And": _logical(np.bitwise_and, formulas.holes_unless_decided(0)),
     "Or": _logical(np.bitwise_or, formulas.holes_unless_decided(1)),

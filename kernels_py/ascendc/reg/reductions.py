@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     Lanes,
@@ -19,9 +18,10 @@ from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
+from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import F16, I16, I32, I64, U16, U32, U64, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import I16, I32, I64, U16, U32, U64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 
 _IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=REAL | {I16, U16, I32, U32})
@@ -65,12 +65,11 @@ def _reduced(
     gate = gate_of(core, mask, lanes.pitch)
     groups = REPEAT // span
     inputs = np.where(gate.on, lanes.values, neutral(kind, dtype)).astype(target)
-    saturates = dtype == F16 and control.saturates_floats(core.control)
+    combine = saturating(core, _COMBINE[kind], target, HALF_AND_INTEGERS if kind == "SUM" else ())
     partial = inputs
     while len(partial) > groups:
-        partial = _COMBINE[kind](partial[0::2], partial[1::2])
-        if saturates and (kind == "SUM" or len(partial) == groups):
-            partial = control.saturated(partial)
+        partial = combine(partial[0::2], partial[1::2])
+    partial = saturating(core, np.asarray, target, HALF)(partial)
 
     doubtful = (lanes.holes_or_zeros != 0) & gate.on
     if gate.unsure is not None:

@@ -89,7 +89,8 @@ def _define_approximate(
         require_form(core, support, dst.dtype, extent)
         keeps = algorithm.endswith("FTZ_FALSE") or algorithm == "FAST_INVERSE"
         flushes = core.chip.has_registers and dst.dtype in FLOATS and not keeps
-        compute = saturating(core, without_subnormals if flushes else formula, dst.dtype, HALF)
+        compute = without_subnormals if flushes else formula
+        compute = saturating(core, compute, dst.dtype, HALF_AND_INTEGERS)
         compute, sources = bind_scalars(compute, arguments[:arity])
         lanewise(core, compute, dst, sources, extent)
 
@@ -142,7 +143,7 @@ _RECTIFIED = REAL | {I16}
 _define("AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
 _define("SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
 _define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64}, saturates=HALF)
-_define("Neg", 1, np.negative, (), _COMMON | {I8, I64}, saturates=HALF)
+_define("Neg", 1, np.negative, (), _COMMON | {I8, I64})
 _define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
 
 _define_with_scalar("Adds", np.add, _COMMON, NUMBERS - _UNSIGNED)

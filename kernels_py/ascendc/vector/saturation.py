@@ -9,9 +9,9 @@ from kernels_py.core.dtypes import F16, F64, I64, INTEGERS, U64, DType
 from kernels_py.core.rounding import convert
 
 HALF = frozenset({F16})
-"""The one float that saturates in arithmetic."""
+"""The one float that saturates in arithmetic. On the 910B bfloat16 would, but it has none."""
 HALF_AND_INTEGERS = HALF | INTEGERS - {I64, U64}
-"""What saturates in a sum, a difference or a product."""
+"""What saturates in a call whose integer result can overflow, except Abs."""
 
 
 def saturating(core: Core, compute: Compute, dtype: DType, among: Collection[DType]) -> Compute:
@@ -21,10 +21,10 @@ def saturating(core: Core, compute: Compute, dtype: DType, among: Collection[DTy
     floats = control.saturates_floats(core.control)
     if dtype == F16:
         return (lambda *operands: control.saturated(compute(*operands))) if floats else compute
-    # The 910B has one flag for both.
+    # assumptions.INTEGER_SATURATION
     if not (core.control & control.SATURATES_INTEGERS if core.chip.has_registers else floats):
         return compute
     # A double holds every result that fits, and unlike int64 it does not wrap on the others.
     return lambda *operands: convert(
-        compute(*[each.astype(F64) for each in operands]), dtype, "CAST_NONE"
+        compute(*[each.astype(F64) for each in operands]), dtype, "CAST_TRUNC"
     )

@@ -51,3 +51,25 @@ def test_arithmetic(name, saturated):
             columns[1] |= 1
         got, want = (each(name, columns, saturated) for each in (in_memory, in_registers))
         assert spelt(got) == spelt(want), dtype
+
+
+@pytest.mark.parametrize("route", [in_memory, in_registers])
+def test_a_saturated_quotient_still_truncates(route):
+    columns = [np.resize(np.array(each, "i4"), 64) for each in ([-(2**31), 7, -7], [-1, 4, 4])]
+    assert list(route("Div", columns, True))[:3] == [2**31 - 1, 1, -1]
+
+
+@pytest.mark.parametrize(("saturated", "total"), [(False, -64), (True, 2**31 - 1)])
+def test_a_sum_of_integers(saturated, total):
+    values = np.full(64, 2**31 - 1, "i4")
+
+    def call(dst, src):
+        saturate(saturated)
+        CALLS["WholeReduceSum"](dst, src, 64, 1, 1, 1, 8)
+
+    def body():
+        saturate(saturated)
+        return Reg.Reduce("SUM", values.dtype, values.dtype, register(values), ALL)
+
+    assert numbers(after(call, [values[:8], values], "950"))[0] == total
+    assert lanes(result_of(body), values.dtype)[0] == total

@@ -53,6 +53,8 @@ _BFLOATS = _edges("uint16", 0x7F80, 0x40, 0x7FD5, 0x3F80)
 _HUGE = np.array([1e30, -1e30], "float32")
 _WIDE = counting("int64") * (1 << 32) + 7
 _BYTES = counting("uint8", 128)
+# The second operands start a block later.
+_EXTREMES = np.array([-(2**31), 2**31 - 1, *[0] * 6, -1, 2], "int32")
 
 _addressing = partial(Probe, file="addressing.cpp", chips=("910b",))
 _ordering = partial(Probe, file="ordering.cpp", chips=("910b",))
@@ -132,5 +134,9 @@ PROBES = (
     _registers(411, "Two Squeezes of three lanes, each stored by the AR register", 8),
     _ordering(421, "GetValue of a 1, then a fill of it with 7, with no flag", 1),
     _addressing(431, "1 to 8, shifted left by 30", 8),
+    _values(441, "MIN + -1 and MAX + 2, with saturation on", 2, inputs=_EXTREMES),
+    _values(442, "MIN * -1 and MAX * 2, with saturation on", 2, inputs=_EXTREMES),
+    _registers(443, "Neg, Abs, Div by -1, MulAddDst and a sum of MIN, with saturation on", 33,
+               inputs=_EXTREMES),
 )
 # fmt: on

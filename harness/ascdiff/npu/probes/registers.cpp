@@ -132,6 +132,31 @@ __aicore__ inline void SqueezeTwice(Words target, Words source)
     }
 }
 
+// Each result starts a block.
+__aicore__ inline void OverflowFromLowest(Words target, Words source)
+{
+    SetSaturationFlag<SaturationMode::INT>(true);
+    __VEC_SCOPE__ {
+        Reg::RegTensor<int32_t> lowest, minusOne, result;
+        Reg::MaskReg first = Reg::CreateMask<int32_t, Reg::MaskPattern::VL1>();
+        Reg::MaskReg two = Reg::CreateMask<int32_t, Reg::MaskPattern::VL2>();
+        Reg::LoadAlign<int32_t, Reg::LoadDist::DIST_BRC_B32>(lowest, source);
+        Reg::Duplicate(minusOne, -1);
+        Reg::Neg(result, lowest, first);
+        Reg::StoreAlign(target, result, first);
+        Reg::Abs(result, lowest, first);
+        Reg::StoreAlign(target + 8, result, first);
+        Reg::Div(result, lowest, minusOne, first);
+        Reg::StoreAlign(target + 16, result, first);
+        Reg::Duplicate(result, 1);
+        Reg::MulAddDst(result, lowest, minusOne, first);
+        Reg::StoreAlign(target + 24, result, first);
+        Reg::Reduce<Reg::ReduceType::SUM>(result, lowest, two);
+        Reg::StoreAlign(target + 32, result, first);
+    }
+    SetSaturationFlag<SaturationMode::INT>(false);
+}
+
 __aicore__ inline void Run(Bench& bench, uint32_t number)
 {
     Words source = bench.SourceAddress<int32_t>(), target = bench.TargetAddress<int32_t>();
@@ -157,6 +182,7 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 321: return MaximumOfFirstLane(bench.TargetAddress<float>(), bench.SourceAddress<float>());
         case 331: return StorePartOfABlock(target, source);
         case 411: return SqueezeTwice(target, source);
+        case 443: return OverflowFromLowest(target, source);
     }
 }
 

@@ -207,6 +207,8 @@ def test_flushing_a_subnormal_is_noted_only_where_it_changes_a_lane():
         ("Mul", I16, -32768, 0, 32767),
         ("Mul", U32, 2**32 - 1, 1, 2**32 - 1),
         ("Abs", I8, -128, -128, -128),
+        ("Neg", I8, -128, -128, 127),
+        ("MulAddDst", I16, 256, 256, 32767),
     ],
 )
 def test_what_the_control_register_makes_saturate(name, dtype, value, usual, saturated):

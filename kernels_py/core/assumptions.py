@@ -192,3 +192,9 @@ INTEGER_SATURATION = _assume(
     "includes Mul, as the table of edge values has it and its page does not. On the 910B the "
     "flag for floats does the same, although the vendor's source has CTRL[53] there too.",
 )
+ZEROS_IN_REDUCTIONS = _assume(
+    "P45",
+    "zeros-in-reductions",
+    "A reduction puts +0 above -0 on the 910B, as is documented for the 950. On both, the index "
+    "that the instruction gives is that of the first zero with the result's sign.",
+)

@@ -79,6 +79,7 @@ def _reduced(
     values[:groups] = partial.view(unsigned)
     holes[:groups] = all_or_nothing(doubtful.reshape(groups, -1).any(axis=1), target.itemsize)
     if groups == 1 and kind != "SUM" and target.itemsize < 8:
+        # assumptions.ZEROS_IN_REDUCTIONS
         found = inputs != inputs if (inputs != inputs).any() else inputs.view(unsigned) == values[0]
         values[1], holes[1] = (found & gate.on).argmax(), holes[0]
 

@@ -9,7 +9,7 @@ from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.formulas import neutral, row_maxima, row_minima
 from kernels_py.ascendc.vector.saturation import HALF, HALF_AND_INTEGERS, saturating
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import U8, Array, DType
+from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.regions import Region
 
 SUM_ORDER = "the order of additions is the documented one; their precision is assumed"
@@ -23,9 +23,19 @@ class Folded(NamedTuple):
 
 
 def fold(
-    core: Core, kind: str, read: Region, dtype: DType, live: Array, total: DType | None = None
+    core: Core,
+    kind: str,
+    read: Region,
+    dtype: DType,
+    live: Array,
+    total: DType | None = None,
+    *,
+    either_zero: bool = False,
 ) -> Folded:
-    """`live` has a row for each result. A sum may be kept in a wider type, `total`."""
+    """`live` has a row for each result. A sum may be kept in a wider type, `total`.
+
+    With `either_zero`, the lane of a zero result is the first with a zero of either sign.
+    """
     values = read.read().view(dtype)
     defined = defined_lanes((read,), len(values))
     if defined is not None:
@@ -34,8 +44,11 @@ def fold(
         sums = tree_sum(core, grid.spread(values.astype(total or dtype, copy=False), live, 0))
         return Folded(sums, defined, np.zeros(len(live), np.intp))
     table = grid.spread(values, live, neutral(kind, dtype))
+    # assumptions.ZEROS_IN_REDUCTIONS
     best = row_maxima(table) if kind == "MAX" else row_minima(table)
-    lanes = (live & ((table == best[:, None]) | (table != table))).argmax(axis=1)
+    bits = dtype if either_zero else UNSIGNED_OF_SIZE[dtype.itemsize]
+    found = (table.view(bits) == best.view(bits)[:, None]) | (table != table)
+    lanes = (live & found).argmax(axis=1)
     return Folded(saturating(core, np.asarray, dtype, HALF)(best), defined, lanes)
 
 

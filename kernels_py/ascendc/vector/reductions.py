@@ -108,7 +108,8 @@ def _extreme(
     read, live = source
     rows, width = live.shape
     write = _announce(core, read, dst, 1 + with_index)
-    found = fold(core, kind, read, dtype, live.reshape(1, -1))
+    # The 950's routine finds the index with a Compare, to which the two zeros are equal.
+    found = fold(core, kind, read, dtype, live.reshape(1, -1), either_zero=core.chip.has_registers)
     result = found.values.copy()
     if with_index:
         row, lane = divmod(int(found.lanes[0]), width)

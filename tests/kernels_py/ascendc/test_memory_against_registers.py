@@ -73,3 +73,22 @@ def test_a_sum_of_integers(saturated, total):
 
     assert numbers(after(call, [values[:8], values], "950"))[0] == total
     assert lanes(result_of(body), values.dtype)[0] == total
+
+
+@pytest.mark.parametrize(("kind", "winner"), [("Max", 0.0), ("Min", -0.0)])
+def test_the_index_of_a_zero(kind, winner):
+    values = np.where(np.arange(64) == 5, winner, -winner).astype("f4")
+
+    def index(name, *extent):
+        def call(dst, src):
+            CALLS[name](dst, src, *[src] * name.startswith("Reduce"), *extent)
+
+        return after(call, [values[:8], values], "950").data.view("u4")[1]
+
+    def body():
+        return Reg.Reduce(kind.upper(), values.dtype, values.dtype, register(values), ALL)
+
+    assert lanes(result_of(body), np.dtype("u4"))[1] == 5
+    assert index(f"WholeReduce{kind}", 64, 1, 1, 1, 8, "ORDER_VALUE_INDEX") == 5
+    # This routine is not one instruction: it compares the lanes with the result.
+    assert index(f"Reduce{kind}", 64, True) == 0

@@ -72,6 +72,8 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 351: return WholeReduceSum(bench.Target<half>(), bench.Source<half>(), 4, 1, 1, 1, 8);
         case 441: return Saturating(bench, false);
         case 442: return Saturating(bench, true);
+        case 451: return WholeReduceMax(bench.Target<float>(), bench.Source<float>(), 3, 1, 1, 1, 8);
+        case 452: return WholeReduceMin(bench.Target<float>(), bench.Source<float>(), 3, 1, 1, 1, 8);
     }
 }
 

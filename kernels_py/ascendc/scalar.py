@@ -71,8 +71,6 @@ def _element(core: Core, tensor: Tensor, index: int) -> Region:
 
 def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
     if buffer := core.memory.nearest(address):
-        if buffer.borrowed:
-            buffer.settle()
         offset = address - buffer.address
         return Region(buffer, offset, offset + nbytes)
     if 0 <= (offset := address - core.ub.base) < core.ub.size:

@@ -9,7 +9,7 @@ from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
 from kernels_py.core.flags import Flag, Raised
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.pipes import Pipes
+from kernels_py.core.pipes import Pipes, V
 from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register, Scope
@@ -97,7 +97,9 @@ class Core:
             buffer = write.buffer
             if write.start < buffer.start or write.end > buffer.end:
                 raise bounds.left_buffer(write, pipe, writes=True)
-            overlap.watch(self, pipe, reads, write, sharing)
+            # The other pipes never read and write the same memory.
+            if pipe == V or type(write) is not Region:
+                overlap.watch(self, pipe, reads, write, sharing)
         if self.run.recorded:
             self.record(pipe, reads, write)
         for region in reads:

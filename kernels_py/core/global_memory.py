@@ -18,11 +18,10 @@ if TYPE_CHECKING:
 
 DEVICE_ALIGNMENT = 512
 _SMALLEST_GAP = 4096
-_SMALLEST_BORROWED = 1 << 16
 
 
 class GlobalBuffer(Buffer):
-    __slots__ = ("_room", "accesses", "address", "borrowed", "written")
+    __slots__ = ("accesses", "address", "written")
 
     def __init__(self, name: str, room: memoryview, address: int) -> None:
         """`room` is the memory at `address`: its bytes, and one block more."""
@@ -30,33 +29,18 @@ class GlobalBuffer(Buffer):
         self.storage = Storage(room)
         self.start = self.defined_end = 0
         self.end = len(room) - BLOCK
-        self._room = room
         self.address = address
         self.accesses: list[GlobalAccess] = []
         self.written = False
-        self.borrowed = False
-        """Whether it is read where its contents came from, and has nothing at its address yet."""
 
-    def fill(self, contents: memoryview) -> None:
-        """Give a fresh buffer flat bytes. Most large inputs are only read, and need no copy."""
+    def fill(self, contents: memoryview | bytes) -> None:
+        """Give a fresh buffer its bytes."""
+        self.storage.view[: self.end] = contents
         self.defined_end = self.end
-        if self.end < _SMALLEST_BORROWED:
-            self.storage.view[: self.end] = contents
-        else:
-            self.storage = Storage(contents.toreadonly())
-            self.borrowed = True
-
-    def settle(self) -> None:
-        """Put its bytes at its address, as a store or a raw pointer needs."""
-        if self.borrowed:
-            self.borrowed, storage = False, self.storage
-            self._room[: self.end] = storage.view
-            storage.view, storage.data = self._room, np.frombuffer(self._room, U8)
 
     def itemise(self) -> Storage:
         """The block after its end can then be read too, as undefined data."""
         if self.defined_end != ITEMISED:
-            self.settle()
             self.storage.track_validity(UNWRITTEN)
             self.storage.valid_array[: self.defined_end] = DEFINED
             self.defined_end = ITEMISED
@@ -79,7 +63,7 @@ class Allocation(Protocol):
     name: str
     nbytes: int
     initial: Array | None
-    """Flat bytes, which the launch never changes."""
+    """Flat bytes."""
 
 
 class GlobalMemory:

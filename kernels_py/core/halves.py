@@ -27,10 +27,10 @@ def nearest_halves(floats: Array) -> Array:
     """The same bits as `astype` gives."""
     if len(floats) < _FEWEST_WORTH_IT:
         return floats.astype(F16)
-    sums = _ADDENDS.take(np.right_shift(floats.view(U32), 23, dtype=np.intp), mode="wrap")
+    sums = _ADDENDS.take((floats.view(U32) >> 23).astype(np.intp), mode="wrap")
     sums += floats
     halves: Array = sums.view(U32).astype(U16).view(F16)
-    if not (in_range := np.isfinite(sums)).all():
-        beyond = np.flatnonzero(~in_range)
+    if not sums.max() < np.inf:
+        beyond = np.flatnonzero(~np.isfinite(sums))
         halves[beyond] = floats[beyond].astype(F16)
     return halves

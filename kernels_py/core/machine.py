@@ -68,6 +68,7 @@ def launch(
             return
         sync.at_exit(core)
         state.at_exit(core)
+        core.ub.hand_over()
         spare.append(core.ub)
 
     # A launch keeps nearly all that it makes, which the collector would only scan again and again.
@@ -77,7 +78,6 @@ def launch(
         with np.errstate(all="ignore"):
             for index in range(cores):
                 ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)
-                ub.hand_over()
                 advance(Core(index, cores, chip, auto_sync, memory, ub, run), None)
             core_race.at_rendezvous(run, memory)
             while paused:
@@ -104,6 +104,7 @@ def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
     run.faults.append(fault.with_traceback(None))
     run.stopped = True
     if running.core.ub not in spare:
+        running.core.ub.hand_over()
         spare.append(running.core.ub)
 
 

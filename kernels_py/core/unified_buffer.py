@@ -59,7 +59,7 @@ class UnifiedBuffer(Storage):
         self.hand_over()
 
     def hand_over(self) -> None:
-        """Give it to another core, which must not see what the last one left."""
+        """Make it ready for another core, which must not see what the last one left."""
         for buffer in self.buffers.values():
             # These refer back to the buffer, and would leave it to the garbage collector.
             del buffer.turns, buffer.histories

@@ -57,7 +57,7 @@ def _launched(
     memory = GlobalMemory(layout.buffers)
     addresses = [buffer.address for buffer in memory.buffers]
     for index, table in layout.tables(addresses):
-        memory.buffers[index].fill(memoryview(table))
+        memory.buffers[index].fill(table)
     try:
         run = launch(memory, layout.arguments(addresses), record)
     except NotEmulated as missing:

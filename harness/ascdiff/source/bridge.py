@@ -108,7 +108,6 @@ class Runtime:
         """As `machine.launch`. The workspace and the tiling are the last two arguments."""
         words, native = self._words, self._native
         tiling = memory.buffers[-1]
-        tiling.settle()
         fuel = 2_000_000 + max(16 * memory.size, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS

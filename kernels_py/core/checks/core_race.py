@@ -51,9 +51,7 @@ def watch_read(core: Core, pipe: int, region: Region, by_compiler: bool) -> None
 
 def watch_write(core: Core, pipe: int, region: Region, by_compiler: bool) -> None:
     buffer: GlobalBuffer = region.buffer  # type: ignore[assignment]
-    if not buffer.written:
-        buffer.written = True
-        buffer.settle()
+    buffer.written = True
     kind = _ATOMIC if core.atomic and pipe == MTE3 else _WRITE
     pipes = core.pipes
     known = None if by_compiler else pipes.known[pipe]

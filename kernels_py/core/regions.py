@@ -108,15 +108,13 @@ class Region:
 
     def copy_from(self, source: Region) -> None:
         origin = source.buffer
-        if type(source) is Region and (source.end <= origin.defined_end or source.is_defined()):
+        defined = None if source.end <= origin.defined_end else source.defined()
+        if defined is None and type(source) is Region:
             view = self.buffer.storage.view
             view[self.start : self.end] = origin.storage.view[source.start : source.end]
             self.define()
         else:
-            self.write(source.read(), source.defined())
-
-    def is_defined(self) -> bool:
-        return self.defined() is None
+            self.write(source.read(), defined)
 
     def rearrange_from(self, source: Region, move: Callable[[Array], Array]) -> None:
         """Store a flat, fresh array that `move` makes of bytes. Validity moves the same way."""

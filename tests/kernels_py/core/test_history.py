@@ -3,12 +3,16 @@
 from itertools import permutations
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from kernels_py.core import machine
+from kernels_py.core.checks import race
+from kernels_py.core.chips import ASCEND_910B
+from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.history import History
-from kernels_py.core.pipes import PIPES, Pipes, S
-from kernels_py.core.regions import strided
+from kernels_py.core.pipes import MTE2, MTE3, PIPES, Pipes, S
+from kernels_py.core.regions import Region, strided
 from kernels_py.core.unified_buffer import UnifiedBuffer
 
 UB = UnifiedBuffer(4096)
@@ -66,3 +70,44 @@ def test_clocks_agree_with_sets_of_finished_work(steps):
         for later in PIPES:
             ordered = number in finished[later] or pipe == later == S
             assert (epoch <= pipes.known[later][pipe]) == ordered
+
+
+flags = st.sampled_from(list(permutations(PIPES, 2)))
+copies = st.tuples(
+    st.sampled_from([MTE2, MTE3]), st.booleans(), st.integers(0, 2), st.sampled_from([0, 32])
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(copies | st.sampled_from([MTE2, MTE3]) | flags, max_size=14))
+@example([(MTE2, True, 0, 0), (MTE3, True, 0, 32), MTE2, (MTE2, True, 0, 32)])
+def test_accesses_that_are_only_listed_still_race_with_later_ones(steps):
+    """Each step is an access, a barrier on a pipe, or a flag. The third buffer overlaps both."""
+    expected = []
+
+    def program(core):
+        buffers, earlier = {}, []
+        for step in steps:
+            if isinstance(step, int):
+                core.pipes.barrier(step)
+            elif len(step) == 2:
+                core.pipes.wait(step[1], core.pipes.signal(step[0]))
+            else:
+                pipe, writes, number, offset = step
+                if number not in buffers:
+                    start = (0, 64, 32)[number]
+                    buffers[number] = core.ub.buffers[core.ub.allocate("", start, start + 64, 0)]
+                start = buffers[number].start + offset
+                known = core.pipes.known[pipe]
+                if any(
+                    place == start and (writes or wrote) and epoch > known[other]
+                    for other, wrote, place, epoch in earlier
+                ):
+                    expected.append("race")
+                earlier.append((pipe, writes, start, core.pipes.epoch))
+                race.watch(core, pipe, Region(buffers[number], start, start + 32), writes)
+                assert not expected
+
+    with patch.object(race, "_MOST_TURNS", 3):
+        run = machine.launch(program, GlobalMemory([]), ASCEND_910B, 1)
+    assert [fault.check for fault in run.faults] == expected

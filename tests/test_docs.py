@@ -12,12 +12,17 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+from unittest.mock import patch
 
+import numpy as np
 import pytest
 import typer
 
 from ascdiff.cli import app
+from kernels_py.ascendc.registry import CALLS
+from kernels_py.ascendc.support import SUPPORT
 from support import pages
+from support.emulated import computed, contents, holding
 from support.fuzzing import fuzz_source, require_compiler
 
 every_page = pytest.mark.parametrize("page", pages.PAGES, ids=lambda page: page.name)
@@ -115,6 +120,23 @@ def test_python_compiles_and_a_whole_spec_passes(page, folder):
                 assert fuzz_source(spec, cases=5).findings == []
             else:
                 exec(text, {})
+
+
+def test_the_recipe_for_an_instruction_gives_a_working_call(repository):
+    [text] = [
+        text
+        for _, text in pages.blocks(repository / "docs/architecture.md")
+        if "def Square" in text
+    ]
+    with patch.dict(CALLS), patch.dict(SUPPORT):
+        exec(text, {})
+
+        def kernel():
+            values = holding(np.arange(8, dtype=np.float32))
+            CALLS["Square"](values, values, 8)
+            return contents(values).tolist()
+
+        assert computed(kernel) == [number**2 for number in range(8)]
 
 
 def anchors(page):

@@ -65,7 +65,7 @@ class LocalTensor:
         return region
 
 
-local_tensor = lru_cache(maxsize=1024)(LocalTensor)
+local_tensor = lru_cache(maxsize=1024, typed=True)(LocalTensor)
 """No call changes a tensor, and looking one up costs half as much as making it."""
 
 

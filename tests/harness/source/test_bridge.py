@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+import ascdiff
 from ascdiff.source.compiler import HEADERS
 from ascdiff.source.element_types import ELEMENT_TYPES
 from kernels_py.ascendc.registry import CALLS
@@ -59,6 +60,17 @@ def test_a_raw_pointer_sees_earlier_calls_and_is_checked_for_races(tmp_path):
     assert_gives(source, [3], tiling=b"\1")
     [race] = run_source(source, [3], tiling=b"\0").findings
     assert (race.check, race.line) == ("race", line_marked(source, "read"))
+
+
+def test_an_array_argument_may_lie_in_a_large_tensor(tmp_path):
+    body = f"""{TILE}
+        Duplicate(tile.ReinterpretCast<int32_t>(), 0, 8);
+        Duplicate(tile.ReinterpretCast<int32_t>(), 7, (uint64_t*)out, 1, 1, 8);
+        output.SetValue(2, tile.GetValue(0));"""
+    before, after = np.zeros((2, 1 << 14), np.int64)
+    before[0], after[:3] = 0b10, (0b10, 0, 7 << 32)
+    output = ascdiff.Output(after, initial=before)
+    assert_gives(write_entry(tmp_path / "kernel.cpp", body), {"y": output})
 
 
 def test_more_calls_than_one_batch_holds_all_arrive_in_order(tmp_path):

@@ -16,6 +16,8 @@ OVERRIDES_CASTS = 1 << 60
 
 _ATOMIC_BITS = range(6, 11)
 _WRITABLE_ON_950 = (45, 48, 50, 53, 59, 60)
+_FLAGS = {"FLOAT": (48, 0), "FLOAT8": (50, 0), "INT": (53, 1), "CAST": (59, 0)}
+"""Each SaturationMode's bit, and the value of it that saturates."""
 
 
 @call
@@ -40,6 +42,25 @@ def GetCtrlSpr(core: Core, first: int, last: int) -> int:
     if core.atomic is not None and first <= _ATOMIC_BITS[-1] and last >= _ATOMIC_BITS[0]:
         raise NotEmulated("the atomic bits of GetCtrlSpr")
     return core.control >> first & (1 << last - first + 1) - 1
+
+
+@call
+def SetSaturationFlag(core: Core, mode: str, saturates: bool) -> None:
+    """On the 910B this reaches two bits that SetCtrlSpr cannot."""
+    bit, saturating = _flag(core, mode)
+    core.control = core.control & ~(1 << bit) | (saturating if saturates else 1 - saturating) << bit
+
+
+@call
+def GetSaturationFlag(core: Core, mode: str) -> bool:
+    bit, saturating = _flag(core, mode)
+    return core.control >> bit & 1 == saturating
+
+
+def _flag(core: Core, mode: str) -> tuple[int, int]:
+    if mode not in _FLAGS or (mode == "FLOAT8" and not core.chip.has_registers):
+        raise Fault("range", f"the {core.chip.name} has no SaturationMode::{mode}")
+    return _FLAGS[mode]
 
 
 def saturates_floats(ctrl: int) -> bool:

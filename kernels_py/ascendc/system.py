@@ -31,4 +31,5 @@ def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK
     core.loops = {}
-    core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY
+    if core.chip.has_registers:
+        core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY

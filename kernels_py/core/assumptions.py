@@ -189,8 +189,8 @@ INTEGER_SATURATION = _assume(
     "P44",
     "integer-saturation",
     "Under CTRL[53] all arithmetic on integers of up to 32 bits saturates, except Abs. That "
-    "includes Mul, as the table of edge values has it and its page does not. On the 910B the "
-    "flag for floats does the same, although the vendor's source has CTRL[53] there too.",
+    "includes Mul, as the table of edge values has it and its page does not. That table names "
+    "no flag, and the one for floats is taken to leave integers alone.",
 )
 ZEROS_IN_REDUCTIONS = _assume(
     "P45",

@@ -18,11 +18,11 @@ def saturating(core: Core, compute: Compute, dtype: DType, among: Collection[DTy
     """`compute`, whose result is a `dtype`, as the core's mode has it for the types `among`."""
     if core.control == CONTROL_AT_ENTRY or dtype not in among:
         return compute
-    floats = control.saturates_floats(core.control)
     if dtype == F16:
+        floats = control.saturates_floats(core.control)
         return (lambda *operands: control.saturated(compute(*operands))) if floats else compute
     # assumptions.INTEGER_SATURATION
-    if not (core.control & control.SATURATES_INTEGERS if core.chip.has_registers else floats):
+    if not core.control & control.SATURATES_INTEGERS:
         return compute
     # A double holds every result that fits, and unlike int64 it does not wrap on the others.
     return lambda *operands: convert(

@@ -138,6 +138,7 @@ PROBES = (
     _values(442, "MIN * -1 and MAX * 2, with saturation on", 2, inputs=_EXTREMES),
     _registers(443, "Neg, Abs, Div by -1, MulAddDst and a sum of MIN, with saturation on", 33,
                inputs=_EXTREMES),
+    _values(444, "MIN + -1 and MAX + 2, with only floats saturating", 2, inputs=_EXTREMES),
     _values(451, "The bits and the index of the maximum of -0, +0 and -0", 2, dtype="uint32",
             inputs=np.array([-0.0, 0.0, -0.0], "float32")),
     _values(452, "The bits and the index of the minimum of +0, -0 and +0", 2, dtype="uint32",

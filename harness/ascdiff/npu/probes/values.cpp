@@ -39,13 +39,8 @@ __aicore__ inline void CancellingAxpy(Bench& bench)
     Axpy(bench.Target<float>(), bench.Source<float>(), 1.000244140625f, 1);
 }
 
-__aicore__ inline void Saturating(Bench& bench, bool multiplies)
+template <SaturationMode mode> __aicore__ inline void Saturating(Bench& bench, bool multiplies)
 {
-#if __NPU_ARCH__ == 3510
-    constexpr SaturationMode mode = SaturationMode::INT;
-#else
-    constexpr SaturationMode mode = SaturationMode::FLOAT;
-#endif
     LocalTensor<int32_t> source = bench.Source<int32_t>(), target = bench.Target<int32_t>();
     SetSaturationFlag<mode>(true);
     if (multiplies) Mul(target, source, source[8], 2);
@@ -70,8 +65,9 @@ __aicore__ inline void Run(Bench& bench, uint32_t number)
         case 182: return Duplicate(bench.Target<int32_t>(), 7, 0);
         case 341: return CancellingAxpy(bench);
         case 351: return WholeReduceSum(bench.Target<half>(), bench.Source<half>(), 4, 1, 1, 1, 8);
-        case 441: return Saturating(bench, false);
-        case 442: return Saturating(bench, true);
+        case 441: return Saturating<SaturationMode::INT>(bench, false);
+        case 442: return Saturating<SaturationMode::INT>(bench, true);
+        case 444: return Saturating<SaturationMode::FLOAT>(bench, false);
         case 451: return WholeReduceMax(bench.Target<float>(), bench.Source<float>(), 3, 1, 1, 1, 8);
         case 452: return WholeReduceMin(bench.Target<float>(), bench.Source<float>(), 3, 1, 1, 1, 8);
     }

@@ -279,7 +279,7 @@ def test_a_deciding_operand_hides_an_undefined_one(name, deciding):
 )
 def test_saturation_on_the_910b(dtype, values, expected):
     def double(x):
-        CALLS["SetCtrlSpr"](48, 48, 0)
+        CALLS["SetSaturationFlag"]("INT" if dtype == "i2" else "FLOAT", True)
         CALLS["Add"](x, x, x, len(values))
 
     assert_same(numbers(after(double, [np.array(values, dtype)])), expected)

@@ -20,21 +20,17 @@ template <int8_t startBit, int8_t endBit> void ResetCtrlSpr(ascdiff::Site at = {
     ascdiff::call(at, "ResetCtrlSpr", startBit, endBit);
 }
 
-enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
+ASCDIFF_ENUM(SaturationMode, FLOAT, FLOAT8, INT, CAST)
 enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
-
-// Only INT's bit is set to saturate; the others are cleared.
-inline constexpr int8_t kSaturationBits[] = {48, 50, 53, 59};
-template <SaturationMode mode> inline constexpr int8_t kSaturationBit = kSaturationBits[int(mode)];
 
 template <SaturationMode mode> void SetSaturationFlag(bool saturates, ascdiff::Site at = {})
 {
-    SetCtrlSpr<kSaturationBit<mode>, kSaturationBit<mode>>(int(saturates == (mode == SaturationMode::INT)), at);
+    ascdiff::call(at, "SetSaturationFlag", mode, saturates);
 }
 
 template <SaturationMode mode> bool GetSaturationFlag(ascdiff::Site at = {})
 {
-    return GetCtrlSpr<kSaturationBit<mode>, kSaturationBit<mode>>(at) == (mode == SaturationMode::INT);
+    return ascdiff::ask<bool>(at, "GetSaturationFlag", mode);
 }
 
 template <OverrideStrategy strategy> void SetSaturationStrategy(ascdiff::Site at = {})

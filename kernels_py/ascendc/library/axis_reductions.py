@@ -12,6 +12,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector.folding import tree_sum
 from kernels_py.ascendc.vector.formulas import row_maxima, row_minima
+from kernels_py.ascendc.vector.saturation import HALF, saturating
 from kernels_py.ascendc.walk import begin_count_form
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, bounds, overlap
@@ -42,6 +43,14 @@ def _sum(core: Core, rows: Array) -> Array:
 def _mean(core: Core, rows: Array) -> Array:
     means: Array = _sum(core, rows) * rows.dtype.type(1 / rows.shape[1])
     return means
+
+
+def _maximum(core: Core, rows: Array) -> Array:
+    return saturating(core, row_maxima, rows.dtype, HALF)(rows)
+
+
+def _minimum(core: Core, rows: Array) -> Array:
+    return saturating(core, row_minima, rows.dtype, HALF)(rows)
 
 
 def _reduce(
@@ -112,7 +121,7 @@ def _define_by_rows(name: str, fold: _Fold) -> None:
 _define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
 _define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
 _define_by_pattern("ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER)
-_define_by_pattern("ReduceMax", lambda _, rows: row_maxima(rows), REAL, NUMBERS)
-_define_by_pattern("ReduceMin", lambda _, rows: row_minima(rows), REAL, NUMBERS)
+_define_by_pattern("ReduceMax", _maximum, REAL, NUMBERS)
+_define_by_pattern("ReduceMin", _minimum, REAL, NUMBERS)
 _define_by_rows("Sum", _sum)
 _define_by_rows("Mean", _mean)

@@ -23,19 +23,9 @@ class Folded(NamedTuple):
 
 
 def fold(
-    core: Core,
-    kind: str,
-    read: Region,
-    dtype: DType,
-    live: Array,
-    total: DType | None = None,
-    *,
-    either_zero: bool = False,
+    core: Core, kind: str, read: Region, dtype: DType, live: Array, total: DType | None = None
 ) -> Folded:
-    """`live` has a row for each result. A sum may be kept in a wider type, `total`.
-
-    With `either_zero`, the lane of a zero result is the first with a zero of either sign.
-    """
+    """`live` has a row for each result. A sum may be kept in a wider type, `total`."""
     values = read.read().view(dtype)
     defined = defined_lanes((read,), len(values))
     if defined is not None:
@@ -43,13 +33,22 @@ def fold(
     if kind == "SUM":
         sums = tree_sum(core, grid.spread(values.astype(total or dtype, copy=False), live, 0))
         return Folded(sums, defined, np.zeros(len(live), np.intp))
-    table = grid.spread(values, live, neutral(kind, dtype))
+    best, lanes = extremes(core, kind, grid.spread(values, live, neutral(kind, dtype)), live)
+    return Folded(best, defined, lanes)
+
+
+def extremes(
+    core: Core, kind: str, table: Array, live: Array | bool, *, either_zero: bool = False
+) -> tuple[Array, Array]:
+    """Each row's maximum or minimum, and the first live lane that has it.
+
+    With `either_zero`, the lane of a zero result is the first with a zero of either sign.
+    """
     # assumptions.ZEROS_IN_REDUCTIONS
     best = row_maxima(table) if kind == "MAX" else row_minima(table)
-    bits = dtype if either_zero else UNSIGNED_OF_SIZE[dtype.itemsize]
+    bits = table.dtype if either_zero else UNSIGNED_OF_SIZE[table.itemsize]
     found = (table.view(bits) == best.view(bits)[:, None]) | (table != table)
-    lanes = (live & found).argmax(axis=1)
-    return Folded(saturating(core, np.asarray, dtype, HALF)(best), defined, lanes)
+    return saturating(core, np.asarray, table.dtype, HALF)(best), (live & found).argmax(axis=1)
 
 
 def add(core: Core, left: Array, right: Array) -> Array:

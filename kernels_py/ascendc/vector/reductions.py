@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from kernels_py.ascendc.lanewise import store
+from kernels_py.ascendc import control
+from kernels_py.ascendc.lanewise import defined_lanes, store
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.ascendc.support import supports
@@ -17,14 +18,15 @@ from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, fold, tree_sum
+from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, extremes, fold, tree_sum
+from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
 from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
-from kernels_py.core.dtypes import I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
+from kernels_py.core.dtypes import F16, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up
 from kernels_py.core.pipes import V
@@ -108,11 +110,11 @@ def _extreme(
     read, live = source
     rows, width = live.shape
     write = _announce(core, read, dst, 1 + with_index)
-    # The 950's routine finds the index with a Compare, to which the two zeros are equal.
-    found = fold(core, kind, read, dtype, live.reshape(1, -1), either_zero=core.chip.has_registers)
-    result = found.values.copy()
+    values = read.read().view(dtype)
+    search = _down_lanes if core.chip.has_registers else _by_repeats
+    result, place = search(core, kind, grid.spread(values, live, neutral(kind, dtype)), live)
     if with_index:
-        row, lane = divmod(int(found.lanes[0]), width)
+        row, lane = divmod(place, width)
         stride = extent[2] if len(extent) > 1 else BLOCKS_PER_REPEAT
         index = np.array([row * stride * (BLOCK // dtype.itemsize) + lane])
         result = np.concatenate([result, index.astype(f"u{dtype.itemsize}").view(dtype)])
@@ -120,9 +122,34 @@ def _extreme(
     if not core.chip.has_registers and not one_instruction:
         whole_repeats = max(1, extent[0] // width) if len(extent) == 1 else rows
         _use_scratch(core, work, _pairs_space(whole_repeats, width, with_index))
-    defined = _all(found.defined)
+    defined = _all(defined_lanes((read,), len(values)))
     defined = None if defined is None else defined.repeat(len(result))
     _deliver(core, write, result, defined, not one_instruction)
+
+
+def _by_repeats(core: Core, kind: str, table: Array, live: Array) -> tuple[Array, int]:
+    """The 910B reduces each repeat, and then their results. A saturated NaN hides one repeat."""
+    of_rows, lanes = extremes(core, kind, table, live)
+    best, (row,) = extremes(core, kind, of_rows[None], True)
+    return best, int(row * table.shape[1] + lanes[row])
+
+
+def _down_lanes(core: Core, kind: str, table: Array, live: Array) -> tuple[Array, int]:
+    """The 950 keeps each lane's best so far, which a saturated NaN puts back to zero.
+
+    It finds the index with a Compare, to which the two zeros are equal.
+    """
+    if table.dtype != F16 or not control.saturates_floats(core.control):
+        best, (place,) = extremes(core, kind, table.reshape(1, -1), live.ravel(), either_zero=True)
+        return best, int(place)
+    better = maximum if kind == "MAX" else minimum
+    places = np.arange(table.size).reshape(table.shape)
+    held, held_at = control.saturated(table[0]), places[0]
+    for row, row_at in zip(table[1:], places[1:], strict=True):
+        latest = control.saturated(better(held, row))
+        held, held_at = latest, np.where(latest != held, row_at, held_at)
+    best, _ = extremes(core, kind, held[None], True)
+    return best, int(held_at[live[0] & (held == best)].min())
 
 
 def _source(core: Core, src: LocalTensor, extent: Extent) -> tuple[Region, Array] | None:

@@ -177,6 +177,42 @@ def test_partial_sums_saturate_as_documented():
     assert after(call, [values])[0] == rounded(65504 + rounded(-29900, "f2"), "f2")
 
 
+def saturated_extreme(name, values, chip):
+    def call(result, source):
+        CALLS["SetSaturationFlag"]("FLOAT", True)
+        CALLS[name](result, source, empty(64, "f2"), len(values), True)
+
+    result = after(call, [np.zeros(16, "f2"), values.astype("f2")], chip)
+    return result[0], result.data.view("u2")[1]
+
+
+@pytest.mark.parametrize(("name", "sign"), [("ReduceMax", 1), ("ReduceMin", -1)])
+@pytest.mark.parametrize(
+    ("count", "others", "on_910b", "on_950"),
+    [
+        (128, {5: np.nan}, (0, 5), (1, 0)),
+        (256, {255: np.nan}, (1, 0), (1, 0)),
+        (256, {0: np.inf, 1: -np.inf, 2: np.nan}, (1, 128), (65504, 0)),
+        (200, {3: 9, 4: 7, 131: np.nan, 140: 8}, (9, 3), (8, 140)),
+        (256, {3: 65504, 130: np.inf}, (65504, 3), (65504, 3)),
+    ],
+)
+def test_a_saturated_nan_hides_only_its_own_step(name, sign, count, others, on_910b, on_950):
+    values = np.ones(count)
+    values[list(others)] = list(others.values())
+    for chip, (best, index) in zip(CHIPS, (on_910b, on_950), strict=True):
+        assert saturated_extreme(name, sign * values, chip) == (sign * best, index)
+
+
+@pytest.mark.parametrize(("name", "sign"), [("ReduceMax", 1), ("ReduceMin", -1)])
+def test_the_extreme_along_an_axis_saturates(name, sign):
+    def call(result, source):
+        CALLS["SetSaturationFlag"]("FLOAT", True)
+        CALLS[f"{name}<pattern>"]("AR", result, source, (1, 16), True)
+
+    assert after(call, [np.zeros(16, "f2"), np.full(16, sign * np.inf, "f2")])[0] == sign * 65504
+
+
 def test_only_enabled_lanes_must_be_defined():
     def kernel():
         partly, sums = empty(64, F32), empty(16, F32)

@@ -1,11 +1,13 @@
 """The AscendC API on the emulated core, one module to a family, under the vendor's names.
 
-Importing the package registers every call. The names here are those that ports use.
+Importing the package registers every call and struct, and makes each a name here or in `reg`.
+Those that are imported by name are also known to mypy.
 """
 
 import importlib
 import pkgutil
 
+from kernels_py.ascendc import reg
 from kernels_py.ascendc.atomics import SetAtomicAdd, SetAtomicMax, SetAtomicMin, SetAtomicNone
 from kernels_py.ascendc.broadcast import Broadcast
 from kernels_py.ascendc.cast import Cast
@@ -33,6 +35,7 @@ from kernels_py.ascendc.pipe import (
     ResetPipe,
     TPipe,
 )
+from kernels_py.ascendc.registry import CALLS, STRUCTS
 from kernels_py.ascendc.scalar import GetValue, SetValue, read_pointer, write_pointer
 from kernels_py.ascendc.strides import (
     BinaryRepeatParams,
@@ -56,3 +59,8 @@ from kernels_py.ascendc.vector.transposes import Transpose
 
 for _family in pkgutil.walk_packages(__path__, f"{__name__}."):
     importlib.import_module(_family.name)
+
+# Set at run time, and not by a __getattr__, which would make mypy accept any misspelt name.
+for _name, _each in (CALLS | STRUCTS).items():
+    _home = vars(reg) if _each.__module__.startswith(f"{reg.__name__}.") else globals()
+    _home[_name.removeprefix("Reg::").replace("<", "_").removesuffix(">")] = _each

@@ -79,6 +79,12 @@ def begin_count_form(core: Core, count: int) -> bool:
     return count > 0
 
 
+def consecutive(count: int, width: int) -> Lanes:
+    """The first `count` lanes, in repeats of `width`."""
+    repeats, tail = divmod(count, width)
+    return Lanes(repeats, width, tail) if repeats else Lanes(1, tail)
+
+
 def select(core: Core, mask: Mask, repeats: int, width: int) -> Lanes:
     """The lanes of a repeat form whose repeats have `width`."""
     if mask is not None:
@@ -86,8 +92,7 @@ def select(core: Core, mask: Mask, repeats: int, width: int) -> Lanes:
     if core.counter_mode_since is None:
         ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
         return Lanes(repeats, mask_register.enabled_lanes(core.mask, width))
-    whole, tail = divmod(mask_register.count(core), width)
-    return Lanes(whole, width, tail) if whole else Lanes(1, tail)
+    return consecutive(mask_register.count(core), width)
 
 
 def walk_lanes(

@@ -18,7 +18,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.operands import loosely_aligned
-from kernels_py.ascendc.walk import Extent, Lanes, region_of, select
+from kernels_py.ascendc.walk import Extent, Lanes, consecutive, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, ranges
 from kernels_py.core.checks.overlap import Sharing
@@ -93,7 +93,7 @@ def _lanes(core: Core, extent: Extent, width: int) -> Lanes:
             return Lanes(count // width, width)
         if core.chip.has_registers:
             core.run.note("a comparison's count is not a whole number of repeats")
-            return grid.consecutive(count, width)
+            return consecutive(count, width)
         rule = f"count is {count}, and must be a multiple of {width}"
         core.run.report(Fault("alignment", f"{rule}; the chip skips the last {count % width}"))
         return Lanes(count // width, width)

@@ -4,15 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, select
+from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import Array
-
-
-def consecutive(count: int, width: int) -> Lanes:
-    """The lanes of a count form."""
-    repeats, tail = divmod(count, width)
-    return Lanes(repeats, width, tail) if repeats else Lanes(1, tail)
 
 
 def lanes_of(core: Core, extent: Extent, width: int) -> Lanes | None:

@@ -15,7 +15,7 @@ from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.walk import Lanes, begin_count_form, walk_lanes
+from kernels_py.ascendc.walk import Lanes, begin_count_form, consecutive, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import (
@@ -58,7 +58,7 @@ def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: in
             count = round_up(count, per_block)
         else:
             pass_flag("V_S")
-    _fill(core, dst, first, step, grid.consecutive(count, per_block * BLOCKS_PER_REPEAT))
+    _fill(core, dst, first, step, consecutive(count, per_block * BLOCKS_PER_REPEAT))
 
 
 register("Arange", _arange)

@@ -22,7 +22,7 @@ from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, extremes, 
 from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
 from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.vector.scratch import clobber
-from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, region_of, select
+from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -165,7 +165,7 @@ def _source(core: Core, src: LocalTensor, extent: Extent) -> tuple[Region, Array
     elif extent[0] is None:
         lanes = select(core, None, 1, width)
     elif begin_count_form(core, extent[0]):
-        lanes = grid.consecutive(extent[0], width)
+        lanes = consecutive(extent[0], width)
     else:
         return None
     if lanes.total == 0:

@@ -6,19 +6,14 @@ import numpy as np
 
 from kernels_py.ascendc import mask as mask_register
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import (
-    BLOCKS_PER_REPEAT,
-    BrcbRepeatParams,
-    FillStrides,
-    require_strides,
-)
+from kernels_py.ascendc.strides import BrcbRepeatParams, FillStrides, require_strides
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.walk import Lanes, select, walk, walk_lanes
 from kernels_py.core.aicore import FULL_MASK, Core
 from kernels_py.core.checks import ranges
-from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, Scalar, as_element
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, strided

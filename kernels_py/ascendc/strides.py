@@ -5,10 +5,6 @@ from typing import NamedTuple
 from kernels_py.ascendc.registry import struct
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
-from kernels_py.core.chips import BLOCK, REPEAT
-
-BLOCKS_PER_REPEAT = REPEAT // BLOCK
-"""Also the repeat stride of a contiguous operand."""
 
 
 @struct

@@ -6,6 +6,8 @@ BLOCK = 32
 """Bytes in a data block, the unit of Unified Buffer addresses and strides."""
 REPEAT = 256
 """Bytes that one repeat of a vector call handles, and the width of a register."""
+BLOCKS_PER_REPEAT = REPEAT // BLOCK
+"""Also the repeat stride of a contiguous operand."""
 MAX_REPEATS = 255
 
 

@@ -10,10 +10,9 @@ from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, resul
 from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.ascendc.registry import register, register_call
-from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I64, U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered

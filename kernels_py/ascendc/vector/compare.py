@@ -7,12 +7,7 @@ import numpy as np
 from kernels_py.ascendc.lanewise import Operand, bind_scalars, defined_lanes, require_form
 from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.registry import call, register
-from kernels_py.ascendc.strides import (
-    BLOCKS_PER_REPEAT,
-    BinaryRepeatParams,
-    Strides,
-    require_strides,
-)
+from kernels_py.ascendc.strides import BinaryRepeatParams, Strides, require_strides
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
@@ -22,7 +17,7 @@ from kernels_py.ascendc.walk import Extent, Lanes, consecutive, region_of, selec
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, ranges
 from kernels_py.core.checks.overlap import Sharing
-from kernels_py.core.chips import MAX_REPEATS, REPEAT
+from kernels_py.core.chips import BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import F64, I32, U8, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT, BrcbRepeatParams
+from kernels_py.ascendc.strides import BrcbRepeatParams
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
@@ -11,7 +11,7 @@ from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import region_of, walk_lanes
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, overlap, ranges, undefined
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I32, I64, U32
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered

@@ -8,7 +8,6 @@ import numpy as np
 from kernels_py.ascendc.lanewise import store
 from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.registry import register
-from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.ascendc.support import Support, supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
@@ -17,7 +16,7 @@ from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, fold
 from kernels_py.ascendc.walk import region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I16, I32, U16, U32, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kernels_py.ascendc.registry import call, register
-from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT, FillStrides
+from kernels_py.ascendc.strides import FillStrides
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
@@ -17,7 +17,7 @@ from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import Lanes, begin_count_form, consecutive, walk_lanes
 from kernels_py.core.aicore import Core
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import (
     F32,
     FLOATS,

@@ -12,7 +12,6 @@ import numpy as np
 from kernels_py.ascendc import control
 from kernels_py.ascendc.lanewise import defined_lanes, store
 from kernels_py.ascendc.registry import call
-from kernels_py.ascendc.strides import BLOCKS_PER_REPEAT
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
@@ -25,7 +24,7 @@ from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
-from kernels_py.core.chips import BLOCK, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import F16, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up

@@ -1,11 +1,9 @@
 """Broadcasts that copy whole rows or blocks."""
 
 from kernels_py import ascendc as ac
-from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS
 from kernels_py.core.dtypes import U16
 from kernels_py.core.integers import batches, u8, u16
-
-BLOCKS_PER_REPEAT = REPEAT // BLOCK
 
 
 def block_elements(tensor: ac.LocalTensor) -> int:

@@ -1,14 +1,9 @@
 """(rows, 1) to (rows, width) for 16- and 32-bit values that lie `stride` elements apart."""
 
 from kernels_py import ascendc as ac
-from kernels_py.core.chips import BLOCK
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT
 from kernels_py.core.integers import batches, ceil_div, round_up, u16
-from kernels_py.kernels.autofuse_broadcast.rows import (
-    BLOCKS_PER_REPEAT,
-    block_elements,
-    restore_mask,
-    stretch_blocks,
-)
+from kernels_py.kernels.autofuse_broadcast.rows import block_elements, restore_mask, stretch_blocks
 
 BRCB_REPEAT_LIMIT = {2: 254, 4: 255}
 """By element size. An even count keeps the next 16-bit source on a block boundary."""

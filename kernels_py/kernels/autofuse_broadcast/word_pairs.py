@@ -1,15 +1,10 @@
 """Spreading 64-bit values, which no vector call takes, as narrower words."""
 
 from kernels_py import ascendc as ac
-from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
+from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import I32, U16
 from kernels_py.core.integers import batches, round_up, u16
-from kernels_py.kernels.autofuse_broadcast.rows import (
-    BLOCKS_PER_REPEAT,
-    block_elements,
-    restore_mask,
-    stretch_blocks,
-)
+from kernels_py.kernels.autofuse_broadcast.rows import block_elements, restore_mask, stretch_blocks
 from kernels_py.kernels.autofuse_broadcast.strided import pass_flag
 
 LANES_OF_WORD = (0b0101_0101, 0b1010_1010)

@@ -12,7 +12,7 @@ from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from ascdiff.builtin.dice import Dice, rolled
 from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, LONGEST, climb, ladder
 from ascdiff.findings import Case
-from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
+from kernels_py.core.chips import ASCEND_910B, BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS
 from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_up
 from kernels_py.kernels.autofuse_broadcast import ELEMENT_TYPES
@@ -21,7 +21,6 @@ from kernels_py.kernels.autofuse_broadcast.generator import (
     LAYOUTS,
     call_shapes,
 )
-from kernels_py.kernels.autofuse_broadcast.rows import BLOCKS_PER_REPEAT
 from kernels_py.kernels.autofuse_broadcast.strided import row_elements, rows_per_pass
 
 _UB_BYTES = ASCEND_910B.tiling_ub_bytes

@@ -14,9 +14,9 @@ from kernels_py.ascendc.reg.formulas import Formula
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
     HoleRule,
-    Lanes,
     Operand,
     Result,
+    Unpacked,
     any_hole_spoils,
     lanes_of,
     lanewise,
@@ -157,8 +157,8 @@ def _define(name: str, operation: Operation) -> Callable[..., Any]:
     return register(f"Reg::{name}", meaning)
 
 
-def _operands(core: Core, dtype: DType, form: str, arguments: tuple[Any, ...]) -> list[Lanes]:
-    operands: list[Lanes] = []
+def _operands(core: Core, dtype: DType, form: str, arguments: tuple[Any, ...]) -> list[Unpacked]:
+    operands: list[Unpacked] = []
     for letter, argument in zip(form, arguments, strict=False):
         if letter == "R":
             operands.append(lanes_of(core, dtype, argument))
@@ -171,7 +171,7 @@ def _operands(core: Core, dtype: DType, form: str, arguments: tuple[Any, ...]) -
 
 
 def _without_subnormals(
-    core: Core, name: str, formula: Formula, operands: list[Lanes], mask: Mask | None
+    core: Core, name: str, formula: Formula, operands: list[Unpacked], mask: Mask | None
 ) -> Array:
     exact = formula(*[operand.values for operand in operands])
     values = flushed(formula(*[flushed(operand.values) for operand in operands]))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernels_py.ascendc.reg.lanes import HoleRule, Lanes, all_or_nothing, undefined_lanes
+from kernels_py.ascendc.reg.lanes import HoleRule, Unpacked, all_or_nothing, undefined_lanes
 from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, Array, DType
 
 Formula = Callable[..., Array]
@@ -32,21 +32,21 @@ def shift_right(values: Array, amounts: Array) -> Array:
     return shifted
 
 
-def holes_stay(*operands: Lanes) -> Array | None:
+def holes_stay(*operands: Unpacked) -> Array | None:
     if all(each.holes is None for each in operands):
         return None
     holes: Array = np.bitwise_or.reduce([each.holes_or_zeros for each in operands])
     return holes
 
 
-def holes_of_xor(a: Lanes, b: Lanes) -> Array | None:
+def holes_of_xor(a: Unpacked, b: Unpacked) -> Array | None:
     return None if a.registers == b.registers else holes_stay(a, b)
 
 
 def holes_unless_decided(deciding_bit: int) -> HoleRule:
     """For And, where a defined 0 decides a bit of the result, and Or, where a defined 1 does."""
 
-    def rule(a: Lanes, b: Lanes) -> Array | None:
+    def rule(a: Unpacked, b: Unpacked) -> Array | None:
         holes = holes_stay(a, b)
         if holes is not None:
             for each in (a, b):
@@ -56,7 +56,7 @@ def holes_unless_decided(deciding_bit: int) -> HoleRule:
     return rule
 
 
-def holes_of_product(a: Lanes, b: Lanes) -> Array | None:
+def holes_of_product(a: Unpacked, b: Unpacked) -> Array | None:
     """An integer times zero is zero. A float may be NaN."""
     spoilt = undefined_lanes(a, b)
     if spoilt is None:
@@ -67,7 +67,7 @@ def holes_of_product(a: Lanes, b: Lanes) -> Array | None:
     return all_or_nothing(spoilt, a.values.itemsize)
 
 
-def holes_of_quotient(dividend: Lanes, divisor: Lanes) -> Array | None:
+def holes_of_quotient(dividend: Unpacked, divisor: Unpacked) -> Array | None:
     spoilt = undefined_lanes(dividend, divisor)
     if divisor.values.dtype not in FLOATS:
         # assumptions.INTEGER_DIVISION
@@ -78,7 +78,7 @@ def holes_of_quotient(dividend: Lanes, divisor: Lanes) -> Array | None:
 def holes_of_shift(shift: Formula) -> HoleRule:
     """Holes move with the bits. A negative distance has no defined result."""
 
-    def rule(source: Lanes, amounts: Lanes) -> Array:
+    def rule(source: Unpacked, amounts: Unpacked) -> Array:
         moved = shift(source.holes_or_zeros.view(source.values.dtype), amounts.values)
         spoilt = (amounts.values < 0) | (amounts.holes_or_zeros != 0)
         holes: Array = _bits(moved) | all_or_nothing(spoilt, moved.itemsize)

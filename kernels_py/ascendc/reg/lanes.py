@@ -18,7 +18,9 @@ Operand = Register | tuple[Register | None, Register | None] | None
 Result = Register | tuple[Register, Register]
 
 
-class Lanes(NamedTuple):
+class Unpacked(NamedTuple):
+    """What an operand holds, lane by lane."""
+
     values: Array
     holes: Array | None
     """For each lane, an unsigned integer with a one in each undefined bit. None if all are zero."""
@@ -39,10 +41,10 @@ class Lanes(NamedTuple):
 
 
 HoleRule = Callable[..., Array | None]
-"""From the operands' Lanes to the holes of the result."""
+"""From the Unpacked operands to the holes of the result."""
 
 
-def lanes_of(core: Core, dtype: DType, operand: Operand) -> Lanes:
+def lanes_of(core: Core, dtype: DType, operand: Operand) -> Unpacked:
     unsigned = UNSIGNED_OF_SIZE[dtype.itemsize]
     if isinstance(operand, tuple):
         low, high = (lanes_of(core, U32, word) for word in operand)
@@ -50,14 +52,14 @@ def lanes_of(core: Core, dtype: DType, operand: Operand) -> Lanes:
         if low.holes is not None or high.holes is not None:
             holes = woven(low.holes_or_zeros, high.holes_or_zeros).view(unsigned)
         values = woven(low.values, high.values).view(dtype)
-        return Lanes(values, holes, low.registers + high.registers)
+        return Unpacked(values, holes, low.registers + high.registers)
     register = operand or never_written(core, Register)
     holes = None if register.valid is None else (validity(register) - 1).view(unsigned)
-    return Lanes(np.frombuffer(register.data, dtype), holes, (register,))
+    return Unpacked(np.frombuffer(register.data, dtype), holes, (register,))
 
 
-def scalar_lanes(value: Scalar, dtype: DType, count: int) -> Lanes:
-    return Lanes(as_element(value, dtype).repeat(count), None)
+def scalar_lanes(value: Scalar, dtype: DType, count: int) -> Unpacked:
+    return Unpacked(as_element(value, dtype).repeat(count), None)
 
 
 def woven(evens: Array, odds: Array) -> Array:
@@ -72,18 +74,18 @@ def all_or_nothing(undefined: Array, size: int) -> Array:
     return holes
 
 
-def undefined_lanes(*operands: Lanes) -> Array | None:
+def undefined_lanes(*operands: Unpacked) -> Array | None:
     """Whether each lane has a hole in any operand."""
     holed = [each.holes != 0 for each in operands if each.holes is not None]
     return reduce(np.logical_or, holed) if holed else None
 
 
-def any_hole_spoils(*operands: Lanes) -> Array | None:
+def any_hole_spoils(*operands: Unpacked) -> Array | None:
     spoilt = undefined_lanes(*operands)
     return None if spoilt is None else all_or_nothing(spoilt, operands[0].values.itemsize)
 
 
-def parents_of(operands: Sequence[Lanes], mask: Mask | None = None) -> tuple[Register, ...]:
+def parents_of(operands: Sequence[Unpacked], mask: Mask | None = None) -> tuple[Register, ...]:
     registers = [register for each in operands for register in each.registers]
     return (*registers, mask) if mask else tuple(registers)
 
@@ -119,7 +121,7 @@ def result_of(
 
 
 def lanewise(
-    core: Core, values: Array, holes: Array | None, operands: Sequence[Lanes], mask: Mask | None
+    core: Core, values: Array, holes: Array | None, operands: Sequence[Unpacked], mask: Mask | None
 ) -> Result:
     """The result of a call that made each lane of `values` from that lane of its operands."""
     gate = gate_of(core, mask, REPEAT // len(values))

@@ -6,9 +6,9 @@ import numpy as np
 
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
-    Lanes,
     Operand,
     Result,
+    Unpacked,
     all_or_nothing,
     lanes_of,
     parents_of,
@@ -55,7 +55,7 @@ def PairReduceElem(core: Core, dtype: DType, source: Operand, mask: Mask | None)
 
 
 def _reduced(
-    core: Core, kind: str, target: DType, lanes: Lanes, mask: Mask | None, span: int
+    core: Core, kind: str, target: DType, lanes: Unpacked, mask: Mask | None, span: int
 ) -> Result:
     """One result for each `span` bytes of a register, from a binary tree of neighbours."""
     # assumptions.REGISTER_REDUCTION

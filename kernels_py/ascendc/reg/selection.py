@@ -4,9 +4,9 @@ import numpy as np
 
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
-    Lanes,
     Operand,
     Result,
+    Unpacked,
     all_or_nothing,
     lanes_of,
     parents_of,
@@ -57,7 +57,7 @@ def Move(
     return result_of(core, lanes.values, lanes.holes, lanes.registers, same_bytes)
 
 
-def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) -> Mask:
+def _compared(core: Core, relation: str, a: Unpacked, b: Unpacked, mask: Mask | None) -> Mask:
     _COMPARABLE.require(core, a.values.dtype)
     pitch = a.pitch
     gate = gate_of(core, mask, pitch)
@@ -74,7 +74,7 @@ def _compared(core: Core, relation: str, a: Lanes, b: Lanes, mask: Mask | None) 
     return derive(core, Mask, bits, defined, parents_of((a, b), mask), gate.demand)
 
 
-def _selected(core: Core, if_on: Lanes, if_off: Lanes, mask: Mask | None) -> Result:
+def _selected(core: Core, if_on: Unpacked, if_off: Unpacked, mask: Mask | None) -> Result:
     pitch = if_on.pitch
     gate = gate_of(core, mask, pitch)
     holes = None

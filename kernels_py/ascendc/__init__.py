@@ -18,10 +18,7 @@ from kernels_py.ascendc.data_copy_pad import (
     DataCopyPadExtParams,
     SetPadValue,
 )
-from kernels_py.ascendc.gather_mask import GatherMask, GatherMaskParams
-from kernels_py.ascendc.logic import Or
 from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
-from kernels_py.ascendc.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.pipe import (
     AllocTensor,
     DeQue,
@@ -55,6 +52,9 @@ from kernels_py.ascendc.sync import (
 from kernels_py.ascendc.system import GetBlockIdx, GetBlockNum, InitSocState, check_assert
 from kernels_py.ascendc.tensor_list import ListDataPtr, ListDimension, ListRank, ListSize
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.vector.gather_mask import GatherMask, GatherMaskParams
+from kernels_py.ascendc.vector.logic import Or
+from kernels_py.ascendc.vector.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.vector.transposes import Transpose
 
 for _family in pkgutil.walk_packages(__path__, f"{__name__}."):

@@ -7,10 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels_py.ascendc.cast import Cast
-from kernels_py.ascendc.gather_mask import GatherMask, GatherMaskParams
-from kernels_py.ascendc.logic import Or
 from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
-from kernels_py.ascendc.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.pipe import spare_memory
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.strides import (
@@ -23,6 +20,9 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_950
+from kernels_py.ascendc.vector.gather_mask import GatherMask, GatherMaskParams
+from kernels_py.ascendc.vector.logic import Or
+from kernels_py.ascendc.vector.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges

@@ -3,13 +3,13 @@
 import numpy as np
 
 from kernels_py.ascendc.data_copy_pad import DataCopyExtParams, DataCopyPad
-from kernels_py.ascendc.moves import Duplicate
 from kernels_py.ascendc.pipe import spare_memory
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import GlobalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
+from kernels_py.ascendc.vector.moves import Duplicate
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from kernels_py import ascendc as ac
 from kernels_py.ascendc.control import GetCtrlSpr, ResetCtrlSpr, SetCtrlSpr
-from kernels_py.ascendc.interleave import DeInterleave, Interleave
 from kernels_py.ascendc.loop_mode import LoopModeParams, ResetLoopModePara, SetLoopModePara
+from kernels_py.ascendc.vector.interleave import DeInterleave, Interleave
 from kernels_py.core.dtypes import I8, I16, I32, I64, U8
 from support.emulated import computed, contents, empty, emulate, holding
 from support.registers import elements, seeded

@@ -48,6 +48,7 @@ from kernels_py.ascendc.sync import (
     SetFlag,
     SyncAll,
     WaitFlag,
+    pass_flag,
 )
 from kernels_py.ascendc.system import GetBlockIdx, GetBlockNum, InitSocState, check_assert
 from kernels_py.ascendc.tensor_list import ListDataPtr, ListDimension, ListRank, ListSize

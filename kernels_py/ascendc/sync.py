@@ -92,9 +92,10 @@ def SyncAll(core: Core) -> None:
     core.paused_at = core.run.step
 
 
-def pass_flag(event: str) -> None:
-    """Order one pipe after another, as library calls do."""
-    event_id = FetchEventID(event)
+def pass_flag(event: str, event_id: int | None = None) -> None:
+    """Order one pipe after another. It is no call itself, so each of its own is recorded."""
+    if event_id is None:
+        event_id = FetchEventID(event)
     SetFlag(event, event_id)
     WaitFlag(event, event_id)
 

@@ -45,17 +45,12 @@ def spread_strided(
     restore_mask()
 
 
-def pass_flag(event: str, flag: int) -> None:
-    ac.SetFlag(event, flag)
-    ac.WaitFlag(event, flag)
-
-
 def _pack(values: ac.LocalTensor, src: ac.LocalTensor, count: int, stride: int) -> None:
     to_scalar, to_vector = ac.FetchEventID("V_S"), ac.FetchEventID("S_V")
-    pass_flag("V_S", to_scalar)
+    ac.pass_flag("V_S", to_scalar)
     for index in range(count):
         ac.SetValue(values, index, ac.GetValue(src, index * stride))
-    pass_flag("S_V", to_vector)
+    ac.pass_flag("S_V", to_vector)
 
 
 def _fill_blocks(blocks: ac.LocalTensor, values: ac.LocalTensor, count: int) -> None:

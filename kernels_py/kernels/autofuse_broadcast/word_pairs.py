@@ -5,7 +5,6 @@ from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import I32, U16
 from kernels_py.core.integers import batches, round_up, u16
 from kernels_py.kernels.autofuse_broadcast.rows import block_elements, restore_mask, stretch_blocks
-from kernels_py.kernels.autofuse_broadcast.strided import pass_flag
 
 LANES_OF_WORD = (0b0101_0101, 0b1010_1010)
 """Where the low and the high word go in a block."""
@@ -26,12 +25,12 @@ def spread_pairs(
 def _fill_blocks(blocks: ac.LocalTensor, words: ac.LocalTensor, count: int) -> None:
     to_scalar, to_vector = ac.FetchEventID("V_S"), ac.FetchEventID("S_V")
     ac.SetMaskNorm()
-    pass_flag("V_S", to_scalar)
+    ac.pass_flag("V_S", to_scalar)
     for row in range(count):
         block = blocks[row * block_elements(blocks)]
         for half, lanes in enumerate(LANES_OF_WORD):
             word = ac.GetValue(words, 2 * row + half)
-            pass_flag("S_V", to_vector)
+            ac.pass_flag("S_V", to_vector)
             ac.SetVectorMask(I32, "NORMAL", 0, lanes)
             ac.Duplicate(block, word, None, 1, 1, 0)
     ac.PipeBarrier("PIPE_V")
@@ -41,7 +40,7 @@ def fill(dst: ac.LocalTensor, src: ac.LocalTensor, count: int, scratch: ac.Local
     """Fills `dst` with the one 64-bit value of `src`, through the companion `duplicate.h`."""
     # Faithful to a defect: no V_S flag comes before this read.
     value = int(ac.GetValue(src, 0))
-    pass_flag("S_V", ac.FetchEventID("S_V"))
+    ac.pass_flag("S_V")
 
     # Row i of a square holds quarter i % 4, so each row of its transpose is the value four times.
     square = scratch.viewed(U16)

@@ -66,22 +66,16 @@ def _convert(
         ac.PipeBarrier("PIPE_V")
         ac.Cast(converted, loaded, rounding, chunk if is_whole else tail)
         ac.PipeBarrier("PIPE_V")
-        _hand_over("V_MTE3")
+        ac.pass_flag("V_MTE3")
 
         if is_whole:
             ac.DataCopy(target[offset], converted, chunk)
         else:
             ac.DataCopyPad(target[offset], converted, _burst(tail * out_dtype.itemsize))
-        _hand_over("MTE3_MTE2")
+        ac.pass_flag("MTE3_MTE2")
         ac.FreeTensor(inbound, loaded)
         ac.FreeTensor(outbound, converted)
 
 
 def _burst(nbytes: int) -> ac.DataCopyExtParams:
     return ac.DataCopyExtParams(1, u32(nbytes), 0, 0, 0)
-
-
-def _hand_over(event: str) -> None:
-    flag = ac.FetchEventID(event)
-    ac.SetFlag(event, flag)
-    ac.WaitFlag(event, flag)

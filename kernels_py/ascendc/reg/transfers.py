@@ -18,6 +18,7 @@ from kernels_py.core.registers import Bytes, Register
 from kernels_py.core.unified_buffer import LocalBuffer
 
 _DEFINED_BYTES = [bytes([DEFINED]) * count for count in range(2 * REPEAT + 1)]
+"""Ready made, since slicing `memory.ALL_DEFINED` would slow every store."""
 
 
 def load(core: Core, buffer: LocalBuffer, start: int, nbytes: int = REPEAT) -> Register:

@@ -1,8 +1,5 @@
 """Putting values straight into registers and masks, and reading them back as Python numbers."""
 
-import zlib
-
-import ml_dtypes
 import numpy as np
 
 from kernels_py.ascendc import reg
@@ -10,7 +7,7 @@ from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core.registers import Register
 from support.emulated import computed, emulate, masked
-from support.scalar_model import is_float, numbers
+from support.scalar_model import numbers
 
 
 class _Calls:
@@ -30,39 +27,6 @@ def scoped(body, **options):
 
 def result_of(body):
     return computed(reg.scope()(body), chip="950")
-
-
-def seeded(*key):
-    return np.random.default_rng(zlib.crc32(repr(key).encode()))
-
-
-def elements(rng, dtype, count=None):
-    """Any bits at all, small numbers and the type's edges, a third of each."""
-    dtype = np.dtype(dtype)
-    count = count or 256 // dtype.itemsize
-    if dtype.kind == "b":
-        return rng.random(count) < 0.5
-    if is_float(dtype):
-        info = ml_dtypes.finfo(dtype)
-        edges = [
-            0.0,
-            np.inf,
-            np.nan,
-            float(info.max),
-            float(info.smallest_subnormal),
-            0.5,
-            1.5,
-            2.5,
-        ]
-        edges, small = edges + [-edge for edge in edges], rng.normal(0, 8, count)
-    else:
-        edges, small = [0, 1, np.iinfo(dtype).min, np.iinfo(dtype).max], rng.integers(-9, 9, count)
-    kinds = [
-        np.frombuffer(rng.bytes(count * dtype.itemsize), dtype),
-        small.astype(dtype),
-        np.array(edges, dtype)[rng.integers(len(edges), size=count)],
-    ]
-    return np.stack(kinds)[rng.integers(3, size=count), np.arange(count)]
 
 
 def register(values, undefined=None):

@@ -5,7 +5,7 @@ on exact fractions.
 """
 
 import math
-import random
+import zlib
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -60,20 +60,57 @@ def rounded(value, dtype, mode="CAST_RINT"):
     return math.copysign(magnitude, value)
 
 
-def sample(rng, count, dtype, special=True):
-    """Small numbers with many ties and, if `special`, some of any bit pattern and the edges."""
+class Draws(np.random.Generator):
+    """Also gives Python's own values, which calls take as arguments and which never wrap."""
+
+    def pick(self, options):
+        return options[self.integers(len(options))]
+
+    def randint(self, low, high):
+        return int(self.integers(low, high, endpoint=True))
+
+    def bits(self, count):
+        return int.from_bytes(self.bytes(count // 8))
+
+
+def seeded(*key):
+    return Draws(np.random.PCG64(zlib.crc32(repr(key).encode())))
+
+
+def sample(rng, dtype, count=None, special=True):
+    """Small numbers with many ties and, if `special`, others, any bit pattern and the edges.
+
+    Without a `count`, a register's worth.
+    """
     dtype = np.dtype(dtype)
-    bulk = np.random.default_rng(rng.getrandbits(32))
-    values = (bulk.integers(-40, 40, count) / (4 if is_float(dtype) else 1)).astype(np.float64)
-    values = (values if is_float(dtype) else values.astype(np.int64)).astype(dtype)
-    if special:
-        anything = bulk.integers(0, 256, count * dtype.itemsize, np.uint8).view(dtype)
-        limits = ml_dtypes.finfo(dtype) if is_float(dtype) else np.iinfo(dtype)
-        edges = [limits.min, limits.max, 0] + [-0.0, np.inf, -np.inf, np.nan] * is_float(dtype)
-        kind = bulk.integers(0, 8, count)
-        values = np.where(kind < 2, anything, values)
-        values = np.where(kind == 2, bulk.choice(np.array(edges, dtype), count), values)
-    return values
+    count = 256 // dtype.itemsize if count is None else count
+    if dtype.kind == "b":
+        return rng.random(count) < 0.5
+    whole = rng.integers(-40, 40, count)
+    tied = (whole / 4 if is_float(dtype) else whole).astype(dtype)
+    if not special:
+        return tied
+    if is_float(dtype):
+        info = ml_dtypes.finfo(dtype)
+        edges = [
+            0.0,
+            0.5,
+            1.5,
+            2.5,
+            np.inf,
+            np.nan,
+            *map(float, (info.max, info.smallest_subnormal)),
+        ]
+        edges, small = edges + [-edge for edge in edges], rng.normal(0, 8, count)
+    else:
+        edges, small = [0, 1, np.iinfo(dtype).min, np.iinfo(dtype).max], rng.integers(-9, 9, count)
+    kinds = [
+        tied,
+        small.astype(dtype),
+        np.frombuffer(rng.bytes(count * dtype.itemsize), dtype),
+        rng.choice(np.array(edges, dtype), count),
+    ]
+    return np.stack(kinds)[rng.integers(len(kinds), size=count), np.arange(count)]
 
 
 def numbers(array):
@@ -126,13 +163,13 @@ KINDS = ("count", "leading", "bits", "register", "counter")
 def draw_form(rng, width, kind):
     repeats = rng.randint(1, 3)
     if kind in ("count", "counter"):
-        count = rng.choice([rng.randint(1, width), rng.randint(1, 3 * width), repeats * width])
+        count = rng.pick([rng.randint(1, width), rng.randint(1, 3 * width), repeats * width])
         return Form(kind, count, 1, [divmod(k, width) for k in range(count)])
     if kind == "leading":
-        mask = rng.choice([width, width // 2, rng.randint(1, width)])
+        mask = rng.pick([width, width // 2, rng.randint(1, width)])
         on = range(mask)
     else:
-        bits = (rng.getrandbits(width) & rng.getrandbits(width) >> rng.randrange(width)) or 1
+        bits = (rng.bits(width) & rng.bits(width) >> rng.randint(0, width - 1)) or 1
         mask, on = (bits % 2**64, bits >> 64), [i for i in range(width) if bits >> i & 1]
     return Form(kind, mask, repeats, [(r, i) for r in range(repeats) for i in on])
 
@@ -144,11 +181,7 @@ def draw_strides(rng, form, size, width, written=False):
         return 1, blocks
     if not written:
         return rng.randint(0, 3), rng.randint(0, 20)
-    return rng.choice([(1, blocks + rng.randint(0, 3)), (2, 2 * blocks), (4, 1)])
-
-
-def seeded(*key):
-    return random.Random(" ".join(map(str, key)))
+    return rng.pick([(1, blocks + rng.randint(0, 3)), (2, 2 * blocks), (4, 1)])
 
 
 def after(call, arrays, chip="910b"):
@@ -176,7 +209,7 @@ def check_lanewise(rng, name, formula, dst_type, operands, chip, kind, fixed=())
         [address(r, i, t.itemsize, *step) for r, i in form.lanes]
         for t, step in zip(types, steps, strict=True)
     ]
-    arrays = [sample(rng, max(at) + 9, t) for t, at in zip(types, places, strict=True)]
+    arrays = [sample(rng, t, max(at) + 9) for t, at in zip(types, places, strict=True)]
     params = ac.UnaryRepeatParams if len(types) == 2 else ac.BinaryRepeatParams
     strides = params(*[step[0] for step in steps], *[step[1] for step in steps])
 

@@ -54,7 +54,7 @@ def test_every_pair_in_every_mode(source, target):
 
 @pytest.mark.parametrize("extent", [(256,), (128, 2, ac.UnaryRepeatParams(1, 1, 2, 8))])
 def test_int4_is_packed_two_to_a_byte(extent):
-    values = sample(seeded("int4"), 256, F16)
+    values = sample(seeded("int4"), F16, 256)
     nibbles = [converted(x, F16, I4, "CAST_FLOOR") for x in numbers(values)]
 
     def pack(octets, halves):
@@ -79,7 +79,7 @@ def test_half_a_byte_of_int4_is_refused(extent):
 
 
 def test_int32_to_half_is_scaled():
-    values = sample(seeded("scale"), 64, I32)
+    values = sample(seeded("scale"), I32, 64)
 
     def call(dst, src):
         CALLS["SetDeqScale"](0.375)
@@ -117,6 +117,6 @@ def test_what_the_910b_lacks(source, target, mode):
 
 @pytest.mark.parametrize("mode", ["CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND"])
 def test_a_scalar_cast(mode):
-    values = numbers(sample(seeded(mode), 40, F32))
+    values = numbers(sample(seeded(mode), F32, 40))
     results = computed(lambda: [CALLS["ScalarCast"](I32, x, mode) for x in values])
     assert results == [converted(x, F32, I32, mode) for x in values]

@@ -7,8 +7,8 @@ from kernels_py.ascendc.control import SetCtrlSpr
 from kernels_py.ascendc.reg.arithmetic import OPERATIONS
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.ascendc.support import SUPPORT
-from support.registers import Reg, elements, lanes, mask, register, result_of, seeded, spelt
-from support.scalar_model import after, numbers
+from support.registers import Reg, lanes, mask, register, result_of, spelt
+from support.scalar_model import after, numbers, sample, seeded
 
 ALL = mask([True] * 256)
 ARITHMETIC = "Add Adds Sub Mul Muls Div Max Maxs Min Mins Abs Neg Relu LeakyRelu Exp Ln Sqrt"
@@ -46,7 +46,7 @@ def in_registers(name, columns, saturated):
 def test_arithmetic(name, saturated):
     for dtype in SUPPORT[name].on_950 & SUPPORT[f"Reg::{name}"].on_950:
         rng = seeded(name, dtype.name)
-        columns = [elements(rng, dtype) for _ in OPERATIONS[name].form]
+        columns = [sample(rng, dtype) for _ in OPERATIONS[name].form]
         if name == "Div" and dtype.kind in "iu":
             columns[1] |= 1
         got, want = (each(name, columns, saturated) for each in (in_memory, in_registers))

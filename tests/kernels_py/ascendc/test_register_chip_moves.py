@@ -14,8 +14,7 @@ from kernels_py.ascendc.loop_mode import LoopModeParams, ResetLoopModePara, SetL
 from kernels_py.ascendc.vector.interleave import DeInterleave, Interleave
 from kernels_py.core.dtypes import I8, I16, I32, I64, U8
 from support.emulated import computed, contents, empty, emulate, holding
-from support.registers import elements, seeded
-from support.scalar_model import numbers
+from support.scalar_model import numbers, sample, seeded
 
 
 def dealt(call, sources, count):
@@ -39,7 +38,7 @@ def test_the_documented_interleave(shared):
 @given(st.sampled_from([I8, I16, I32, I64]), st.integers(1, 150))
 def test_interleaving(dtype, pairs):
     count, rest = 2 * pairs, [None] * (300 - 2 * pairs)
-    sources = [elements(seeded(name), dtype, 300) for name in "ab"]
+    sources = [sample(seeded(name), dtype, 300) for name in "ab"]
     a, b = (numbers(source)[:count] for source in sources)
     woven = [x for pair in zip(a, b, strict=True) for x in pair]
     assert dealt(Interleave, sources, count) == [woven[:count] + rest, woven[count:] + rest]
@@ -71,7 +70,7 @@ def test_what_interleaving_refuses(chip, count, in_place, checks):
     st.integers(1, 3), st.integers(1, 3), st.integers(1, 40), st.integers(0, 50), st.integers(0, 99)
 )
 def test_loop_mode_repeats_copies_both_ways(inner, outer, length, near, far):
-    memory = elements(seeded(), U8, 400)
+    memory = sample(seeded(), U8, 400)
     burst = ac.DataCopyExtParams(1, length)
 
     def kernel(source, target):

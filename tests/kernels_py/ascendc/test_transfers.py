@@ -15,11 +15,11 @@ TYPES = ["u1", "i2", "i4"]
 @pytest.mark.parametrize("seed", range(8))
 def test_data_copy(path, seed):
     rng = seeded(path, seed)
-    dtype = np.dtype(rng.choice([*TYPES, "i8"]))
+    dtype = np.dtype(rng.pick([*TYPES, "i8"]))
     block = 32 // dtype.itemsize
     params = ac.DataCopyParams(*[rng.randint(low, 3) for low in (1, 1, 0, 0)])
     bursts, length, src_gap, dst_gap = params
-    array, expected = sample(rng, 18 * block, dtype), [None] * 18 * block
+    array, expected = sample(rng, dtype, 18 * block), [None] * 18 * block
     for n, k in itertools.product(range(bursts), range(length * block)):
         value = int(array[n * (length + src_gap) * block + k])
         expected[n * (length + dst_gap) * block + k] = value
@@ -30,7 +30,7 @@ def test_data_copy(path, seed):
         ac.DataCopy(dst, source if path == "in" else holding(array), amount)
         return None if path == "out" else contents(dst)
 
-    result = emulate(kernel, array, (len(array), dtype), chip=rng.choice(CHIPS))
+    result = emulate(kernel, array, (len(array), dtype), chip=rng.pick(CHIPS))
     assert result.checks == []
     assert numbers(result.outputs[1] if path == "out" else result.returned) == expected
 
@@ -40,11 +40,11 @@ def test_data_copy(path, seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_data_copy_pad_in(chip, padding, seed):
     rng = seeded(chip, padding, seed)
-    dtype = np.dtype(rng.choice(TYPES))
+    dtype = np.dtype(rng.pick(TYPES))
     size, block = dtype.itemsize, 32 // dtype.itemsize
     bursts, length, src_gap, dst_gap = (rng.randint(*n) for n in ((1, 3), (1, 40), (0, 5), (0, 2)))
     left, right = (0, 0) if padding == "none" else (rng.randint(0, block), rng.randint(1, block))
-    array, expected = sample(rng, 140, dtype), []
+    array, expected = sample(rng, dtype, 140), []
     filler = 5 if padding in ("value", "register") else None
     for n in range(bursts):
         row = [filler] * left + numbers(array[n * (length + src_gap) :][:length]) + [filler] * right
@@ -65,10 +65,10 @@ def test_data_copy_pad_in(chip, padding, seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_data_copy_pad_out(seed):
     rng = seeded(seed)
-    dtype = np.dtype(rng.choice(TYPES))
+    dtype = np.dtype(rng.pick(TYPES))
     size, block = dtype.itemsize, 32 // dtype.itemsize
     bursts, length, src_gap, dst_gap = (rng.randint(*n) for n in ((1, 3), (1, 40), (0, 2), (0, 5)))
-    array, expected = sample(rng, 400, dtype), [None]
+    array, expected = sample(rng, dtype, 400), [None]
     for n in range(bursts):
         start = n * (length + -length % block + src_gap * block)
         expected += numbers(array[start : start + length]) + [None] * dst_gap
@@ -77,7 +77,7 @@ def test_data_copy_pad_out(seed):
         params = ac.DataCopyExtParams(bursts, length * size, src_gap, dst_gap * size)
         ac.DataCopyPad(target[1], holding(array), params)
 
-    result = emulate(kernel, (len(expected), dtype), chip=rng.choice(CHIPS))
+    result = emulate(kernel, (len(expected), dtype), chip=rng.pick(CHIPS))
     assert (result.checks, numbers(result.outputs[0])) == ([], expected)
 
 
@@ -88,7 +88,7 @@ def test_data_copy_pad_out(seed):
 )
 def test_atomic_stores_from_several_cores(dtype, turn_on, combine):
     rng, dtype = seeded(dtype), np.dtype(dtype)
-    initial, *shares = (sample(rng, 32, dtype, special=False) for _ in range(4))
+    initial, *shares = (sample(rng, dtype, 32, special=False) for _ in range(4))
     expected = numbers(initial)
     for share in shares:
         pairs = zip(expected, numbers(share), strict=True)
@@ -109,7 +109,7 @@ def test_tensor_lists(seed):
     rng = seeded(seed)
     count, rank = rng.randint(1, 5), rng.randint(1, 4)
     shapes = [[rng.randint(0, 2**40) for _ in range(rank)] for _ in range(count)]
-    addresses = [rng.getrandbits(48) for _ in shapes]
+    addresses = [rng.bits(48) for _ in shapes]
     words = [8 + 8 * count * (1 + rank)]
     for index, shape in enumerate(shapes):
         words += [rank + 2**32 * index, *shape]
@@ -130,13 +130,15 @@ def test_tensor_lists(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_broadcast(chip, dtype, source, seed):
     rng = seeded(chip, dtype, source, seed)
-    rows = rng.choice([2, 9, rng.randint(2, 300)])
+    rows = rng.pick([2, 9, rng.randint(2, 300)])
     columns = 32 * rng.randint(1, 3) if source == "row" or seed == 0 else rng.randint(2, 70)
+    if source == "same" and dtype == "f4":
+        rows = min(rows, 24_000 // columns)  # Both tensors must fit in the Unified Buffer.
     shape = (
         rows if source in ("column", "same") else 1,
         columns if source in ("row", "same") else 1,
     )
-    array = sample(rng, shape[0] * shape[1] + 32, dtype, special=False)
+    array = sample(rng, dtype, shape[0] * shape[1] + 32, special=False)
     values = numbers(array)
     cells = itertools.product(range(rows), range(columns))
     expected = [values[r % shape[0] * shape[1] + c % shape[1]] for r, c in cells]

@@ -58,13 +58,13 @@ def test_functions_of_one(name, chip, dtype):
 @pytest.mark.parametrize("chip", CHIPS)
 def test_functions_of_two(chip):
     rng = seeded(chip)
-    a, b = (sample(rng, 100, "i2") for _ in range(2))
+    a, b = (sample(rng, "i2", 100) for _ in range(2))
     assert run("Xor", chip, [a, b]) == [x ^ y for x, y in zip(numbers(a), numbers(b), strict=True)]
-    x = sample(rng, 100, F32, special=False)
+    x = sample(rng, F32, 100, special=False)
     assert run("Swish", chip, [x, 1.5]) == [rounded(v * sigmoid(1.5 * v), F32) for v in numbers(x)]
     assert run("Power", chip, [x, 3.0]) == [rounded(v**3, F32) for v in numbers(x)]
     assert run("Power", chip, [3.0, x]) == [rounded(3**v, F32) for v in numbers(x)]
-    bases, powers = (sample(rng, 100, "i4", special=False) // n for n in (10, 2))
+    bases, powers = (sample(rng, "i4", 100, special=False) // n for n in (10, 2))
     pairs = zip(numbers(bases), numbers(powers), strict=True)
     expected = [rounded(b ** abs(p) if p >= 0 or abs(b) == 1 else 0, "i4") for b, p in pairs]
     assert run("Power", chip, [bases, powers]) == expected

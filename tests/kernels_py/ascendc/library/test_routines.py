@@ -20,7 +20,7 @@ def test_reducing_along_an_axis(chip, pattern, kind):
     rng = seeded(chip, pattern, kind)
     rows, columns = rng.randint(1, 12), rng.randint(1, 20)
     pitch = columns + -columns % 8 * (chip == "910b")
-    array = sample(rng, rows * pitch, F32, special=False)
+    array = sample(rng, F32, rows * pitch, special=False)
     table = [numbers(array[r * pitch :][:columns]) for r in range(rows)]
     expected = [*map(FOLDS[kind], table if pattern == "AR" else zip(*table, strict=True))]
 

@@ -9,8 +9,8 @@ import pytest
 from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.arithmetic import OPERATIONS
 from kernels_py.core.dtypes import BF16, BOOL, F16, F32, I8, I16, I32, I64, U16, U32
-from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
-from support.scalar_model import is_float, numbers, rounded
+from support.registers import Reg, lanes, mask, register, result_of, scoped, spelt
+from support.scalar_model import is_float, numbers, rounded, sample, seeded
 
 ALL = mask([True] * 256)
 
@@ -110,7 +110,7 @@ def draw(rng, name, dtype, count):
         if letter in "Dd":
             column = rng.integers(-2, 8 * dtype.itemsize + 3, count).astype(f"i{dtype.itemsize}")
         else:
-            column = elements(rng, dtype, count)
+            column = sample(rng, dtype, count)
         columns.append(column if letter in "RD" else column[:1].repeat(count))
     return columns
 
@@ -154,7 +154,7 @@ def test_a_defined_lane_does_not_depend_on_undefined_ones(name):
         *holes, unsure = rng.random((len(columns) + 1, count)) < 0.15
         holes = [h & (f in "RD") for h, f in zip(holes, OPERATIONS[name].form, strict=True)]
         got = issue(name, dtype, columns, mask(on, unsure), undefined=holes)
-        others = [np.where(h, elements(rng, c.dtype, count), c) for h, c in zip(holes, columns)]  # noqa: B905
+        others = [np.where(h, sample(rng, c.dtype, count), c) for h, c in zip(holes, columns)]  # noqa: B905
         again = issue(name, dtype, others, mask(on ^ unsure))
         spoilt = unsure | (on & np.any(holes, axis=0))
         for first, second, may_be_undefined in zip(got, again, spoilt, strict=True):
@@ -162,7 +162,7 @@ def test_a_defined_lane_does_not_depend_on_undefined_ones(name):
 
 
 def test_not_inverts_the_bits_of_a_float():
-    values = elements(seeded(), F32)
+    values = sample(seeded(), F32)
     got = result_of(lambda: Reg.Not(F32, register(values), ALL))
     assert lanes(got, U32) == [2**32 - 1 - bits for bits in numbers(values.view(U32))]
 
@@ -225,7 +225,7 @@ def test_what_the_control_register_makes_saturate(name, dtype, value, usual, sat
 
 @pytest.mark.parametrize("dtype", [I32, U32])
 def test_mull_gives_both_words_of_the_product(dtype):
-    a, b = elements(seeded("a"), dtype), elements(seeded("b"), dtype)
+    a, b = sample(seeded("a"), dtype), sample(seeded("b"), dtype)
     low, high = result_of(lambda: Reg.Mull(dtype, register(a), register(b), ALL))
     words = zip(lanes(low, U32), lanes(high, dtype), strict=True)
     assert [(top << 32) + bottom for bottom, top in words] == [

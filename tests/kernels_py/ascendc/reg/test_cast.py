@@ -8,8 +8,8 @@ import pytest
 from kernels_py.ascendc import control
 from kernels_py.ascendc.reg.cast import CONVERSIONS, CastTrait
 from kernels_py.core.dtypes import BF16, F16, F32, I8, I16, I32, U8
-from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
-from support.scalar_model import TO_INTEGER, is_float, numbers, rounded
+from support.registers import Reg, lanes, mask, register, result_of, scoped, spelt
+from support.scalar_model import TO_INTEGER, is_float, numbers, rounded, sample, seeded
 
 ALL = mask([True] * 256)
 LAYOUTS = ["ZERO", "ONE", "TWO", "THREE"]
@@ -39,7 +39,7 @@ def test_each_lane_agrees_with_the_scalar_model(source, target):
         ratio = max(given, made) // min(given, made)
         place = int(rng.integers(ratio))
         values, on, holes = (
-            elements(rng, source, given),
+            sample(rng, source, given),
             *(rng.random((2, given)) < [[0.85], [0.1]]),
         )
         trait = CastTrait(LAYOUTS[place], saturation, mode)
@@ -100,7 +100,7 @@ def test_what_the_chip_lacks_is_out_of_range(source, target, trait, fault):
     "mode", ["CAST_RINT", "CAST_ROUND", "CAST_FLOOR", "CAST_CEIL", "CAST_TRUNC"]
 )
 def test_truncate_rounds_to_a_whole_number(dtype, mode):
-    values = elements(seeded(mode), dtype)
+    values = sample(seeded(mode), dtype)
     got = lanes(result_of(lambda: Reg.Truncate(dtype, mode, register(values), ALL)), dtype)
     want = [TO_INTEGER[mode](Fraction(x)) if math.isfinite(x) else x for x in numbers(values)]
     np.testing.assert_array_equal(got, np.array(want, float))

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from kernels_py.core.dtypes import F16, F32, I8, I16, I32, I64, U8, U16, U32, U64
-from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded, spelt
-from support.scalar_model import is_float, numbers, rounded
+from support.registers import Reg, lanes, mask, register, result_of, scoped, spelt
+from support.scalar_model import is_float, numbers, rounded, sample, seeded
 
 
 def holed(key, dtype, count=None):
     """A register, and its lanes with None for the undefined ones."""
     rng = seeded(key, dtype.name)
-    values = elements(rng, dtype, count)
+    values = sample(rng, dtype, count)
     made = register(values, rng.random(len(values)) < 0.15)
     return made, lanes(made, dtype)
 
@@ -23,7 +23,7 @@ def holed(key, dtype, count=None):
     ("dtype", "count"), [(I8, 256), (U16, 128), (I32, 64), (I64, 32), (U64, 64)]
 )
 def test_duplicate(dtype, count):
-    values, on = elements(seeded(count), dtype, count), seeded().random(count) < 0.5
+    values, on = sample(seeded(count), dtype, count), seeded().random(count) < 0.5
     first, registers = int(values[0]), values.nbytes // 256
     whole, masked, copied = result_of(
         lambda: (
@@ -142,7 +142,7 @@ def test_reductions(kind, dtype, count):
     for attempt, share in enumerate([0, 0.05, 0.5, 1, 1, 0.7]):
         rng = seeded(kind, dtype.name, attempt)
         values = (
-            elements(rng, dtype, count) if attempt < 4 else rng.normal(0, 50, count).astype(dtype)
+            sample(rng, dtype, count) if attempt < 4 else rng.normal(0, 50, count).astype(dtype)
         )
         on = rng.random(count) < share
         # Whatever a disabled lane holds is no matter.

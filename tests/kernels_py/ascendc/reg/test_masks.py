@@ -7,8 +7,8 @@ import pytest
 from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.core.dtypes import F32, I32, I64, U8, U16, U32, U64
 from support.emulated import contents, holding
-from support.registers import Reg, elements, flags, lanes, mask, register, result_of, scoped, seeded
-from support.scalar_model import numbers
+from support.registers import Reg, flags, lanes, mask, register, result_of, scoped
+from support.scalar_model import numbers, sample, seeded
 
 WIDTHS = [U8, U16, U32, U64]
 
@@ -54,8 +54,8 @@ def test_comparisons(relation):
     for dtype, count in [*((each, 256 // each.itemsize) for each in NUMBERS), (I64, 64)]:
         rng = seeded(relation, dtype.name)
         a, b, holes = (
-            elements(rng, dtype, count),
-            elements(rng, dtype, count),
+            sample(rng, dtype, count),
+            sample(rng, dtype, count),
             rng.random(count) < 0.1,
         )
         gate, on = doubtful(rng, count)
@@ -137,7 +137,7 @@ def test_interleaving_goes_by_groups_of_bits(dtype):
     ("dist", "twice_the_step"), [("DIST_NORM", 2), ("DIST_US", 1), ("DIST_DS", 4)]
 )
 def test_loading(dist, twice_the_step):
-    memory = elements(seeded(dist), U8, 96)
+    memory = sample(seeded(dist), U8, 96)
     got = result_of(lambda: Reg["LoadAlign<MaskDist>"](holding(memory).address, 32, dist))
     word = int.from_bytes(memory[32:].tobytes(), "little")
     assert flags(got) == [bool(word >> at * twice_the_step // 2 & 1) for at in range(256)]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from kernels_py.ascendc.reg.distributions import LOADS, STORES
 from kernels_py.core.dtypes import I8, I16, I64, U8, U16, U32, U64, UNSIGNED_OF_SIZE
 from support.emulated import contents, holding
-from support.registers import Reg, elements, lanes, mask, register, result_of, scoped, seeded
-from support.scalar_model import numbers
+from support.registers import Reg, lanes, mask, register, result_of, scoped
+from support.scalar_model import numbers, sample, seeded
 
 ALL = mask([True] * 256)
 
@@ -37,7 +37,7 @@ def test_aligned_loads(dist, nbytes):
     """Past the end of the buffer they get undefined lanes."""
     kind, dtype = kind_and_type(dist)
     memory, count, block = (
-        elements(seeded(dist), dtype, nbytes // dtype.itemsize),
+        sample(seeded(dist), dtype, nbytes // dtype.itemsize),
         256 // dtype.itemsize,
         32 // dtype.itemsize,
     )
@@ -63,10 +63,10 @@ def test_aligned_loads(dist, nbytes):
 def test_aligned_stores(dist, leading):
     kind, dtype = kind_and_type(dist)
     rng, count = seeded(dist, leading), 256 // dtype.itemsize
-    first, second = (register(elements(rng, dtype), rng.random(count) < 0.1) for _ in "ab")
+    first, second = (register(sample(rng, dtype), rng.random(count) < 0.1) for _ in "ab")
     on = np.arange(count) < rng.integers(count) if leading else rng.random(count) < 0.5
     stored = UNSIGNED_OF_SIZE[dtype.itemsize // {"PACK": 2, "PACK4": 4}.get(kind, 1)]
-    memory, skip = elements(rng, stored, 576 // stored.itemsize), 32 // stored.itemsize
+    memory, skip = sample(rng, stored, 576 // stored.itemsize), 32 // stored.itemsize
     want, values = numbers(memory), lanes(first, dtype)
     if kind == "INTLV":
         values = [x for pair in zip(values, lanes(second, dtype), strict=True) for x in pair]
@@ -78,7 +78,7 @@ def test_aligned_stores(dist, leading):
 
 
 def test_two_registers_are_stored_under_the_mask_of_their_words():
-    values, on = elements(seeded(), I64, 64), seeded().random(64) < 0.5
+    values, on = sample(seeded(), I64, 64), seeded().random(64) < 0.5
     arguments = register(values), 0, mask(on), "RegTraitNumTwo"
     got = after(np.ones(64, I64), lambda at: Reg.StoreAlign(I64, at, *arguments))
     assert got == [x if bit else 1 for x, bit in zip(numbers(values), on, strict=True)]
@@ -112,7 +112,7 @@ def test_each_distribution_has_its_alignment(dist, multiple):
 def test_blocks_at_a_stride(dtype, stride):
     rng, block = seeded(dtype.name, stride), 32 // dtype.itemsize
     # The last block lies outside the buffer, which is no fault while its lanes are off.
-    memory, values = elements(rng, dtype, block * (2 + 6 * stride)), elements(rng, dtype)
+    memory, values = sample(rng, dtype, block * (2 + 6 * stride)), sample(rng, dtype)
     on = (rng.random(8 * block) < 0.3) & np.repeat([1, 1, 0, 1, 1, 1, 1, 0], block).astype(bool)
     places = [(1 + lane // block * stride) * block + lane % block for lane in range(8 * block)]
     got = result_of(
@@ -150,7 +150,7 @@ def indices(picks, index_type):
 def test_gather(dtype, index_type, count):
     rng, target = seeded(dtype.name, count), U16 if dtype == U8 else dtype
     memory, picks, on = (
-        elements(rng, dtype, 96),
+        sample(rng, dtype, 96),
         rng.integers(110, size=count),
         rng.random(count) < 0.8,
     )
@@ -175,7 +175,7 @@ def test_gather_does_not_extend_the_sign_of_a_byte():
 def test_scatter(dtype, index_type, count, in_order):
     """Where two lanes with different values meet, either may win."""
     rng, lane = seeded(dtype.name, count), U16 if dtype == U8 else dtype
-    memory, values = elements(rng, dtype, 256), elements(rng, lane, count)
+    memory, values = sample(rng, dtype, 256), sample(rng, lane, count)
     picks = np.arange(count) if in_order else rng.integers(256, size=count)
     on = np.arange(count) < count - 5 if in_order else rng.random(count) < 0.8
     want = numbers(memory)
@@ -225,7 +225,7 @@ def stream(dtype, source, target, counts, finish=True):
 )
 def test_unaligned_streams(dtype, source, target, lengths, finish):
     """Without the closing call, what lies past the last whole block is lost."""
-    size, memory = dtype.itemsize, elements(seeded(), dtype, 1100)
+    size, memory = dtype.itemsize, sample(seeded(), dtype, 1100)
     counts = [length // size for length in lengths]
 
     def stores(address):
@@ -268,7 +268,7 @@ def test_the_documented_unaligned_round_trip(shared):
 @pytest.mark.parametrize("dtype", [U8, U16, U32], ids=str)
 def test_squeezed_lanes_are_appended(dtype):
     rng, count = seeded(dtype.name), 256 // dtype.itemsize
-    rows = [(elements(rng, dtype), rng.random(count) < share) for share in (0.3, 0, 1, 0.1)]
+    rows = [(sample(rng, dtype), rng.random(count) < share) for share in (0.3, 0, 1, 0.1)]
     kept = [x for values, on in rows for x in numbers(values[on])]
 
     def stores(base):

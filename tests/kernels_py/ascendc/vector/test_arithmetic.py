@@ -94,7 +94,7 @@ def giving(formula, dtype):
 
 
 def scalar(rng, dtype):
-    return numbers(sample(rng, 1, dtype))[0]
+    return numbers(sample(rng, dtype, 1))[0]
 
 
 @pytest.mark.parametrize("name", [*OF_ONE, *OF_TWO])
@@ -108,7 +108,7 @@ def test_exact_calls_on_tensors(name):
 @pytest.mark.parametrize("name", ["Adds", "Subs", "Muls", "Maxs", "Mins"])
 def test_a_scalar_on_either_side(name):
     for rng, chip, dtype, kind in cases(name):
-        operands = [dtype, scalar(rng, dtype)][:: rng.choice([1, -1]) if chip == "950" else 1]
+        operands = [dtype, scalar(rng, dtype)][:: rng.pick([1, -1]) if chip == "950" else 1]
         check_lanewise(rng, name, giving(OF_TWO[name[:3]], dtype), dtype, operands, chip, kind)
 
 
@@ -194,7 +194,7 @@ def test_not():
 def test_shifts(name):
     for rng, chip, dtype, kind in cases(name):
         bits = 8 * dtype.itemsize
-        places = rng.choice([0, 1, rng.randrange(bits), bits, bits + (chip == "950")])
+        places = rng.pick([0, 1, rng.randint(0, bits - 1), bits, bits + (chip == "950")])
         left = partial(shift_left, bits=bits, signed=dtype.kind == "i" and chip == "950")
         formula = left if name == "ShiftLeft" else operator.rshift
         check_lanewise(rng, name, giving(formula, dtype), dtype, [dtype, places], chip, kind)
@@ -226,7 +226,7 @@ def test_the_910b_counts_a_32_bit_and_in_16_bit_units():
 @pytest.mark.parametrize("dtype", ["f2", "f4", "i4"])
 def test_a_running_result_in_the_second_source(name, dtype):
     rng, width = seeded(name, dtype), 256 // np.dtype(dtype).itemsize
-    total, rows = sample(rng, width, dtype, False), sample(rng, 5 * width, dtype, False)
+    total, rows = sample(rng, dtype, width, False), sample(rng, dtype, 5 * width, False)
     expected = numbers(total)
     for index, value in enumerate(numbers(rows)):
         if index % width < 50:

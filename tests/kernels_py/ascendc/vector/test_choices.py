@@ -31,7 +31,7 @@ F32 = np.dtype("f4")
 @pytest.mark.parametrize("with_scalar", [False, True])
 def test_compare(chip, mode, kind, with_scalar):
     rng = seeded(chip, mode, kind, with_scalar)
-    dtype = np.dtype(rng.choice(["f2", "f4", "i4"][: 2 + (mode == "EQ" or chip == "950")]))
+    dtype = np.dtype(rng.pick(["f2", "f4", "i4"][: 2 + (mode == "EQ" or chip == "950")]))
     size, width = dtype.itemsize, 256 // dtype.itemsize
     form = draw_form(rng, width, kind)
     repeats = form.lanes[-1][0] + 1
@@ -39,7 +39,7 @@ def test_compare(chip, mode, kind, with_scalar):
         form.lanes = [divmod(k, width) for k in range(repeats * width)]
         form.mask = repeats * width if kind == "count" else form.mask
     steps = [draw_strides(rng, form, size, width) for _ in range(2)]
-    arrays = [sample(rng, 1100, dtype) for _ in steps]
+    arrays = [sample(rng, dtype, 1100) for _ in steps]
     left, right = map(numbers, arrays)
     bits = 0
     for r, i in form.lanes:
@@ -85,8 +85,8 @@ def test_select(chip, mode, kind, dtype):
     width = 256 // size
     form = draw_form(rng, width, kind)
     steps = [draw_strides(rng, form, size, width, n == 0) for n in range(3)]
-    arrays = [sample(rng, 1100, dtype) for _ in steps]
-    choices = sample(rng, 48, "u1")
+    arrays = [sample(rng, dtype, 1100) for _ in steps]
+    choices = sample(rng, "u1", 48)
     bits = int.from_bytes(choices.tobytes(), "little")
     expected, first, second = map(numbers, arrays)
     for r, i in form.lanes:

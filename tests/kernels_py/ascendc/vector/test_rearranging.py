@@ -105,7 +105,7 @@ def test_gather_mask(chip, dtype, pattern, counted):
     rng, size = seeded(chip, dtype, pattern, counted), dtype.itemsize
     width = rng.randint(1, 200) if counted else 256 // size
     params = ac.GatherMaskParams(*[rng.randint(*span) for span in ((0, 2), (1, 3), (0, 9), (0, 1))])
-    octets = sample(rng, 96, "u1")
+    octets = sample(rng, "u1", 96)
     bits = int.from_bytes(octets.tobytes(), "little")
 
     def keeps(r, i):
@@ -129,7 +129,7 @@ def test_gather_mask(chip, dtype, pattern, counted):
 def test_gather(chip, dtype, kind):
     rng, size = seeded(chip, dtype, kind), dtype.itemsize
     form, stride = draw_form(rng, 256 // size, kind), 8 if kind == "count" else 10
-    picks = [rng.randrange(90) for _ in range(384)]
+    picks = [rng.randint(0, 89) for _ in range(384)]
     expected = [0] * 500
     for r, i in form.lanes:
         expected[address(r, i, size, 1, stride)] = 3 + picks[r * 256 // size + i]
@@ -194,8 +194,8 @@ def test_moving_channels(to_last):
 def test_trans_data_to_5hd(dtype, lists, repeats):
     rng, dtype = seeded(dtype, lists, repeats), np.dtype(dtype)
     block, to_high, from_high = 32 // dtype.itemsize, rng.random() < 0.5, rng.random() < 0.5
-    targets, sources = rng.sample(range(16), 16), [rng.randrange(30) for _ in range(16)]
-    array = sample(rng, 40 * block, dtype)
+    targets, sources = rng.permutation(16).tolist(), [rng.randint(0, 29) for _ in range(16)]
+    array = sample(rng, dtype, 40 * block)
     source, expected = numbers(array), [0] * 48 * block
     for r in [1] if repeats == 1 else range(repeats):
         for row, column in itertools.product(range(16), range(min(block, 16))):

@@ -26,9 +26,7 @@ F32 = np.dtype("f4")
 
 def values_of(rng, count, dtype):
     """With ties, and with sums that depend on their order."""
-    return np.array(
-        [rng.randint(1, 300) * rng.choice([1 / 7, -1 / 3]) for _ in range(count)], dtype
-    )
+    return np.array([rng.randint(1, 300) * rng.pick([1 / 7, -1 / 3]) for _ in range(count)], dtype)
 
 
 def tree(terms, dtype):
@@ -68,7 +66,7 @@ def repeats_of(rng, form, dtype, step):
 )
 def test_pairs_blocks_and_repeats(chip, form_kind, name):
     rng = seeded(chip, form_kind, name)
-    dtype, stride = np.dtype(rng.choice(["f2", "f4"])), rng.randint(1, 3)
+    dtype, stride = np.dtype(rng.pick(["f2", "f4"])), rng.randint(1, 3)
     width = 256 // dtype.itemsize
     length = {"P": 2, "B": width // 8, "W": width}[name[0]]
     form = draw_form(rng, width, form_kind)

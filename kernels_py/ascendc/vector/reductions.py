@@ -25,7 +25,7 @@ from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
-from kernels_py.core.dtypes import F16, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
+from kernels_py.core.dtypes import F16, FLOATS, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up
 from kernels_py.core.pipes import V
@@ -136,12 +136,16 @@ def _by_repeats(core: Core, kind: str, table: Array, live: Array) -> tuple[Array
 def _down_lanes(core: Core, kind: str, table: Array, live: Array) -> tuple[Array, int]:
     """The 950 keeps each lane's best so far, which a saturated NaN puts back to zero.
 
-    It finds the index with a Compare, to which the two zeros are equal.
+    That starts as the worst finite value. It finds the index with a Compare, to which the two
+    zeros are equal.
     """
+    better = maximum if kind == "MAX" else minimum
+    if table.dtype in FLOATS:
+        limits = np.finfo(table.dtype)
+        table = better(table, np.full_like(table, limits.min if kind == "MAX" else limits.max))
     if table.dtype != F16 or not control.saturates_floats(core.control):
         best, (place,) = extremes(core, kind, table.reshape(1, -1), live.ravel(), either_zero=True)
         return best, int(place)
-    better = maximum if kind == "MAX" else minimum
     places = np.arange(table.size).reshape(table.shape)
     held, held_at = control.saturated(table[0]), places[0]
     for row, row_at in zip(table[1:], places[1:], strict=True):

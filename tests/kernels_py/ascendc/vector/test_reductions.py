@@ -211,6 +211,16 @@ def test_the_extreme_along_an_axis_saturates(name, sign):
     assert after(call, [np.zeros(16, "f2"), np.full(16, sign * np.inf, "f2")])[0] == sign * 65504
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+@pytest.mark.parametrize(("name", "sign"), [("ReduceMax", -1), ("ReduceMin", 1)])
+def test_the_950_starts_from_the_worst_finite_value(name, sign, dtype):
+    def extreme(chip):
+        values = [np.zeros(16, dtype), np.full(200, sign * np.inf, dtype), np.zeros(64, dtype)]
+        return after(lambda *tensors: CALLS[name](*tensors, 200, False), values, chip)[0]
+
+    assert (extreme("910b"), extreme("950")) == (sign * np.inf, sign * np.finfo(dtype).max)
+
+
 def test_only_enabled_lanes_must_be_defined():
     def kernel():
         partly, sums = empty(64, F32), empty(16, F32)

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from ascdiff.errors import Unavailable
-from ascdiff.source import debug_info
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 from ascdiff.source.decoders import Decoder, Token, build_decoder
+from ascdiff.source.sites import site, users_sites
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.core import machine
 from kernels_py.core.aicore import Core
@@ -168,9 +168,7 @@ class Runtime:
         place, name = tokens[:named], tokens[named].text.decode()
         if place and place[0].kind == "F":
             function = place[1].text.decode(errors="replace")
-            self._sites[key] = debug_info.site(
-                os.fsdecode(place[0].text), place[0].number, function
-            )
+            self._sites[key] = site(os.fsdecode(place[0].text), place[0].number, function)
         else:
             self._frames[key] = place
         call = self._own_calls.get(name) or CALLS.get(name)
@@ -189,7 +187,7 @@ class Runtime:
         if not frames:
             return [Site("", 0, "")]
         path = self._libraries[frames[0].address].path
-        return debug_info.users_sites(path, tuple(frame.number for frame in frames))
+        return users_sites(path, tuple(frame.number for frame in frames))
 
     def _crash(self, message: str, detail: object = None) -> None:
         self.crashed = self._signature in self._frames

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascdiff.errors import CompileError, Unsupported
-from ascdiff.source import debug_info
+from ascdiff.source import struct_layouts
 from ascdiff.source.bridge import runtime_for
 from ascdiff.source.cache import cached
 from ascdiff.source.compiler import RUNTIME, Compiler, ToolFailed
@@ -42,12 +42,12 @@ def build(program: Program, compiler: Compiler) -> Build:
 
     def fill(folder: Path) -> None:
         compile_into(folder, name, text, compiler)
-        structs = debug_info.tiling_structs(folder / LIBRARY)
+        structs = struct_layouts.tiling_structs(folder / LIBRARY)
         (folder / _STRUCTS).write_text(json.dumps(structs))
 
     options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
     # The reader of the structs is part of what made the entry.
-    reader = Path(debug_info.__file__).read_bytes()
+    reader = Path(struct_layouts.__file__).read_bytes()
     folder = cached([text, compiler.identity, *options, reader], fill)
     packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
     return Build(program, text, folder / LIBRARY, packer)
@@ -68,7 +68,7 @@ def packer_of(program: Program, compiler: Compiler) -> Packer:
             compiler.run(*options, "-x", "c++-cpp-output", "-", "-o", structs, text=text)
         except ToolFailed:
             raise cause from None
-        return Packer(program.recipe.kernel.name, debug_info.tiling_structs(structs))
+        return Packer(program.recipe.kernel.name, struct_layouts.tiling_structs(structs))
 
 
 def compile_into(

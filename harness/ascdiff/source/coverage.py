@@ -12,7 +12,7 @@ from ascdiff.source.bridge import Library, Runtime
 from ascdiff.source.build import LIBRARY, Build, compile_into
 from ascdiff.source.compiler import Compiler, ToolFailed, run_tool
 from ascdiff.source.cpp_text import function_lines
-from ascdiff.source.debug_info import is_our_header
+from ascdiff.source.sites import is_our_header
 from ascdiff.spec import Kernel
 from ascdiff.summary import FileCoverage
 

@@ -5,8 +5,8 @@ import re
 from ascdiff.errors import BadInput, CompileError, Unsupported
 from ascdiff.source import vendor
 from ascdiff.source.cpp_text import by_file
-from ascdiff.source.debug_info import is_our_header
 from ascdiff.source.recipe import IDENTIFIER
+from ascdiff.source.sites import is_our_header
 
 _LONGEST_MESSAGE = 60
 _NAME = r"'(?:\w+::)*(?P<name>\w+)'"

@@ -14,10 +14,10 @@ from ascdiff.errors import BadInput, CompileError, SpecError, Unsupported
 from ascdiff.source import installed_tree, template_keys, vendor
 from ascdiff.source.compiler import HEADERS, PORTABLE, Compiler, ToolFailed
 from ascdiff.source.cpp_text import by_file, code_of, split_arguments, without_launches
-from ascdiff.source.debug_info import is_our_header
 from ascdiff.source.encodings import check_encoding
 from ascdiff.source.host_tiling import HostTiling, family_headers, host_files
 from ascdiff.source.recipe import IDENTIFIER, Recipe, macros_of
+from ascdiff.source.sites import is_our_header
 
 _ARCHITECTURES = {
     "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",

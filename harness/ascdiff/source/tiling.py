@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ascdiff.errors import SpecError
-from ascdiff.source.debug_info import Shape
+from ascdiff.source.struct_layouts import Shape
 from kernels_py.core.dtypes import DTYPES
 
 _Store = Callable[[bytearray, int, Any], None]
@@ -25,7 +25,7 @@ class _Misfit(Exception):
 
 class Packer:
     def __init__(self, kernel: str, structs: Mapping[str, Sequence[Shape]]) -> None:
-        """`structs` is as `debug_info.tiling_structs` gives it."""
+        """`structs` is as `struct_layouts.tiling_structs` gives it."""
         self._kernel = kernel
         read = structs["read"]
         # A kernel may read a header first, or choose between structs as it runs.

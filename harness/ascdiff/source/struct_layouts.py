@@ -1,14 +1,11 @@
-"""What a build's debug information says: the lines of code addresses, and the layout of structs."""
+"""The layouts of tiling structs, read from a build's debug information."""
 
-import os
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ascdiff.source.compiler import PACKAGE, run_tool
-from kernels_py.core.faults import Site
+from ascdiff.source.compiler import run_tool
 
 Shape: TypeAlias = dict[str, Any]
 """A type, as JSON. It has a `size` and a `kind`: "signed", "unsigned", "bool" or "float"; a numpy
@@ -21,34 +18,6 @@ _HEAD = re.compile(r" <(\d+)><[0-9a-f]+>: Abbrev Number: \d+(?: \(DW_TAG_(\w+)\)
 _ATTRIBUTE = re.compile(r"DW_AT_(\w+)\s*: (?:\([^()\n]*\):? )*(.*)")
 _ENCODINGS = {2: "bool", 4: "float", 5: "signed", 6: "signed", 7: "unsigned", 8: "unsigned"}
 _HALVES = {"Float16<10>": "float16", "Float16<7>": "bfloat16"}
-
-
-@cache
-def _real(file: str) -> str:
-    return os.path.realpath(file) if file else file
-
-
-def site(file: str, line: int, function: str) -> Site:
-    """With the function's bare name, however the compiler spelt it."""
-    while (plainer := re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", function)) != function:
-        function = plainer
-    bare = function.removesuffix(" const").rpartition("::")[2].rpartition(" ")[2]
-    return Site(_real(file), line, bare)
-
-
-@lru_cache(maxsize=1024)
-def users_sites(library: Path, offsets: tuple[int, ...]) -> list[Site]:
-    """The lines of these addresses, without those in our own headers unless all are."""
-    lines = run_tool(["addr2line", "-fCe", library, *map(hex, offsets)]).splitlines()
-    sites = []
-    for function, place in zip(lines[::2], lines[1::2], strict=True):
-        found = re.fullmatch(r"(.*):(\d+)(?: \(discriminator \d+\))?", place)
-        sites.append(site(found[1], int(found[2]), function) if found else Site("", 0, ""))
-    return [each for each in sites if each.line and not is_our_header(each.file)] or sites
-
-
-def is_our_header(file: str) -> bool:
-    return file.startswith(f"{PACKAGE}/")
 
 
 def tiling_structs(library: Path) -> dict[str, list[Shape]]:

@@ -8,6 +8,7 @@ from random import Random
 from hypothesis.database import ExampleDatabase
 
 from ascdiff.campaign.alarm import Alarm
+from ascdiff.campaign.corner_search import CornerSearch
 from ascdiff.campaign.corpus import Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
@@ -18,7 +19,6 @@ from ascdiff.errors import InvalidCase, SpecError
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Outcome, Runner
 from ascdiff.spec import Kernel
-from ascdiff.tiling_search import CornerSearch
 
 _BATCH = 48
 _VARIED, _REUSED = 16, 12

@@ -14,8 +14,8 @@ from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
 from ascdiff.campaign.triage import Report, Triage
-from ascdiff.defects import is_runaway
 from ascdiff.errors import InvalidCase, SpecError
+from ascdiff.grouping import is_runaway
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Outcome, Runner
 from ascdiff.spec import Kernel

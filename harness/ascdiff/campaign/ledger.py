@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ascdiff import fixtures
 from ascdiff.campaign.plan import Update
-from ascdiff.defects import Signature, distinct, merit, signature
 from ascdiff.findings import Finding
+from ascdiff.grouping import Signature, distinct, merit, signature
 from ascdiff.summary import Summary
 
 

@@ -14,9 +14,9 @@ from ascdiff.campaign.choices import Finished, lowered, mutated
 from ascdiff.campaign.corpus import Choices
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.leash import Leash
-from ascdiff.defects import Signature, across_backends, is_runaway, merit, signature
 from ascdiff.errors import InvalidCase
 from ascdiff.findings import Finding
+from ascdiff.grouping import Signature, across_backends, is_runaway, merit, signature
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Runner
 from ascdiff.spec import Kernel

@@ -114,8 +114,8 @@ def _as_json(path: Path, result: "Replay") -> dict[str, object]:
 
 
 def _print_result(path: Path, result: "Replay") -> None:
-    from ascdiff.defects import across_backends
     from ascdiff.fixtures import Verdict
+    from ascdiff.grouping import across_backends
     from ascdiff.report.terminal import render, safe_text
 
     failed = result.verdict in (Verdict.FAILS_DIFFERENTLY, Verdict.FAILS_AGAIN)

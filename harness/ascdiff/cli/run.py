@@ -101,7 +101,7 @@ def _print_outcome(
     outcome: "Outcome", summary: "Summary", heading: str, sources: Path | None
 ) -> None:
     from ascdiff.cli.tables import remarks
-    from ascdiff.defects import across_backends
+    from ascdiff.grouping import across_backends
     from ascdiff.report.terminal import render
 
     for finding in across_backends(outcome.findings):

@@ -11,7 +11,7 @@ from ascdiff import builtin, fixtures
 from ascdiff.backends.base import Options
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.triage import Triage
-from ascdiff.defects import across_backends
+from ascdiff.grouping import across_backends
 from ascdiff.job import prepare, validate
 from ascdiff.loading import load_kernel
 from ascdiff.runner import Runner

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import ascdiff
-from ascdiff.builtin.tiles import element_type, ub_bytes
+from ascdiff.builtin.elements import element_type
+from ascdiff.builtin.tiles import ub_bytes
 from ascdiff.findings import Case
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import F32, I32, DType

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from ascdiff.builtin.tiles import element_type, ub_bytes
+from ascdiff.builtin.elements import element_type
+from ascdiff.builtin.tiles import ub_bytes
 from kernels_py.core.chips import ASCEND_910B, BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_up

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, Final, NamedTuple
 
 import ascdiff
-from ascdiff.builtin.tiles import element_type
+from ascdiff.builtin.elements import element_type
 from ascdiff.data import MAX_BYTES, check_size
 from ascdiff.findings import Case
 from ascdiff.launch import Reach

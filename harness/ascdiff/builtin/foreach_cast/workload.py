@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import ascdiff
-from ascdiff.builtin.tiles import element_type
+from ascdiff.builtin.elements import element_type
 from ascdiff.findings import Case
 from ascdiff.launch import Reach
 from kernels_py.core.chips import BLOCK, CHIPS, Chip

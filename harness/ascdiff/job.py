@@ -21,6 +21,7 @@ from ascdiff.findings import Case, Check, Finding
 from ascdiff.launch import Launch, Reach
 from ascdiff.layout import Layout, lay_out
 from ascdiff.spec import Kernel
+from ascdiff.validation import causes
 from kernels_py.core.chips import CHIPS, Chip
 
 
@@ -101,10 +102,7 @@ def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
     try:
         return json.loads(text), schema.defaults | schema.adapter.validate_json(text)
     except ValidationError as error:
-        # A misspelt field is both unknown and missing, and the first says more.
-        errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        causes = [_cause(each, schema) for each in errors]
-        raise InvalidCase(f"{kernel.name}: {'; '.join(causes[:3])}") from None
+        raise InvalidCase(f"{kernel.name}: {causes(error, schema.names)}") from None
 
 
 def case_fields(kernel: Kernel) -> tuple[str, ...]:
@@ -149,12 +147,3 @@ def _schema(kernel: Kernel) -> _Schema:
         adapter = TypeAdapter(with_config(ConfigDict(strict=True, extra="forbid"))(case_type))
     names = frozenset(each.name for each in parameters)
     return _Schema(adapter, defaults, names, tuple(types))  # type: ignore[arg-type]
-
-
-def _cause(error: Mapping[str, Any], schema: _Schema) -> str:
-    field = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        return f"unknown field {field!r} (the fields are {', '.join(schema.names)})"
-    if error["type"] == "missing":
-        return f"field {field!r} is missing"
-    return f"{field or 'case'}: {error['msg']}, got {json.dumps(error['input'], default=str):.60}"

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ascdiff.errors import BadInput
+from ascdiff.validation import causes
 
 
 class Stored(BaseModel):
@@ -48,10 +49,7 @@ def read(
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        # A misspelt field is both unknown and missing, and the first says more.
-        errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        causes = "; ".join(map(_cause, errors[:3]))
-        raise BadInput(f"{path}: this is not a {kind} ({causes})") from None
+        raise BadInput(f"{path}: this is not a {kind} ({causes(error)})") from None
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -80,12 +78,3 @@ def _parse(path: Path, kind: str, max_bytes: int | None) -> Any:
         raise BadInput(f"{path}: the file is truncated or is not UTF-8 ({error.reason})") from None
     except (RecursionError, ValueError) as error:
         raise BadInput(f"{path}: this is not a {kind} ({error})") from None
-
-
-def _cause(error: Mapping[str, Any]) -> str:
-    field = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        return f"unknown field {field!r}"
-    if error["type"] == "missing":
-        return f"field {field!r} is missing"
-    return f"{field}: {error['msg']}, got {json.dumps(error['input']):.60}"

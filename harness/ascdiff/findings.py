@@ -110,6 +110,8 @@ class Finding(Place):
     known: bool = False
     defect: str | None = None
     """The known defect that it matches. Set under `--no-known` too, where `known` is false."""
+    runaway: bool = False
+    """Whether the step budget ran out, which it does at any line of an endless loop."""
     call: str | None = None
     core: int | None = None
     pipe: str | None = None

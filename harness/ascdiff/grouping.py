@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from ascdiff.backends import EMULATED
 from ascdiff.findings import CHECKS, Check, Finding, Sighting
-from kernels_py.core.checks.hang import out_of_steps
 
 Signature: TypeAlias = tuple[str | int | None, ...]
 
@@ -30,21 +29,15 @@ order, so a race never spoils data there: beside a wrong output, it is a second 
 _FAMILY = {check: family[0] for family in _FAMILIES for check in family}
 _FAMILY |= {check: check for check in CHECKS if check not in _FAMILY}
 _CAUSES_FIRST = list(_FAMILY)
-_OUT_OF_STEPS = out_of_steps(0).message.partition("0")[0]
 
 
 def signature(finding: Finding) -> Signature:
     """What stays the same while a case shrinks."""
     if finding.defect:
         return finding.kernel, finding.defect
-    if is_runaway(finding):
+    if finding.runaway:
         return finding.kernel, finding.backend, finding.check
     return finding.kernel, finding.backend, finding.check, finding.file, finding.line
-
-
-def is_runaway(finding: Finding) -> bool:
-    """Whether the step budget ran out, which it does at any line of an endless loop."""
-    return finding.check == "hang" and finding.message.startswith(_OUT_OF_STEPS)
 
 
 def size(finding: Finding) -> tuple[bool, int, int, str]:

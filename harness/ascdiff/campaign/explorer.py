@@ -15,7 +15,6 @@ from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
 from ascdiff.campaign.triage import Report, Triage
 from ascdiff.errors import InvalidCase, SpecError
-from ascdiff.grouping import is_runaway
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Outcome, Runner
 from ascdiff.spec import Kernel
@@ -152,7 +151,7 @@ class Explorer:
             outcome = self._runner.run(job, record, count=False)
         self._triage.leash.watch(outcome)
         if leashed:  # That hang is reported already, and a short budget proves no other.
-            outcome.findings = [f for f in outcome.findings if f.defect or not is_runaway(f)]
+            outcome.findings = [f for f in outcome.findings if f.defect or not f.runaway]
         self._runner.count(job, outcome)
         if drawn.choices:
             self._steer(drawn, job, outcome)

@@ -16,7 +16,7 @@ from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.leash import Leash
 from ascdiff.errors import InvalidCase
 from ascdiff.findings import Finding
-from ascdiff.grouping import Signature, across_backends, is_runaway, merit, signature
+from ascdiff.grouping import Signature, across_backends, merit, signature
 from ascdiff.job import Job, blamed_on_spec, prepare
 from ascdiff.runner import Runner
 from ascdiff.spec import Kernel
@@ -71,7 +71,7 @@ class Triage:
     @property
     def has_new_runaway(self) -> bool:
         found = (lead.finding for lead in self._best.values())
-        return any(is_runaway(finding) and not finding.defect for finding in found)
+        return any(finding.runaway and not finding.defect for finding in found)
 
     def observe(self, findings: list[Finding], drawn: Drawn) -> None:
         """Reports at once what is new in a case's findings, and then shrinks it."""
@@ -79,7 +79,8 @@ class Triage:
         while self._waiting:
             key = self._waiting[0]  # It stays there meanwhile, so that it is not queued again.
             self._shrinks[key] += 1
-            if is_runaway(found := self._best[key].finding) and not found.defect:
+            found = self._best[key].finding
+            if found.runaway and not found.defect:
                 self._shrink_runaway(key)
             else:
                 self._shrink(key)

@@ -57,6 +57,7 @@ def test_a_fault_has_its_line_and_leaves_the_next_launch_clean(findings_of, faul
     assert (finding.check, finding.file) == (check, str(FAULTS))
     assert finding.line == line_marked(FAULTS, mark)
     assert words in finding.message
+    assert finding.runaway == (mark == "loop of calls")
     assert finding.function == {"recursion": "Descend", "no result": "Sign"}.get(mark, "Misbehave")
     # The output is the count in a global variable, so this also shows that it starts afresh.
     assert findings_of(fault, 1) == []

@@ -77,7 +77,7 @@ def prepare(
     arguments = {name: value for name, value in fields.items() if name in wanted}
     try:
         # References overflow and meet NaN on purpose.
-        with blamed_on_spec(kernel.file), np.errstate(all="ignore"):
+        with running_spec(kernel), np.errstate(all="ignore"):
             launch = kernel.function(Data(fields["seed"], limit), **arguments)
             if not isinstance(launch, Launch):
                 raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
@@ -110,6 +110,13 @@ def case_fields(kernel: Kernel) -> tuple[str, ...]:
 
 
 @contextmanager
+def running_spec(kernel: Kernel) -> Iterator[None]:
+    """Goes round every call of a spec's function, strategies or conditions."""
+    with kernel.neighbours, blamed_on_spec(kernel.file):
+        yield
+
+
+@contextmanager
 def blamed_on_spec(file: Path) -> Iterator[None]:
     """Shows an exception from a spec's own code as the spec's, at its line."""
     try:
@@ -135,7 +142,7 @@ class _Schema:
 @cache
 def _schema(kernel: Kernel) -> _Schema:
     chips = tuple(chip.name for chip in kernel.chips)
-    with blamed_on_spec(kernel.file):
+    with running_spec(kernel):
         _data, *parameters = inspect.signature(kernel.function).parameters.values()
         hints = get_type_hints(kernel.function, include_extras=True)
         types: dict[str, Any] = {each.name: hints.get(each.name, Any) for each in parameters}

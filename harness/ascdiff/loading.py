@@ -1,8 +1,6 @@
 """From KERNEL arguments to kernels."""
 
 import hashlib
-import os
-import pkgutil
 import shlex
 import sys
 from collections.abc import Sequence
@@ -13,10 +11,8 @@ from types import ModuleType
 from ascdiff import builtin
 from ascdiff.errors import BadInput, SpecError
 from ascdiff.job import blamed_on_spec
+from ascdiff.neighbours import Neighbours, neighbours_in
 from ascdiff.spec import Kernel
-
-_spec_folders: set[str] = set()
-"""Those that are on `sys.path` only because a spec is in them."""
 
 
 def load_kernels(arguments: Sequence[str] | None) -> list[Kernel]:
@@ -52,7 +48,8 @@ def _load(argument: str) -> list[Kernel]:
         )
     if not path.is_file():
         raise BadInput(f"{path}: no such file")
-    values = vars(_execute(path.resolve(), path.stat().st_mtime_ns)).items()
+    module, neighbours = _execute(path.resolve(), path.stat().st_mtime_ns)
+    values = vars(module).items()
     declared = {variable: value for variable, value in values if isinstance(value, Kernel)}
     if not declared:
         raise SpecError(f"{path} declares no kernel: decorate a function with @ascdiff.kernel(...)")
@@ -61,7 +58,7 @@ def _load(argument: str) -> list[Kernel]:
         names = ", ".join(kernel.name for kernel in declared.values())
         raise BadInput(f"{path} has no kernel {name!r}; it declares {names}")
     return [
-        kernel.loaded_by(f"{path.resolve()}::{kernel.name}")
+        kernel.loaded_by(f"{path.resolve()}::{kernel.name}").among(neighbours)
         for kernel in dict.fromkeys(declared.values())
         if kernel in chosen
     ]
@@ -73,26 +70,14 @@ def _builtin(name: str) -> Kernel:
 
 
 @cache
-def _execute(path: Path, _modified: int) -> ModuleType:
+def _execute(path: Path, _modified: int) -> tuple[ModuleType, Neighbours]:
     """Runs a spec as Python runs a script, so that it can import its neighbours."""
     name = f"ascdiff_spec_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    _offer_neighbours(path.parent)
-    with blamed_on_spec(path):
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    neighbours = neighbours_in(path.parent)
+    with neighbours, blamed_on_spec(path):
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    return module
-
-
-def _offer_neighbours(folder: Path) -> None:
-    """Two specs may each have a `reference.py`, and the second must not get the first's."""
-    if str(folder) not in sys.path:
-        _spec_folders.add(str(folder))
-        sys.path.append(str(folder))
-    others = _spec_folders - {str(folder)}
-    sys.path.sort(key=others.__contains__)
-    for neighbour in pkgutil.iter_modules([str(folder)]):
-        file = getattr(sys.modules.get(neighbour.name), "__file__", None)
-        if file and os.path.dirname(file.removesuffix(f"{os.sep}__init__.py")) in others:
-            for name in [name for name in sys.modules if name.partition(".")[0] == neighbour.name]:
-                del sys.modules[name]
+    return module, neighbours

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,7 @@ from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shift import work
 from ascdiff.errors import AscdiffError, Unavailable
 from ascdiff.loading import load_kernels
+from ascdiff.neighbours import neighbours_in
 from ascdiff.report.terminal import plain
 from ascdiff.spec import Kernel
 
@@ -65,7 +67,10 @@ class SpecItem(_Item):
 
     def __init__(self, *, kernel: Kernel, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.kernel = kernel
+        # pytest puts a test module's folder on the path, unless it is a package's.
+        folder = self.path.resolve().parent
+        on_path = {str(folder), str(self.path.parent)} & set(sys.path)
+        self.kernel = kernel.among(neighbours_in(folder)) if on_path else kernel
 
     def check(self, options: Options) -> str | None:
         option = self.config.option

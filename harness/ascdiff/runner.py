@@ -12,7 +12,7 @@ from ascdiff.backends.base import Backend, Options, Result, Skip
 from ascdiff.divergence import first_difference
 from ascdiff.errors import Unavailable
 from ascdiff.findings import Finding
-from ascdiff.job import Job, blamed_on_spec
+from ascdiff.job import Job, running_spec
 from ascdiff.spec import Kernel, Platform
 from ascdiff.summary import KernelSummary, KnownDefect, Summary, Tally
 
@@ -143,7 +143,7 @@ class Runner:
         return outcome
 
     def _matched(self, job: Job, finding: Finding) -> Finding:
-        with blamed_on_spec(job.kernel.file):
+        with running_spec(job.kernel):
             for defect in job.kernel.known:
                 # A card sees only symptoms, so it names the defect that the emulator saw.
                 if finding.defect == defect.name or defect.explains(finding, job.fields):

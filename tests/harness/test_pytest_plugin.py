@@ -45,6 +45,19 @@ def test_specs_and_fixtures_are_tests(tmp_path):
         assert expected in output
 
 
+def test_kernels_in_test_modules_import_their_own_neighbours(tmp_path):
+    for owner in ("first", "second"):
+        (tmp_path / owner).mkdir()
+        (tmp_path / owner / "reference.py").write_text(f"OWNER = {owner!r}")
+        (tmp_path / owner / f"test_{owner}.py").write_text(
+            "import ascdiff\n@ascdiff.kernel(port=lambda *_: None, chip='910b', cases={})\n"
+            f"def k(data):\n    import reference\n    assert reference.OWNER == {owner!r}\n"
+            "    return ascdiff.Launch(inputs=[], expect=[data.tensor(0, 'int8')])\n"
+        )
+    outcomes, _ = run_pytest(tmp_path, "--ascdiff-backend=emulator", "--ascdiff-examples=1")
+    assert outcomes == {"test_first.py::k": "PASSED", "test_second.py::k": "PASSED"}
+
+
 def test_an_unrelated_run_collects_and_imports_nothing_of_ours(tmp_path):
     (tmp_path / "fixtures").mkdir()
     (tmp_path / "fixtures/theirs.json").write_text('{"kernel": "rbf", "format": 1}')

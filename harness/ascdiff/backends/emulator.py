@@ -53,4 +53,5 @@ class EmulatorBackend(Backend):
                     raise
                 raise spec_error(error, innermost) from error
 
-        return emulate(job, self.name, job.layout, launch, record)
+        with job.kernel.neighbours:
+            return emulate(job, self.name, job.layout, launch, record)

@@ -14,7 +14,7 @@ from hypothesis.errors import Unsatisfiable
 from ascdiff.campaign.choices import BACKEND, Choice, Finished, Script, ScriptedProvider
 from ascdiff.errors import SpecError
 from ascdiff.findings import Case
-from ascdiff.job import blamed_on_spec
+from ascdiff.job import running_spec
 from ascdiff.launch import Reach
 from ascdiff.spec import Cases, Kernel, Platform, Strategies
 
@@ -40,7 +40,7 @@ class Drawer:
         kinds: list[tuple[Reach, Cases]] = [("real", kernel.cases)]
         if wide and kernel.wide is not None:
             kinds.append(("wide", kernel.wide))
-        with blamed_on_spec(kernel.file):
+        with running_spec(kernel):
             self._sources = [
                 (reach, platform.chip.name, self._checked(kind, platform))
                 for reach, kind in kinds
@@ -66,7 +66,7 @@ class Drawer:
 
         ScriptedProvider.scripts, ScriptedProvider.random = iter(scripts), random
         self._receive = keep
-        with blamed_on_spec(self._kernel.file), suppress(Finished, Unsatisfiable):
+        with running_spec(self._kernel), suppress(Finished, Unsatisfiable):
             self._generate()
         return drawn
 
@@ -87,7 +87,7 @@ class Drawer:
 
         ScriptedProvider.scripts, ScriptedProvider.random = iter([start.choices]), Random(0)
         self._receive = judge
-        with blamed_on_spec(self._kernel.file), suppress(Finished, _Holds):
+        with running_spec(self._kernel), suppress(Finished, _Holds):
             self._shrink()
         if errors:
             raise errors[0]

@@ -15,7 +15,7 @@ from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.shelf import Shelf
 from ascdiff.campaign.triage import Report, Triage
 from ascdiff.errors import InvalidCase, SpecError
-from ascdiff.job import Job, blamed_on_spec, prepare
+from ascdiff.job import Job, prepare, running_spec
 from ascdiff.runner import Outcome, Runner
 from ascdiff.spec import Kernel
 
@@ -59,7 +59,7 @@ class Explorer:
         key = f"{kernel.name} {[each.chip.name for each in platforms]} wide={plan.wide}"
         self._stored = Shelf(database, f"{key} corpus", random if plan.reuse else None)
         self._failures = Shelf(database, f"{key} failures", random if plan.reuse else None)
-        with blamed_on_spec(kernel.file):
+        with running_spec(kernel):
             self._searches = [
                 CornerSearch(kernel.tilings, platform, random.getrandbits(64))
                 for platform in platforms
@@ -120,7 +120,7 @@ class Explorer:
         """Searches as much as that many ordinary cases earn, and launches what is due."""
         for search in self._searches:
             started = time.process_time()
-            with self._alarm.exposed(), blamed_on_spec(self._kernel.file):
+            with self._alarm.exposed(), running_spec(self._kernel):
                 reached = list(search.advance(earned // len(self._searches)))
             self._launch_credit += (time.process_time() - started) * _LAUNCHING_TO_SEARCHING
             self.counts.tilings = sum(each.tilings for each in self._searches)

@@ -17,7 +17,7 @@ from ascdiff.campaign.leash import Leash
 from ascdiff.errors import InvalidCase
 from ascdiff.findings import Finding
 from ascdiff.grouping import Signature, across_backends, merit, signature
-from ascdiff.job import Job, blamed_on_spec, prepare
+from ascdiff.job import Job, prepare, running_spec
 from ascdiff.runner import Runner
 from ascdiff.spec import Kernel
 
@@ -178,7 +178,7 @@ class Triage:
             return None
         if (job.reach == "wide", job.layout.nbytes) > (best.reach == "wide", best.input_bytes):
             return None
-        with blamed_on_spec(self._kernel.file):
+        with running_spec(self._kernel):
             listed = [defect for defect in self._kernel.known if defect.name == best.defect]
             return job if all(defect.when(job.fields) for defect in listed) else None
 

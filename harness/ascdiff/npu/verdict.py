@@ -5,7 +5,7 @@ from enum import Enum
 
 from ascdiff.backends.base import Result
 from ascdiff.findings import Finding
-from ascdiff.job import Job, blamed_on_spec
+from ascdiff.job import Job, running_spec
 from ascdiff.npu.observation import Observation, same_outputs
 
 SYMPTOMS = ("mismatch", "unwritten")
@@ -71,7 +71,7 @@ def divergence(job: Job, backend: str, device: str, emulated: Result) -> Finding
 
 def as_known(job: Job, emulated: Result, findings: Sequence[Finding]) -> list[Finding]:
     """A device shows only symptoms, so they count as the defect that explains the emulator's."""
-    with blamed_on_spec(job.kernel.file):
+    with running_spec(job.kernel):
         names = [
             next(
                 (known.name for known in job.kernel.known if known.explains(each, job.fields)), None

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from ascdiff import fixtures
@@ -9,6 +7,7 @@ from ascdiff.job import prepare
 from ascdiff.loading import load_kernel
 from ascdiff.runner import Runner
 from ascdiff.spec import source_hash
+from support.fuzzing import require_compiler
 
 SOURCE = """#include "kernel_operator.h"
 using namespace AscendC;
@@ -32,10 +31,9 @@ def fill(data):
     return ascdiff.Launch(inputs=[], expect=[np.zeros(0)], step_budget=50)
 """
 
-pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
-
 
 def outcome(folder, pipes, mirrored=None, code=SOURCE):
+    require_compiler()
     source = folder / "fill.cpp"
     source.write_text(code)
     original = f"ascdiff.Original('here', 'fill.cpp', [{mirrored or source_hash(source)!r}])"

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from ascdiff.builtin.atvc_broadcast.tile import Tile
@@ -21,8 +19,7 @@ def tile_of(before, after, buffers):
     return Tile(F32, tiling.pattern, tiling.tile_a, tiling.tile_b, last_offset).case()
 
 
-def test_the_tiles_of_upstreams_tests_and_examples_pass(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_the_tiles_of_upstreams_tests_and_examples_pass(upstream):
     suites = [*upstream["kernel_tests"]["atvc"], upstream["tiling_tests"]["atvc"]]
     cases = [each for suite in suites for each in suite["cases"]]
     assert len(cases) == 13
@@ -71,8 +68,7 @@ def test_a_bad_case_is_refused_with_its_cause(fields, cause):
 
 
 def test_real_cases_keep_the_contract_and_reach_its_edges():
-    cases = [each.case for each in drawn(NAME, 600)]
-    tiles = [Tile.of(c["dtype"], c["src"], c["dst"], c["offset"]) for c in cases]
+    tiles = [Tile.of_case(each.case) for each in drawn(NAME, 600)]
     assert all(tile.is_real for tile in tiles)
     for pattern in Pattern:
         own = [tile for tile in tiles if tile.pattern is pattern]

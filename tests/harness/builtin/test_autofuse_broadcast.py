@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import pytest
@@ -18,11 +17,10 @@ def case(dtype, src, dst, **more):
 
 def tiles(count, wide=False):
     cases = [{"stride": 1, "tmp_bytes": None} | each.case for each in drawn(NAME, count, wide)]
-    return [Tile.of(*(each[field] for field in Tile._fields)) for each in cases]
+    return list(map(Tile.of_case, cases))
 
 
-def test_upstreams_kernel_tests_pass(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_upstreams_kernel_tests_pass(upstream):
     (suite,) = upstream["kernel_tests"]["autofuse_broadcast"]
     failures = {}
     for each in suite["cases"]:

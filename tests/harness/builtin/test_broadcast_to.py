@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import pytest
@@ -15,8 +14,7 @@ def case(src, dst, dtype="float32", **more):
     return {"dtype": dtype, "src": src, "dst": dst, **more}
 
 
-def test_the_shapes_of_upstreams_kernel_tests_pass_or_belong_to_another_kernel(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_the_shapes_of_upstreams_kernel_tests_pass_or_belong_to_another_kernel(upstream):
     passed, refusals = [], []
     for suite in upstream["kernel_tests"]["broadcast_to"]:
         for each in suite["cases"]:
@@ -28,8 +26,7 @@ def test_the_shapes_of_upstreams_kernel_tests_pass_or_belong_to_another_kernel(s
     assert (passed, refusals) == ([True] * 3, [True] * 17)
 
 
-def test_the_shapes_of_upstreams_tiling_tests_pass(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_the_shapes_of_upstreams_tiling_tests_pass(upstream):
     own = [
         each
         for each in upstream["derived"]["broadcast_to"]["cases"]

@@ -1,4 +1,3 @@
-import json
 from math import prod
 
 import pytest
@@ -16,8 +15,7 @@ def case(rows, cols, dtype="float32", **more):
     return {"dtype": dtype, "rows": rows, "cols": cols, **more}
 
 
-def test_the_shapes_of_upstreams_kernel_tests_pass_if_a_row_fits(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_the_shapes_of_upstreams_kernel_tests_pass_if_a_row_fits(upstream):
     listed = [each for suite in upstream["kernel_tests"]["concat"][:2] for each in suite["cases"]]
     passed, refusals = [], []
     for each in listed:

@@ -1,4 +1,3 @@
-import json
 from math import prod
 
 import pytest
@@ -16,8 +15,7 @@ def case(sizes, dtype="float32", out_dtype="float16", **more):
     return {"dtype": dtype, "out_dtype": out_dtype, "sizes": sizes, **more}
 
 
-def test_the_shapes_of_upstreams_tests_pass_with_each_pair(shared):
-    upstream = json.loads((shared / "data/upstream_cases.json").read_text(encoding="utf-8"))
+def test_the_shapes_of_upstreams_tests_pass_with_each_pair(upstream):
     lists = {
         (tuple(map(prod, each["shapes"])), each.get("cores", 48))
         for suite in upstream["kernel_tests"]["foreach_cast"]

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from ascdiff.backends.base import Options
 from ascdiff.campaign import explorer, shift
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import Plan
 from ascdiff.loading import load_kernel
 from ascdiff.runner import Runner
 from kernels_py.core.checks import hang
+from support.builtin_kernels import EMULATOR
 from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
 
 FIXTURES = Path(".ascdiff/fixtures")
@@ -117,7 +117,7 @@ def _cases_until_a_finding(name, most):
             cases.append(update.counts.cases[name])
             raise Stopped
 
-    plan = Plan(options=Options(backends=("emulator",)), seed=1, max_examples=most)
+    plan = Plan(options=EMULATOR, seed=1, max_examples=most)
     shift.work(plan, [load_kernel(toy(name))], Alarm(), send)
     return cases
 
@@ -173,7 +173,7 @@ def test_memory_does_not_grow_with_the_cases(monkeypatch):
             gc.collect()
             objects[stage] = len(gc.get_objects())
 
-    plan = Plan(options=Options(backends=("emulator",)), max_examples=480)
+    plan = Plan(options=EMULATOR, max_examples=480)
     shift.work(plan, [load_kernel(toy("listed"))], Alarm(), send)
     assert objects[2] - objects[1] < 200
 

@@ -8,7 +8,6 @@ import pytest
 
 from ascdiff.backends.base import Options
 from ascdiff.backends.source import SourceBackend
-from ascdiff.job import Job
 from support.compiled import COMPILERS, job_for, line_marked, use_compiler, write_entry
 from support.fuzzing import fuzz_source, require_compiler
 
@@ -41,7 +40,7 @@ def findings_of(request):
         use_compiler(request.param, monkeypatch)
         backend = SourceBackend(Options())
         tiling = {"fault": 0, "n": 0, "table": []}
-        job: Job = job_for(FAULTS, [1], tiling=tiling, step_budget=2000)
+        job = job_for(FAULTS, [1], tiling=tiling, step_budget=2000)
 
         def run(fault, n):
             tiling.update(fault=fault, n=n)

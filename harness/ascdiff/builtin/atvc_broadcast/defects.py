@@ -11,7 +11,7 @@ from kernels_py.kernels.atvc_broadcast.tiling import Pattern
 
 
 def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[Case], bool]:
-    return lambda case: condition(Tile.of(case["dtype"], case["src"], case["dst"], case["offset"]))
+    return lambda case: condition(Tile.of_case(case))
 
 
 def _is_ragged(tile: Tile) -> bool:

@@ -33,6 +33,10 @@ class Tile(NamedTuple):
             f"a tile goes from (A, 1) to (A, B) or from (1, A) to (B, A), not from {src} to {dst}"
         )
 
+    @classmethod
+    def of_case(cls, case: Case) -> "Tile":
+        return cls.of(case["dtype"], case["src"], case["dst"], case["offset"])
+
     def case(self) -> Case:
         src, dst = self.pattern.shapes(self.kept, self.copies)
         return {"dtype": self.dtype.name, "src": src, "dst": dst, "offset": self.offset}

@@ -96,7 +96,7 @@ def _lacks_values(tile: Tile) -> bool:
 
 
 def _for_tile(condition: Callable[[Tile], bool]) -> Callable[[Case], bool]:
-    return lambda case: condition(Tile.of(*(case[field] for field in Tile._fields)))
+    return lambda case: condition(Tile.of_case(case))
 
 
 def _for_a_step(condition: Callable[[Step], bool]) -> Callable[[Case], bool]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ascdiff.builtin.elements import element_type
 from ascdiff.builtin.tiles import ub_bytes
+from ascdiff.findings import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_up
@@ -24,6 +25,10 @@ class Tile(NamedTuple):
         cls, dtype: str, src: Sequence[int], dst: Sequence[int], stride: int, tmp_bytes: int | None
     ) -> "Tile":
         return cls(element_type(dtype, ELEMENT_TYPES), src, dst, stride, tmp_bytes)
+
+    @classmethod
+    def of_case(cls, case: Case) -> "Tile":
+        return cls.of(*(case[field] for field in cls._fields))
 
     @property
     def src_count(self) -> int:

@@ -18,7 +18,7 @@ Ladder = Sequence[range]
 """A range of sizes for each value of a byte, in rising order."""
 
 
-def ladder(edges: Iterable[int], *, weight: int = 1) -> Ladder:
+def ladder(edges: Iterable[int], *, weight: int) -> Ladder:
     """Every size can be drawn. `edges` and the large sizes get `weight` rungs each, and sizes up
     to 16 share the rest, the smallest getting most."""
     large = [range(*span) for span in pairwise(_SPANS)]

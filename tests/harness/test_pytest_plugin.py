@@ -7,7 +7,8 @@ from support.command_line import TOYS, ascdiff_json, toy
 
 
 def run_pytest(folder, *arguments):
-    only_ours = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(TOYS.parent)}
+    path = os.pathsep.join(filter(None, [str(TOYS.parent), os.environ.get("PYTHONPATH")]))
+    only_ours = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": path}
     command = [sys.executable, "-m", "pytest", "-pascdiff", "-v", *arguments]
     done = subprocess.run(
         command, cwd=folder, env=os.environ | only_ours, capture_output=True, text=True

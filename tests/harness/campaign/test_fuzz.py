@@ -116,6 +116,7 @@ def _cases_until_a_finding(name, most):
         if update.findings:
             cases.append(update.counts.cases[name])
             raise Stopped
+        assert update.counts.cases[name] < 20_000  # The plan may have no count to end it.
 
     plan = Plan(options=EMULATOR, seed=1, max_examples=most)
     shift.work(plan, [load_kernel(toy(name))], Alarm(), send)

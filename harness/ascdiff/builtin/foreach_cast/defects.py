@@ -28,7 +28,7 @@ KNOWN = (
     ascdiff.Known(
         name="fifty-empty-tensors",
         summary="a list of 50 or more tensors, all empty, overruns the tiling's lists of cores",
-        checks=["bounds", "uninitialised", "range", "hang", "crash"],
+        checks=["bounds", "uninitialised", "range", "hang"],
         when=_for_workload(lambda work: len(work.sizes) >= MAX_CORES and not any(work.sizes)),
     ),
     ascdiff.Known(

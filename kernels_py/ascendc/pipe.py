@@ -83,16 +83,14 @@ def InitQueue(core: Core, source: str, target: str, depth: int, count: int, nbyt
 @call
 def AllocTensor(core: Core, number: int, dtype: DType) -> LocalTensor:
     queue = core.queues.get(number) or _no_queue()
-    slots = queue.slots
-    for _ in slots:
-        start, nbytes, origin = slot = slots[queue.turn]
-        queue.turn = (queue.turn + 1) % len(slots)
+    for _ in queue.slots:
+        start, nbytes, origin = slot = next(queue.in_turn)
         if origin not in queue.held:
             queue.held[origin] = slot
             if origin in queue.released:
                 _receive(core, queue.released.pop(origin))
             return local_tensor(start, nbytes, dtype, origin)
-    raise hang.no_free_buffer(queue.name, len(slots))
+    raise hang.no_free_buffer(queue.name, len(queue.slots))
 
 
 @call

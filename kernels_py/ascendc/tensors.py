@@ -59,9 +59,8 @@ class LocalTensor:
         region = _blank(Region)
         region.start = start = self.address
         region.end = start + nbytes
-        buffers = core.ub.buffers
-        fits = self.origin in buffers and not start % BLOCK
-        region.buffer = buffers[self.origin] if fits else self.locate(core)[0]
+        buffer = core.ub.buffers.get(self.origin)
+        region.buffer = self.locate(core)[0] if buffer is None or start % BLOCK else buffer
         return region
 
 

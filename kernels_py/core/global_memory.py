@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import weakref
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 DEVICE_ALIGNMENT = 512
 _SMALLEST_GAP = 4096
+_LARGEST_KEPT = 32 << 20
 
 
 class GlobalBuffer(Buffer):
@@ -66,13 +68,34 @@ class Allocation(Protocol):
     """Flat bytes."""
 
 
+class _Arenas:
+    """Fresh pages cost more than the copies into them, so the last launch's serve again."""
+
+    def __init__(self) -> None:
+        self._kept = np.empty(0, U8)
+        self._lent = weakref.ref(self._kept)
+
+    def lend(self, size: int) -> Array:
+        if size > _LARGEST_KEPT:
+            return np.empty(size, U8)
+        # An earlier launch's outputs are views of its arena, and keep that in use.
+        if len(self._kept) < size or self._lent() is not None:
+            self._kept = np.empty(size, U8)
+        arena = self._kept[:size]
+        self._lent = weakref.ref(arena)
+        return arena
+
+
+_arenas = _Arenas()
+
+
 class GlobalMemory:
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
         gaps = [each.nbytes + _SMALLEST_GAP & -DEVICE_ALIGNMENT for each in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
-        arena = np.empty(self.size, U8).data
+        arena = _arenas.lend(self.size).data
         self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena))
         self.buffers: list[GlobalBuffer] = []
         offset = -base % DEVICE_ALIGNMENT

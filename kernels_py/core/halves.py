@@ -9,6 +9,7 @@ import numpy as np
 from kernels_py.core.dtypes import F16, F32, U16, U32, Array
 
 _FEWEST_WORTH_IT = 4096
+_FRACTION_BITS = np.array(23, U32)
 _LOWEST, _HIGHEST = 127 - 14, 127 + 15
 """A half's normal exponents, with a float's bias."""
 
@@ -27,10 +28,10 @@ def nearest_halves(floats: Array) -> Array:
     """The same bits as `astype` gives."""
     if len(floats) < _FEWEST_WORTH_IT:
         return floats.astype(F16)
-    sums = _ADDENDS.take((floats.view(U32) >> 23).astype(np.intp), mode="wrap")
+    sums = _ADDENDS.take((floats.view(U32) >> _FRACTION_BITS).astype(np.intp), mode="wrap")
     sums += floats
     halves: Array = sums.view(U32).astype(U16).view(F16)
-    if not sums.max() < np.inf:
+    if not np.maximum.reduce(sums) < np.inf:
         beyond = np.flatnonzero(~np.isfinite(sums))
         halves[beyond] = floats[beyond].astype(F16)
     return halves

@@ -1,5 +1,7 @@
 """The state of a TQue: its buffers, and the signal that each carries between two pipes."""
 
+from itertools import cycle
+
 from kernels_py.core.flags import Event, Flag
 from kernels_py.core.pipes import Clock
 
@@ -14,7 +16,17 @@ A register chip's queues lock each buffer and leave the flags alone, so there th
 
 
 class Queue:
-    __slots__ = ("depth", "filled", "freed", "held", "name", "released", "slots", "turn", "waiting")
+    __slots__ = (
+        "depth",
+        "filled",
+        "freed",
+        "held",
+        "in_turn",
+        "name",
+        "released",
+        "slots",
+        "waiting",
+    )
 
     def __init__(
         self, name: str, depth: int, filled: Event, freed: Event, slots: list[Slot]
@@ -24,8 +36,7 @@ class Queue:
         self.filled = filled
         self.freed = freed
         self.slots = slots
-        self.turn = 0
-        """The slot to try first."""
+        self.in_turn = cycle(slots)
         self.held: dict[int, Slot] = {}
         """Those that are allocated, by origin."""
         self.released: dict[int, Signal] = {}

@@ -62,3 +62,14 @@ def test_a_global_buffer_tells_unwritten_from_undefined(is_input, steps):
             assert_agrees(region_of(buffer, asked), model)
     validity = buffer.validity()
     assert (model == DEFINED).all() if validity is None else validity.tolist() == model.tolist()
+
+
+def test_a_later_launch_leaves_alone_the_outputs_that_are_still_held():
+    def contents_after_launch(value):
+        return (
+            GlobalMemory([Buffer("y", SIZE, np.full(SIZE, value, np.uint8))]).buffers[0].contents()
+        )
+
+    contents_after_launch(0)
+    held = [contents_after_launch(value).view(np.uint16)[1:] for value in (1, 2, 3)]
+    assert [set(each.tolist()) for each in held] == [{0x101}, {0x202}, {0x303}]

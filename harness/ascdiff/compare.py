@@ -11,7 +11,7 @@ from ascdiff.job import Job
 from ascdiff.launch import Comparison, Tolerance, Ulps
 from ascdiff.layout import Buffer, flat_bytes
 from kernels_py.core import memory
-from kernels_py.core.dtypes import F64, FLOATS, U8, U64, UNSIGNED_OF_SIZE, Array
+from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
 
 _CHUNK = 1 << 16
 """Elements compared at a time, which keeps temporaries small and in the cache."""
@@ -63,7 +63,7 @@ def differing(got: Array, expected: Array, comparison: Comparison) -> Array | No
     wrong = None
     for start in range(0, len(theirs), _CHUNK):
         a, b = ours[start : start + _CHUNK], theirs[start : start + _CHUNK]
-        if (a.view(U64) == b.view(U64)).all() if len(a) == _CHUNK else a.tobytes() == b.tobytes():
+        if a.tobytes() == b.tobytes():
             continue
         with np.errstate(all="ignore"):
             part = _unacceptable(a, b, comparison)

@@ -92,6 +92,8 @@ def launch(
     except ZeroDivisionError as error:
         _stop(run, _as_crash(error), spare)
     finally:
+        # The last core would keep this launch's global memory from being freed or reused.
+        running.core = running.run = None  # type: ignore[assignment]
         if collecting:
             gc.enable()
     return run

@@ -36,6 +36,8 @@ def rows(parts: list[str], sources: str | None) -> Iterator[Row]:
     if "peers" in parts:
         if missing := [name for name in peers.PACKAGES if find_spec(name) is None]:
             print(f"Not measured: the peers: {', '.join(missing)} not installed")
+        elif len(os.sched_getaffinity(0)) < 2:
+            print("Not measured: the peers: Pallas hangs with only one CPU")
         else:
             yield from peers.against_peers(backends)
 

@@ -234,7 +234,9 @@ int aclrtSynchronizeStreamWithTimeout(void *stream, int32_t milliseconds)
     if (!pending.name) return 0;
 
     char script[512];
-    snprintf(script, sizeof script, "import support.standin.core as core; core.run(%p, %p, %zu, %p, %p)",
+    snprintf(script, sizeof script,
+             "import os, site; site.addsitedir(os.environ['STANDIN_TESTS']); "
+             "import support.standin.core as core; core.run(%p, %p, %zu, %p, %p)",
              static_cast<void *>(&pending), static_cast<void *>(block), blockBytes,
              static_cast<void *>(&standin_status), static_cast<void *>(standin_cause));
     DeviceAccess access;

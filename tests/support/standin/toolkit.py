@@ -105,7 +105,7 @@ class Machine:
         self.inject()
         monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES", raising=False)
         monkeypatch.setenv("ASCEND_HOME_PATH", str(home))
-        self.set(log=self._log, plan=self._plan)
+        self.set(log=self._log, plan=self._plan, tests=HERE.parents[1])
 
     def set(self, **settings):
         for name, value in settings.items():

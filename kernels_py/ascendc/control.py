@@ -33,11 +33,14 @@ def SetCtrlSpr(core: Core, first: int, last: int, value: int) -> None:
 @call
 def ResetCtrlSpr(core: Core, first: int, last: int) -> None:
     """The documented default of CTRL[48] is to saturate, whatever it was at entry."""
+    ranges.require_register_chip(core, "ResetCtrlSpr")
+    ranges.require("startBit", first, 63)
     SetCtrlSpr(first, last, (CONTROL_AT_ENTRY & ~KEEPS_INFINITY) >> first & 1)
 
 
 @call
 def GetCtrlSpr(core: Core, first: int, last: int) -> int:
+    ranges.require("startBit", first, 63)
     ranges.require("endBit", last, 63, first)
     if core.atomic is not None and first <= _ATOMIC_BITS[-1] and last >= _ATOMIC_BITS[0]:
         raise NotEmulated("the atomic bits of GetCtrlSpr")

@@ -12,7 +12,6 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
-from kernels_py.core.faults import Fault
 from kernels_py.core.integers import round_up
 from kernels_py.core.memory import DEFINED, UNDEFINED
 from kernels_py.core.pipes import MTE2
@@ -68,8 +67,8 @@ def DataCopyPad(
     if length % dst.dtype.itemsize:
         raise alignment.ragged("blockLen", length, dst.dtype.itemsize)
     global_gap, local_gap = (src_gap, dst_gap) if loads else (dst_gap, src_gap)
-    if mode != "Normal" and not core.chip.has_registers:
-        raise Fault("range", f"the {core.chip.name} has no PaddingMode::{mode}")
+    if mode != "Normal":
+        ranges.require_register_chip(core, f"PaddingMode::{mode}")
     if not (bursts and length):
         ranges.note_empty(core)
         return

@@ -28,8 +28,7 @@ class LoopModeParams(NamedTuple):
 
 @call
 def SetLoopModePara(core: Core, loops: LoopModeParams, direction: str) -> None:
-    if not core.chip.has_registers:
-        raise Fault("range", f"the {core.chip.name} has no loop mode")
+    ranges.require_register_chip(core, "loop mode")
     ranges.require_count(core, "loop1Size", loops.loop1Size, _21_BITS)
     ranges.require_count(core, "loop2Size", loops.loop2Size, _21_BITS)
     local_side = "Dst" if direction == "OUT_TO_UB" else "Src"
@@ -44,6 +43,7 @@ def SetLoopModePara(core: Core, loops: LoopModeParams, direction: str) -> None:
 
 @call
 def ResetLoopModePara(core: Core, direction: str) -> None:
+    ranges.require_register_chip(core, "loop mode")
     core.loops.pop(direction, None)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import scope_race
+from kernels_py.core.checks import ranges, scope_race
 from kernels_py.core.faults import Fault
 from kernels_py.core.registers import Scope
 
@@ -14,8 +14,7 @@ _IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False
 
 @register_call
 def EnterScope(core: Core) -> None:
-    if not core.chip.has_registers:
-        raise Fault("range", f"the {core.chip.name} has no vector registers")
+    ranges.require_register_chip(core, "vector registers")
     if core.scope is None:
         core.scope = Scope()
         core.ub.itemise()

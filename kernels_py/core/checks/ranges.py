@@ -40,6 +40,11 @@ def require_stride(core: Core, name: str, value: int, largest: int, steps: int) 
         core.run.note(f"{name} does not fit its field, in a call that never uses it")
 
 
+def require_register_chip(core: Core, feature: str) -> None:
+    if not core.chip.has_registers:
+        raise Fault("range", f"the {core.chip.name} has no {feature}")
+
+
 def require_dtype(
     core: Core, dtype: DType, on_910b: Collection[DType], on_950: Collection[DType]
 ) -> None:

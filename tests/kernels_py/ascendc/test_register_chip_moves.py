@@ -127,3 +127,8 @@ def test_a_new_pipe_resets_every_control_bit_but_that_of_overflow():
 )
 def test_a_control_bit_that_cannot_be_set(chip, bit, value):
     assert emulate(lambda: SetCtrlSpr(bit, bit, value), chip=chip).checks == ["range"]
+
+
+@pytest.mark.parametrize("call", [GetCtrlSpr, ResetCtrlSpr])
+def test_a_control_bit_that_does_not_exist(call):
+    assert emulate(lambda: call(-1, -1), chip="950").checks == ["range"]

@@ -45,7 +45,14 @@ def test_only_the_950_resets_the_flags_for_a_new_pipe(tmp_path, chip, after_a_pi
 
 
 @pytest.mark.parametrize(
-    "call", [("SetSaturationFlag", "FLOAT8", True), ("SetCtrlSpr", 53, 53, 1)], ids=str
+    "call",
+    [
+        ("SetSaturationFlag", "FLOAT8", True),
+        ("SetCtrlSpr", 53, 53, 1),
+        ("ResetCtrlSpr", 48, 48),
+        ("ResetLoopModePara", "OUT_TO_UB"),
+    ],
+    ids=str,
 )
 def test_what_the_910b_lacks(call):
     assert emulate(lambda: CALLS[call[0]](*call[1:])).checks == ["range"]

@@ -139,7 +139,10 @@ def region_of(
         first = start + int(enabled[0]) * size
         return strided(buffer, first, size, (repeats, repeat_step), (len(enabled), step * size))
     block, within = np.divmod(enabled * size, BLOCK)
-    starts = np.arange(repeats + (tail > 0))[:, None] * repeat_step + (block * block_step + within)
+    rows = repeats + (tail > 0)
+    # A stride that is never taken may hold anything, even what is too large for numpy.
+    block_step, repeat_step = block_step * (lanes.span * size > BLOCK), repeat_step * (rows > 1)
+    starts = np.arange(rows)[:, None] * repeat_step + (block * block_step + within)
     return Scattered(buffer, starts.reshape(-1)[: lanes.total] + start, size)
 
 

@@ -89,7 +89,8 @@ def _destination(
     buffer, start = dst.locate(core, min(span, BLOCK))
     if isinstance(written, slice) or written.all():
         return strided(buffer, start, span, (rows, stride * span))
-    starts = np.arange(rows)[:, None] * stride * span + np.arange(results) * record
+    step = stride * span if rows > 1 else 0
+    starts = np.arange(rows)[:, None] * step + np.arange(results) * record
     return Scattered(buffer, start + starts.reshape(-1)[written], record)
 
 

@@ -1,7 +1,9 @@
 import numpy as np
+import pytest
 
 from kernels_py import ascendc as ac
-from support.emulated import empty, holding
+from support.emulated import computed, contents, empty, holding
+from support.scalar_model import numbers
 from support.twins import F32, launch, twins
 
 
@@ -28,6 +30,17 @@ def test_an_oversized_stride_that_is_never_taken_is_only_noted():
     result = launch(kernel, True)
     assert result.checks == []
     assert result.notes == ["dstRepeatSize does not fit its field, in a call that never uses it"]
+
+
+@pytest.mark.parametrize("stride", [-1, 2**64 - 1])
+def test_an_untaken_stride_that_has_underflowed_changes_nothing(stride):
+    def kernel():
+        src, copied, summed = holding(np.arange(64, dtype=F32)), empty(8, F32), empty(8, F32)
+        ac.Adds(copied, src, 0.5, (0b1011, 0), 1, ac.UnaryRepeatParams(*[stride] * 4))
+        ac.BlockReduceSum(summed, src, 16, 1, stride, 1, stride)
+        return numbers(contents(copied)), numbers(contents(summed))
+
+    assert computed(kernel) == ([0.5, 1.5, None, 3.5, *[None] * 4], [28, 92, *[None] * 6])
 
 
 def test_a_dtype_that_the_chip_lacks():

@@ -14,6 +14,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.checks import ranges, undefined
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I64, U8, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered
 from kernels_py.core.registers import Register
@@ -33,6 +34,8 @@ def DataCopyGather(
 ) -> Result:
     """Gather from the Unified Buffer. A byte goes to the low half of a lane of 16 bits."""
     size, lane = dtype.itemsize, max(target.itemsize, 2)
+    if max(size, 2) != lane:
+        raise Fault("range", f"Gather cannot load {dtype.name} into lanes of {target.name}")
     buffer = core.ub.nearest(address)
     if address % BLOCK:
         bend_alignment(core, "Gather", buffer, address, size)

@@ -162,6 +162,13 @@ def test_gather(dtype, index_type, count):
     ]
 
 
+@pytest.mark.parametrize(("target", "dtype"), [(U16, U32), (U32, U16), (U32, U8)])
+def test_gather_keeps_the_width_of_its_elements(target, dtype):
+    index = register(np.zeros(128, U16))
+    gather = scoped(lambda: Reg.DataCopyGather(target, dtype, 0, U16, index, ALL))
+    assert gather.checks == ["range"]
+
+
 def test_gather_does_not_extend_the_sign_of_a_byte():
     index = register(np.zeros(128, U16))
     got = result_of(

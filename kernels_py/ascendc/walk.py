@@ -139,11 +139,14 @@ def region_of(
         first = start + int(enabled[0]) * size
         return strided(buffer, first, size, (repeats, repeat_step), (len(enabled), step * size))
     block, within = np.divmod(enabled * size, BLOCK)
-    rows = repeats + (tail > 0)
-    # A stride that is never taken may hold anything, even what is too large for numpy.
-    block_step, repeat_step = block_step * (lanes.span * size > BLOCK), repeat_step * (rows > 1)
-    starts = np.arange(rows)[:, None] * repeat_step + (block * block_step + within)
+    rows = offsets(np.arange(repeats + (tail > 0)), repeat_step)
+    starts = rows[:, None] + (offsets(block, block_step) + within)
     return Scattered(buffer, starts.reshape(-1)[: lanes.total] + start, size)
+
+
+def offsets(rising: Array, stride: int) -> Array:
+    """A stride that is never taken may hold anything, even what is too large for numpy."""
+    return rising * stride if rising[-1] else rising
 
 
 @lru_cache(maxsize=1024)

@@ -13,7 +13,7 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, fold
-from kernels_py.ascendc.walk import region_of, select
+from kernels_py.ascendc.walk import offsets, region_of, select
 from kernels_py.core.aicore import Core
 from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
@@ -89,8 +89,7 @@ def _destination(
     buffer, start = dst.locate(core, min(span, BLOCK))
     if isinstance(written, slice) or written.all():
         return strided(buffer, start, span, (rows, stride * span))
-    step = stride * span if rows > 1 else 0
-    starts = np.arange(rows)[:, None] * step + np.arange(results) * record
+    starts = offsets(np.arange(rows), stride * span)[:, None] + np.arange(results) * record
     return Scattered(buffer, start + starts.reshape(-1)[written], record)
 
 

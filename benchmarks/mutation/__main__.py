@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from ascdiff.errors import AscdiffError, CompileError, Unavailable, Unsupported
-from ascdiff.loading import load_kernels
-from ascdiff.spec import Kernel, source_hash
+from ascdiff.common.errors import AscdiffError, CompileError, Unavailable, Unsupported
+from ascdiff.run.lookup import load_kernels
+from ascdiff.spec.kernel import Kernel, source_hash
 from benchmarks.mutation import edits, score
 from benchmarks.mutation.trial import fuzz_edited
 

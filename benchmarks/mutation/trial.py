@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascdiff.backends.base import Options
-from ascdiff.campaign import shift
+from ascdiff.campaign import worker_loop
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import Plan, Update
-from ascdiff.loading import load_kernel
-from ascdiff.spec import Kernel
+from ascdiff.run.lookup import load_kernel
+from ascdiff.spec.kernel import Kernel
 
 
 @dataclass
@@ -63,5 +63,5 @@ def _until_something_new(kernel: str, plan: Plan, seconds: float) -> Trial:
             trial.check = new[0].check
             raise Stopped
 
-    shift.work(plan, [load_kernel(kernel)], alarm, watch)
+    worker_loop.work(plan, [load_kernel(kernel)], alarm, watch)
     return trial

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 from ascdiff.backends.base import Options
-from ascdiff.loading import load_kernels
-from ascdiff.runner import make_backend
+from ascdiff.run.lookup import load_kernels
+from ascdiff.run.runner import make_backend
 from benchmarks.speed import casts, fuzz_cases, peers, registers, scaling
 from benchmarks.speed.timing import Row
 

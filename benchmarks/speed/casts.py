@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ascdiff.backends.base import Backend
-from ascdiff.compare import differing
-from ascdiff.job import Job, prepare
-from ascdiff.layout import lay_out
-from ascdiff.loading import load_kernel
+from ascdiff.case.compare import differing
+from ascdiff.case.job import Job, prepare
+from ascdiff.case.layout import lay_out
+from ascdiff.run.lookup import load_kernel
 from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 from kernels_py.core.dtypes import BF16, F32, Array, DType
 from kernels_py.kernels.foreach_cast.tiling import ub_for_chunk

@@ -13,8 +13,8 @@ from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.drawing import Drawer
 from ascdiff.campaign.explorer import Explorer
 from ascdiff.campaign.plan import Plan
-from ascdiff.loading import load_kernels
-from ascdiff.runner import Runner
+from ascdiff.run.lookup import load_kernels
+from ascdiff.run.runner import Runner
 from benchmarks.speed.timing import Row, milliseconds, ratio, seconds
 
 _WARM_UP, _ROUNDS, _CASES = 192, 15, 96

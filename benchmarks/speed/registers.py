@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ascdiff
 from ascdiff.backends.base import Backend
-from ascdiff.job import prepare
+from ascdiff.case.job import prepare
 from benchmarks.speed.casts import checked_run
 from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 from kernels_py import ascendc as ac

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 from ascdiff.backends.base import Backend, Options
-from ascdiff.job import prepare
-from ascdiff.loading import load_kernel
-from ascdiff.runner import make_backend
+from ascdiff.case.job import prepare
+from ascdiff.run.lookup import load_kernel
+from ascdiff.run.runner import make_backend
 from benchmarks.speed.casts import checked_run
 from benchmarks.speed.timing import Row, in_turn, milliseconds, ratio
 

@@ -4,36 +4,36 @@ from importlib import import_module
 
 # pytest imports this package in every run on the machine, so each name loads on first use.
 _MODULES = {
-    "Data": "data",
-    "InvalidCase": "errors",
-    "Kernel": "spec",
-    "Known": "spec",
-    "Launch": "launch",
-    "Original": "spec",
-    "Output": "launch",
-    "Platform": "spec",
-    "TilingSearch": "tiling_search",
-    "Tolerance": "launch",
-    "Ulps": "launch",
-    "kernel": "spec",
-    "sizes": "strategies",
+    "Data": "spec.data",
+    "InvalidCase": "common.errors",
+    "Kernel": "spec.kernel",
+    "Known": "spec.kernel",
+    "Launch": "spec.launch",
+    "Original": "spec.kernel",
+    "Output": "spec.launch",
+    "Platform": "spec.platform",
+    "TilingSearch": "spec.tiling_search",
+    "Tolerance": "spec.launch",
+    "Ulps": "spec.launch",
+    "kernel": "spec.kernel",
+    "sizes": "spec.strategies",
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ascdiff.data import Data as Data
-    from ascdiff.errors import InvalidCase as InvalidCase
-    from ascdiff.launch import Launch as Launch
-    from ascdiff.launch import Output as Output
-    from ascdiff.launch import Tolerance as Tolerance
-    from ascdiff.launch import Ulps as Ulps
-    from ascdiff.spec import Kernel as Kernel
-    from ascdiff.spec import Known as Known
-    from ascdiff.spec import Original as Original
-    from ascdiff.spec import Platform as Platform
-    from ascdiff.spec import kernel as kernel
-    from ascdiff.strategies import sizes as sizes
-    from ascdiff.tiling_search import TilingSearch as TilingSearch
+    from ascdiff.common.errors import InvalidCase as InvalidCase
+    from ascdiff.spec.data import Data as Data
+    from ascdiff.spec.kernel import Kernel as Kernel
+    from ascdiff.spec.kernel import Known as Known
+    from ascdiff.spec.kernel import Original as Original
+    from ascdiff.spec.kernel import kernel as kernel
+    from ascdiff.spec.launch import Launch as Launch
+    from ascdiff.spec.launch import Output as Output
+    from ascdiff.spec.launch import Tolerance as Tolerance
+    from ascdiff.spec.launch import Ulps as Ulps
+    from ascdiff.spec.platform import Platform as Platform
+    from ascdiff.spec.strategies import sizes as sizes
+    from ascdiff.spec.tiling_search import TilingSearch as TilingSearch
 else:
     __all__ = list(_MODULES)
 

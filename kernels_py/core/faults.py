@@ -2,10 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 if TYPE_CHECKING:
     from kernels_py.core.recording import Call
+
+
+Check: TypeAlias = Literal[
+    "mismatch",
+    "unwritten",
+    "bounds",
+    "alignment",
+    "uninitialised",
+    "range",
+    "overlap",
+    "race",
+    "core-race",
+    "sync",
+    "hang",
+    "state",
+    "crash",
+    "divergence",
+]
+CHECKS: tuple[Check, ...] = get_args(Check)
 
 
 class Site(NamedTuple):
@@ -38,7 +57,7 @@ class Fault(Exception):
 
     def __init__(
         self,
-        check: str,
+        check: Check,
         message: str,
         *,
         site: Site | None = None,

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from ascdiff.loading import load_kernel
-from ascdiff.spec import source_hash
+from ascdiff.run.lookup import load_kernel
+from ascdiff.spec.kernel import source_hash
 from benchmarks.mutation import edits, score
 from benchmarks.mutation.__main__ import MUTANTS, SAMPLE_SEED
 from support.fuzzing import require_compiler

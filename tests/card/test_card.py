@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from ascdiff import builtin
-from ascdiff.loading import load_kernel
-from ascdiff.npu.toolkit import VISIBLE
-from ascdiff.npu.verdict import Verdict
+from ascdiff.backends.npu.toolkit import VISIBLE
+from ascdiff.backends.npu.verdict import Verdict
+from ascdiff.run.lookup import load_kernel
 
 pytestmark = pytest.mark.npu
 

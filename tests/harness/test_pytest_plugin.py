@@ -67,7 +67,7 @@ def test_an_unrelated_run_collects_and_imports_nothing_of_ours(tmp_path):
         "import sys\n"
         "def test_modules():\n"
         "    ours = {name for name in sys.modules if name.startswith('ascdiff')}\n"
-        "    assert ours == {'ascdiff', 'ascdiff.pytest_plugin'}\n"
+        "    assert ours == {'ascdiff', 'ascdiff.pytest', 'ascdiff.pytest.plugin'}\n"
         "    assert not {'numpy', 'hypothesis', 'pydantic'} & set(sys.modules)\n"
     )
     outcomes, output = run_pytest(tmp_path)

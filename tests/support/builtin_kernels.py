@@ -5,10 +5,10 @@ from random import Random
 
 from ascdiff.backends.base import Options
 from ascdiff.campaign.drawing import Drawer
-from ascdiff.job import prepare
-from ascdiff.loading import load_kernel
-from ascdiff.runner import Runner
-from ascdiff.spec import Platform
+from ascdiff.case.job import prepare
+from ascdiff.run.lookup import load_kernel
+from ascdiff.run.runner import Runner
+from ascdiff.spec.platform import Platform
 
 EMULATOR = Options(backends=("emulator",))
 

@@ -8,8 +8,8 @@ import pytest
 
 import ascdiff
 from ascdiff.backends.base import Options
-from ascdiff.backends.source import SourceBackend
-from ascdiff.job import prepare
+from ascdiff.backends.source.backend import SourceBackend
+from ascdiff.case.job import prepare
 from support.fuzzing import require_compiler
 
 COMPILERS = ["g++", "g++-11", "clang++"]

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from ascdiff.layout import Buffer, flat_bytes
+from ascdiff.case.layout import Buffer, flat_bytes
 from kernels_py import ascendc as ac
 from kernels_py.core import machine
 from kernels_py.core.chips import CHIPS

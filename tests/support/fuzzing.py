@@ -4,11 +4,11 @@ import pytest
 
 from ascdiff.backends.base import Options
 from ascdiff.campaign.alarm import Alarm
-from ascdiff.campaign.ledger import Ledger
 from ascdiff.campaign.plan import Plan
-from ascdiff.campaign.shift import work
-from ascdiff.loading import load_kernel
-from ascdiff.runner import make_backend
+from ascdiff.campaign.results import Results
+from ascdiff.campaign.worker_loop import work
+from ascdiff.run.lookup import load_kernel
+from ascdiff.run.runner import make_backend
 
 SOURCE = Options(backends=("source",))
 
@@ -22,9 +22,9 @@ def require_compiler():
 def fuzz_source(spec, cases):
     """The summary of `ascdiff fuzz SPEC --backend source --max-examples CASES --seed 1`."""
     require_compiler()
-    ledger = Ledger(None)
+    results = Results(None)
     plan = Plan(options=SOURCE, seed=1, max_examples=cases)
-    work(plan, [load_kernel(str(spec))], Alarm(), ledger.receive)
-    summary = ledger.close()
+    work(plan, [load_kernel(str(spec))], Alarm(), results.receive)
+    summary = results.close()
     assert summary.backends["source"].ran == cases
     return summary

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from ascdiff import picture
-from ascdiff.findings import MARKS, Finding, Related, Step
-from ascdiff.summary import KernelSummary, Summary, Tally
+from ascdiff.findings import picture
+from ascdiff.findings.finding import MARKS, Finding, Related, Step
+from ascdiff.findings.summary import KernelSummary, Summary, Tally
 
 SOURCE = """\
 void Process()

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from ascdiff.backends import BY_NAME_ONLY, CLASSES
-from ascdiff.errors import BadInput
-from ascdiff.findings import Finding, Note, Record
-from ascdiff.job import Job
-from ascdiff.spec import Kernel, Platform
-from ascdiff.summary import FileCoverage
+from ascdiff.case.job import Job
+from ascdiff.common.errors import BadInput
+from ascdiff.findings.finding import Finding, Note, Record
+from ascdiff.findings.summary import FileCoverage
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.platform import Platform
 from kernels_py.core.dtypes import Array
 
 
@@ -58,7 +59,7 @@ class Result:
 
     backend: str
     findings: list[Finding] = field(default_factory=list)
-    """Its faults, and how its outputs differ from numpy's (see `ascdiff.compare`)."""
+    """Its faults, and how its outputs differ from numpy's (see `ascdiff.case.compare`)."""
     outputs: Sequence[Array] | None = None
     """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
     notes: list[Note] = field(default_factory=list)

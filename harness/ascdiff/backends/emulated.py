@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from ascdiff.backends.base import Result
 from ascdiff.backends.explain import fault_finding, place_of, traced
-from ascdiff.compare import agrees, output_findings
-from ascdiff.errors import Unsupported
-from ascdiff.findings import Note
-from ascdiff.job import Job
-from ascdiff.layout import Layout
+from ascdiff.case.compare import agrees, output_findings
+from ascdiff.case.job import Job
+from ascdiff.case.layout import Layout
+from ascdiff.common.errors import Unsupported
+from ascdiff.findings.finding import Note
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 from kernels_py.core.recording import Call

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any
 
-from ascdiff.findings import Check, Finding, Related, Step
-from ascdiff.job import Job
+from ascdiff.case.job import Job
+from ascdiff.findings.finding import Finding, Related, Step
 from kernels_py.core import blame
 from kernels_py.core.faults import Fault, Site
 from kernels_py.core.global_memory import GlobalBuffer
@@ -66,7 +66,7 @@ def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
         details["pipe"] = fault.pipe
     return job.finding(
         backend,
-        cast(Check, fault.check),
+        fault.check,
         fault.message,
         runaway=fault.check == "hang" and run.step > run.step_budget,
         buffer=fault.buffer,

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ascdiff.spec import Kernel
+    from ascdiff.spec.kernel import Kernel
 
 NAMES = ("autofuse-broadcast", "broadcast-to", "foreach-cast", "concat", "atvc-broadcast")
 

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from ascdiff.findings import Case
-from ascdiff.spec import Platform
+from ascdiff.spec.launch import Case
+from ascdiff.spec.platform import Platform
 from kernels_py.core.integers import round_up
 
 T = TypeVar("T")

@@ -16,10 +16,10 @@ import pytest
 from xdist.workermanage import WorkerController as Node
 
 from ascdiff.campaign.alarm import Alarm
-from ascdiff.campaign.ledger import Ledger
 from ascdiff.campaign.plan import CHANNEL, Assignment, Plan, Update
-from ascdiff.errors import AscdiffError, Status, Unavailable
-from ascdiff.spec import Kernel
+from ascdiff.campaign.results import Results
+from ascdiff.common.errors import AscdiffError, Status, Unavailable
+from ascdiff.spec.kernel import Kernel
 
 _GRACE_SECONDS = 2.0
 """How long workers get to send their last news."""
@@ -44,7 +44,7 @@ _Event = tuple[Any, str, Any]
 
 
 def distribute(
-    plan: Plan, kernels: Sequence[Kernel], alarm: Alarm, ledger: Ledger, workers: Sequence[str]
+    plan: Plan, kernels: Sequence[Kernel], alarm: Alarm, results: Results, workers: Sequence[str]
 ) -> None:
     """`workers` are pytest-xdist's `--tx` specifications."""
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS="")
@@ -54,7 +54,7 @@ def distribute(
     relay = _Relay()
     # This thread stays free to write findings, and to heed the clock and signals.
     threading.Thread(target=relay.run, args=[arguments], daemon=True).start()
-    _Controller(plan, kernels, alarm, ledger).attend(relay.events)
+    _Controller(plan, kernels, alarm, results).attend(relay.events)
 
 
 class _Relay:
@@ -87,11 +87,13 @@ class _Relay:
 
 
 class _Controller:
-    def __init__(self, plan: Plan, kernels: Sequence[Kernel], alarm: Alarm, ledger: Ledger) -> None:
+    def __init__(
+        self, plan: Plan, kernels: Sequence[Kernel], alarm: Alarm, results: Results
+    ) -> None:
         self._plan = plan
         self._kernels = [kernel.reference for kernel in kernels]
         self._alarm = alarm
-        self._ledger = ledger
+        self._results = results
         self._shares: dict[Node, int] = {}
         self._seats: dict[Node, tuple[str, int]] = {}
         """Of the workers that are at work: the machine, and their number on it."""
@@ -118,9 +120,9 @@ class _Controller:
         if self._error is not None:
             raise self._error
         if self._alarm.signal is None:  # Ctrl-C reaches the workers too.
-            if self._troubles and not self._ledger.updates:
+            if self._troubles and not self._results.updates:
                 raise Unavailable(self._troubles[0])
-            self._ledger.problems += self._troubles
+            self._results.problems += self._troubles
 
     @property
     def _ending(self) -> bool:
@@ -131,7 +133,7 @@ class _Controller:
         earlier = [other for other, theirs in self._shares.items() if theirs == share]
         done: Counter[str] = Counter()
         for other in earlier:
-            if update := self._ledger.updates.get(other):
+            if update := self._results.updates.get(other):
                 done.update(update.counts.cases)
         seat = next(n for n in count() if (machine, n) not in self._seats.values())
         self._shares[node], self._seats[node] = share, (machine, seat)
@@ -151,7 +153,7 @@ class _Controller:
         _send(node, assignment.model_dump_json())
 
     def _on_update(self, node: Node, update: str) -> None:
-        self._ledger.receive(Update.model_validate_json(update), node)
+        self._results.receive(Update.model_validate_json(update), node)
 
     def _on_done(self, node: Node, number: int | None) -> None:
         self._seats.pop(node)

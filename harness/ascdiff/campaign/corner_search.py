@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ascdiff.errors import InvalidCase
-from ascdiff.findings import Case
-from ascdiff.spec import Platform
-from ascdiff.tiling_search import TilingSearch
+from ascdiff.common.errors import InvalidCase
+from ascdiff.spec.launch import Case
+from ascdiff.spec.platform import Platform
+from ascdiff.spec.tiling_search import TilingSearch
 
 _Point: TypeAlias = tuple[int, ...]
 """An index into each of the space's sequences."""

@@ -12,11 +12,11 @@ from hypothesis.control import current_build_context
 from hypothesis.errors import Unsatisfiable
 
 from ascdiff.campaign.choices import BACKEND, Choice, Finished, Script, ScriptedProvider
-from ascdiff.errors import SpecError
-from ascdiff.findings import Case
-from ascdiff.job import running_spec
-from ascdiff.launch import Reach
-from ascdiff.spec import Cases, Kernel, Platform, Strategies
+from ascdiff.common.errors import SpecError
+from ascdiff.spec.kernel import Cases, Kernel, Strategies
+from ascdiff.spec.launch import Case, Reach
+from ascdiff.spec.platform import Platform
+from ascdiff.spec.running import running_spec
 
 _SEEDS = st.integers(0, 9999)
 

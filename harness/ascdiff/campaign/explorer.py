@@ -12,12 +12,13 @@ from ascdiff.campaign.corner_search import CornerSearch
 from ascdiff.campaign.corpus import Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
-from ascdiff.campaign.shelf import Shelf
+from ascdiff.campaign.saved_cases import SavedCases
 from ascdiff.campaign.triage import Report, Triage
-from ascdiff.errors import InvalidCase, SpecError
-from ascdiff.job import Job, prepare, running_spec
-from ascdiff.runner import Outcome, Runner
-from ascdiff.spec import Kernel
+from ascdiff.case.job import Job, prepare
+from ascdiff.common.errors import InvalidCase, SpecError
+from ascdiff.run.runner import Outcome, Runner
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.running import running_spec
 
 _BATCH = 48
 _VARIED, _REUSED = 16, 12
@@ -57,8 +58,8 @@ class Explorer:
         self._drawer = Drawer(kernel, platforms, plan.wide)
         self._triage = Triage(kernel, self._drawer, runner, alarm, report, plan.shrink_known)
         key = f"{kernel.name} {[each.chip.name for each in platforms]} wide={plan.wide}"
-        self._stored = Shelf(database, f"{key} corpus", random if plan.reuse else None)
-        self._failures = Shelf(database, f"{key} failures", random if plan.reuse else None)
+        self._stored = SavedCases(database, f"{key} corpus", random if plan.reuse else None)
+        self._failures = SavedCases(database, f"{key} failures", random if plan.reuse else None)
         with running_spec(kernel):
             self._searches = [
                 CornerSearch(kernel.tilings, platform, random.getrandbits(64))
@@ -147,9 +148,9 @@ class Explorer:
                 return False
             record = record and job.layout.nbytes <= _LARGEST_RECORDED
             if leashed := self._triage.has_new_runaway:
-                self._triage.leash.put_on(job)
+                self._triage.hang_budget.put_on(job)
             outcome = self._runner.run(job, record, count=False)
-        self._triage.leash.watch(outcome)
+        self._triage.hang_budget.watch(outcome)
         if leashed:  # That hang is reported already, and a short budget proves no other.
             outcome.findings = [f for f in outcome.findings if f.defect or not f.runaway]
         self._runner.count(job, outcome)

@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import ConfigDict, Field
 
 from ascdiff.backends.base import Options
-from ascdiff.findings import Finding, Record
-from ascdiff.summary import Summary
+from ascdiff.findings.finding import Finding, Record
+from ascdiff.findings.summary import Summary
 
 CHANNEL = "ascdiff"
 """Where a worker finds its line to the controller, among pytest-xdist's inputs."""

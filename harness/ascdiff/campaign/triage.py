@@ -8,18 +8,18 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from ascdiff.backends import EMULATED
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.choices import Finished, lowered, mutated
 from ascdiff.campaign.corpus import Choices
 from ascdiff.campaign.drawing import Drawer, Drawn
-from ascdiff.campaign.leash import Leash
-from ascdiff.errors import InvalidCase
-from ascdiff.findings import Finding
-from ascdiff.grouping import Signature, across_backends, merit, signature
-from ascdiff.job import Job, prepare, running_spec
-from ascdiff.runner import Runner
-from ascdiff.spec import Kernel
+from ascdiff.campaign.hang_budget import HangBudget
+from ascdiff.case.job import Job, prepare
+from ascdiff.common.errors import InvalidCase
+from ascdiff.findings.finding import EMULATED, Finding
+from ascdiff.findings.grouping import Signature, across_backends, merit, signature
+from ascdiff.run.runner import Runner
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.running import running_spec
 
 Report: TypeAlias = Callable[[Sequence[Finding], str | None], None]
 """Gets what is new or smaller, and the kernel's name while it is shrinking."""
@@ -60,7 +60,7 @@ class Triage:
         self._alarm = alarm
         self._report = report
         self._shrink_known = shrink_known
-        self.leash = Leash()
+        self.hang_budget = HangBudget()
         self._best: dict[Signature, _Lead] = {}
         self._waiting: deque[Signature] = deque()
         self._shrinks: Counter[Signature] = Counter()
@@ -121,7 +121,7 @@ class Triage:
             self._try(key, self._best[key].drawn, only=None)
 
     def _shrink_runaway(self, key: Signature) -> None:
-        """Proving a hang is slow, so the search is on the leash and only its result is proved."""
+        """Proving a hang is slow, so the search has a short budget. Only its result is proved."""
         start = smallest = self._best[key]
 
         def runs_away(drawn: Drawn) -> bool:
@@ -130,9 +130,9 @@ class Triage:
             with self._alarm.exposed():
                 if (job := self._candidate(drawn, smallest.finding)) is None:
                     return False
-                self.leash.put_on(job)
+                self.hang_budget.put_on(job)
                 outcome = self._runner.run(job, count=False, only=_cheapest_witness(start.finding))
-            self.leash.watch(outcome)
+            self.hang_budget.watch(outcome)
             same = [finding for finding in outcome.findings if signature(finding) == key]
             if same and merit(same[0]) < merit(smallest.finding):
                 smallest = _Lead(same[0], drawn)

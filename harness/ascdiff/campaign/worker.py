@@ -8,9 +8,9 @@ import pytest
 
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import CHANNEL, Assignment, Update
-from ascdiff.campaign.shift import keep_caches_with, work
-from ascdiff.errors import AscdiffError, Status, internal_fault
-from ascdiff.loading import load_kernels
+from ascdiff.campaign.worker_loop import keep_caches_with, work
+from ascdiff.common.errors import AscdiffError, Status, internal_fault
+from ascdiff.run.lookup import load_kernels
 
 
 def pytest_ignore_collect() -> bool:

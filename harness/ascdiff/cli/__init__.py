@@ -8,7 +8,7 @@ import typer
 
 from ascdiff.cli import build, doctor, fuzz, listing, new, probe, recheck, replay, run
 from ascdiff.cli.output import fail
-from ascdiff.errors import AscdiffError, Status, internal_fault
+from ascdiff.common.errors import AscdiffError, Status, internal_fault
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 

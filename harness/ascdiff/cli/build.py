@@ -13,7 +13,7 @@ from ascdiff.cli.options import (
     chips_named,
 )
 from ascdiff.cli.output import console, errors, print_json
-from ascdiff.errors import CompileError, Status, Unavailable
+from ascdiff.common.errors import CompileError, Status, Unavailable
 
 
 def build(
@@ -32,11 +32,11 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Compile kernels with CANN. It needs no card."""
-    from ascdiff.backends.source import SourceBackend
-    from ascdiff.loading import load_kernels
-    from ascdiff.npu import build as compiler
-    from ascdiff.npu.toolkit import find_toolkit
-    from ascdiff.npu.variants import kernel_units, probe_units
+    from ascdiff.backends.npu import build as compiler
+    from ascdiff.backends.npu.toolkit import find_toolkit
+    from ascdiff.backends.source.backend import SourceBackend
+    from ascdiff.campaign.build_variants import kernel_units, probe_units
+    from ascdiff.run.lookup import load_kernels
 
     source = SourceBackend(backend_options(None, sources))
     chips, folder = chips_named(chip), source.options.sources

@@ -14,7 +14,7 @@ from ascdiff.cli.options import (
     backend_options,
 )
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import Status
+from ascdiff.common.errors import Status
 
 
 def doctor(
@@ -26,8 +26,8 @@ def doctor(
     """Say which back ends work here, and what each missing one needs."""
     from rich.text import Text
 
-    from ascdiff.loading import load_kernels
-    from ascdiff.runner import make_backend
+    from ascdiff.run.lookup import load_kernels
+    from ascdiff.run.runner import make_backend
 
     options = backend_options(backends, sources)
     loaded = load_kernels(kernels)

@@ -21,14 +21,14 @@ from ascdiff.cli.options import (
     backend_options,
 )
 from ascdiff.cli.output import console, errors, print_json
-from ascdiff.errors import BadInput, Status
+from ascdiff.common.errors import BadInput, Status
 
 if TYPE_CHECKING:
     from ascdiff.campaign.alarm import Alarm
-    from ascdiff.campaign.ledger import Ledger
     from ascdiff.campaign.plan import Plan
-    from ascdiff.spec import Kernel
-    from ascdiff.summary import Summary
+    from ascdiff.campaign.results import Results
+    from ascdiff.findings.summary import Summary
+    from ascdiff.spec.kernel import Kernel
 
 DEFAULT_EXAMPLES = 200
 MAX_JOBS = 1024
@@ -86,10 +86,10 @@ def fuzz(
 
     alarm = Alarm(seconds and seconds - min(_REPORT_SECONDS, seconds / 20))
 
-    from ascdiff.campaign.ledger import Ledger
     from ascdiff.campaign.plan import Plan
+    from ascdiff.campaign.results import Results
     from ascdiff.cli.progress import progress
-    from ascdiff.loading import load_kernels
+    from ascdiff.run.lookup import load_kernels
 
     out = out.expanduser()
     plan = Plan(
@@ -109,14 +109,16 @@ def fuzz(
     errors.print(f"Fuzzing {', '.join(names)} with seed {plan.seed}")
     with alarm.armed():
         with progress(names, plan) as show:
-            ledger = Ledger(out / "fixtures", show)
+            results = Results(out / "fixtures", show)
             try:
-                _conduct(plan, loaded, alarm, ledger, ["popen"] * (jobs or 0) + (remote or []))
+                _conduct(plan, loaded, alarm, results, ["popen"] * (jobs or 0) + (remote or []))
             except Exception:
-                if ledger.findings:
-                    _publish(ledger.close(), plan.seed, started, out, plan.options.sources, as_json)
+                if results.findings:
+                    _publish(
+                        results.close(), plan.seed, started, out, plan.options.sources, as_json
+                    )
                 raise
-        summary = ledger.close()
+        summary = results.close()
         summary.interrupted = alarm.signal is not None
         found = any(not finding.known for finding in summary.findings)
         if not (found or summary.interrupted or summary.problems):
@@ -129,17 +131,17 @@ def fuzz(
 
 
 def _conduct(
-    plan: "Plan", kernels: list["Kernel"], alarm: "Alarm", ledger: "Ledger", workers: list[str]
+    plan: "Plan", kernels: list["Kernel"], alarm: "Alarm", results: "Results", workers: list[str]
 ) -> None:
     if workers in ([], ["popen"]):
-        from ascdiff.campaign.shift import keep_caches_with, work
+        from ascdiff.campaign.worker_loop import keep_caches_with, work
 
         keep_caches_with(plan)
-        work(plan, kernels, alarm, ledger.receive)
+        work(plan, kernels, alarm, results.receive)
     else:
         from ascdiff.campaign.controller import distribute
 
-        distribute(plan, kernels, alarm, ledger, workers)
+        distribute(plan, kernels, alarm, results, workers)
 
 
 def _check_budget(examples: int | None, seconds: float | None, jobs: int | None, tx: bool) -> None:

@@ -8,8 +8,8 @@ def listing(kernels: KernelsArgument = None, as_json: JsonOption = False) -> Non
     """List kernels, their chips and their known defects."""
     from rich.text import Text
 
-    from ascdiff.job import case_fields
-    from ascdiff.loading import load_kernels
+    from ascdiff.case.job import case_fields
+    from ascdiff.run.lookup import load_kernels
 
     loaded = load_kernels(kernels)
     if as_json:

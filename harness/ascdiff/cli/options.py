@@ -7,7 +7,7 @@ import typer
 
 from ascdiff.backends import CLASSES
 from ascdiff.cli.output import reserve_stdout
-from ascdiff.errors import BadInput
+from ascdiff.common.errors import BadInput
 
 if TYPE_CHECKING:
     from ascdiff.backends.base import Options

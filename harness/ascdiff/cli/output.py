@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import typer
 from rich.console import Console
 
-from ascdiff.errors import Status
+from ascdiff.common.errors import Status
 
 # Users' text is full of brackets and colons, so none of it is read as markup.
 console = Console(markup=False, emoji=False, highlight=False)

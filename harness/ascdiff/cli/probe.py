@@ -7,11 +7,11 @@ import typer
 
 from ascdiff.cli.options import ChipOption, JsonOption, chips_named
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import BadInput, CompileError, Status, Unavailable
+from ascdiff.common.errors import BadInput, CompileError, Status, Unavailable
 
 if TYPE_CHECKING:
-    from ascdiff.npu.card import Card
-    from ascdiff.npu.probes.catalogue import Probe
+    from ascdiff.backends.npu.card import Card
+    from ascdiff.backends.npu.probes.catalogue import Probe
     from kernels_py.core.chips import Chip
 
 _STYLES = {"agrees": "green", "differs": "red", "observed": "yellow"}
@@ -38,7 +38,7 @@ def probe(
     as_json: JsonOption = False,
 ) -> None:
     """Ask a card what the documents leave open, beside what the emulator assumes."""
-    from ascdiff.npu.probes.ask import select
+    from ascdiff.backends.npu.probes.ask import select
 
     chosen, chips = select(names or ()), chips_named(chip)
     if list_only:
@@ -64,8 +64,8 @@ def probe(
 
 
 def _open(backend: str, chips: list["Chip"]) -> "Card":
-    from ascdiff.npu.card import Card
-    from ascdiff.npu.toolkit import find_toolkit
+    from ascdiff.backends.npu.card import Card
+    from ascdiff.backends.npu.toolkit import find_toolkit
 
     if backend == "sim":
         return Card.simulating(find_toolkit(), chips[0])
@@ -91,9 +91,9 @@ def _row(each: "Probe") -> dict[str, Any]:
 
 def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any]]:
     from ascdiff.backends.base import Options
-    from ascdiff.npu.probes.ask import agreement, ask_device, ask_emulator
-    from ascdiff.npu.unit import Units
-    from ascdiff.runner import make_backend
+    from ascdiff.backends.npu.probes.ask import agreement, ask_device, ask_emulator
+    from ascdiff.backends.npu.unit import Units
+    from ascdiff.run.runner import make_backend
 
     rows, units = [], Units(None)
     printed = None

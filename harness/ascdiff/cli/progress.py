@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, Progress, TextColumn
 
-from ascdiff.campaign.ledger import Ledger
 from ascdiff.campaign.plan import Plan
+from ascdiff.campaign.results import Results
 from ascdiff.cli.output import errors
 
 _REDRAW_SECONDS = 0.2
@@ -16,7 +16,7 @@ _FIRST_LINE_SECONDS, _LONGEST_SILENCE = 5, 300
 
 
 @contextmanager
-def progress(names: Sequence[str], plan: Plan) -> Iterator[Callable[[Ledger], None]]:
+def progress(names: Sequence[str], plan: Plan) -> Iterator[Callable[[Results], None]]:
     started = time.monotonic()
     due = 0.0 if errors.is_interactive else _FIRST_LINE_SECONDS
     bars = Progress(
@@ -31,21 +31,21 @@ def progress(names: Sequence[str], plan: Plan) -> Iterator[Callable[[Ledger], No
     )
     tasks = {name: bars.add_task(name, total=1, state="starting") for name in names}
 
-    def show(ledger: Ledger) -> None:
+    def show(results: Results) -> None:
         nonlocal due
         if (elapsed := time.monotonic() - started) < due:
             return
         cases: Counter[str] = Counter()
-        for update in ledger.updates.values():
+        for update in results.updates.values():
             cases.update(update.counts.cases)
-        found = Counter((finding.kernel, finding.known) for finding in ledger.findings)
+        found = Counter((finding.kernel, finding.known) for finding in results.findings)
         if not errors.is_interactive:
             due = elapsed + min(elapsed, _LONGEST_SILENCE)
             new, known = (sum(found[name, kind] for name in names) for kind in (False, True))
             errors.print(f"{elapsed:.0f} s: {cases.total():,} cases, {new} new, {known} known")
             return
         due = elapsed + _REDRAW_SECONDS
-        shrinking = {update.shrinking for update in ledger.updates.values()}
+        shrinking = {update.shrinking for update in results.updates.values()}
         for name, task in tasks.items():
             by_count = cases[name] / plan.max_examples if plan.max_examples else 0
             done = max(by_count, elapsed / plan.seconds if plan.seconds else 0)

@@ -7,10 +7,9 @@ from typing import Annotated
 
 import typer
 
-from ascdiff.backends import EMULATED
 from ascdiff.cli.options import JsonOption, SourcesOption, SpecsOption, backend_options
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import BadInput, Status, Unavailable
+from ascdiff.common.errors import BadInput, Status, Unavailable
 
 
 def recheck(
@@ -21,12 +20,13 @@ def recheck(
 ) -> None:
     """Check the emulator against what a card returned under --recordings. It needs no card."""
     from ascdiff import builtin
-    from ascdiff.json_files import paths_under
-    from ascdiff.loading import load_kernel, load_kernels
-    from ascdiff.npu import recheck as checking
-    from ascdiff.npu.recordings import load
-    from ascdiff.npu.unit import Units
-    from ascdiff.runner import make_backend
+    from ascdiff.backends.npu import recheck as checking
+    from ascdiff.backends.npu.recordings import load
+    from ascdiff.backends.npu.unit import Units
+    from ascdiff.common.json_files import paths_under
+    from ascdiff.findings.finding import EMULATED
+    from ascdiff.run.lookup import load_kernel, load_kernels
+    from ascdiff.run.runner import make_backend
 
     options = backend_options(None, sources)
     if not (files := paths_under(paths)):

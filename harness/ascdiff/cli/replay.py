@@ -18,7 +18,7 @@ from ascdiff.cli.options import (
     backend_options,
 )
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import BadInput, Status, Unavailable
+from ascdiff.common.errors import BadInput, Status, Unavailable
 
 if TYPE_CHECKING:
     from ascdiff.fixtures import Replay
@@ -48,8 +48,8 @@ def replay(
     """Run fixtures again: each still fails as recorded, is fixed, or fails differently."""
     from ascdiff import fixtures
     from ascdiff.fixtures import Verdict
-    from ascdiff.loading import load_kernels
-    from ascdiff.runner import Runner
+    from ascdiff.run.lookup import load_kernels
+    from ascdiff.run.runner import Runner
 
     options = backend_options(backends, sources, force_launch, recordings)
     records = {path: fixtures.load(path) for path in _files(paths)}
@@ -85,7 +85,7 @@ def replay(
 
 
 def _files(paths: list[Path] | None) -> list[Path]:
-    from ascdiff.json_files import paths_under
+    from ascdiff.common.json_files import paths_under
 
     named = paths or [folder for folder in _DEFAULT_FOLDERS if folder.is_dir()][:1]
     for path in named:
@@ -114,8 +114,8 @@ def _as_json(path: Path, result: "Replay") -> dict[str, object]:
 
 
 def _print_result(path: Path, result: "Replay") -> None:
+    from ascdiff.findings.grouping import across_backends
     from ascdiff.fixtures import Verdict
-    from ascdiff.grouping import across_backends
     from ascdiff.report.terminal import render, safe_text
 
     failed = result.verdict in (Verdict.FAILS_DIFFERENTLY, Verdict.FAILS_AGAIN)

@@ -17,12 +17,12 @@ from ascdiff.cli.options import (
     backend_options,
 )
 from ascdiff.cli.output import console, print_json
-from ascdiff.errors import BadInput, Status
+from ascdiff.common.errors import BadInput, Status
 
 if TYPE_CHECKING:
-    from ascdiff.findings import Step
-    from ascdiff.runner import Outcome
-    from ascdiff.summary import Summary
+    from ascdiff.findings.finding import Step
+    from ascdiff.findings.summary import Summary
+    from ascdiff.run.runner import Outcome
 
 _REACH = {
     "real": "a case that real callers send",
@@ -45,9 +45,9 @@ def run(
 ) -> None:
     """Run one case."""
     from ascdiff.backends.explain import step_of
-    from ascdiff.job import prepare
-    from ascdiff.loading import load_kernel
-    from ascdiff.runner import Runner
+    from ascdiff.case.job import prepare
+    from ascdiff.run.lookup import load_kernel
+    from ascdiff.run.runner import Runner
 
     options = backend_options(backends, sources, force_launch, recordings)
     job = prepare(load_kernel(kernel), _parse(case))
@@ -75,7 +75,7 @@ def run(
 
 
 def _parse(text: str) -> dict[str, Any]:
-    from ascdiff.json_files import without_repeats
+    from ascdiff.common.json_files import without_repeats
 
     try:
         case = json.loads(text.lstrip("\ufeff"), object_pairs_hook=without_repeats)
@@ -101,7 +101,7 @@ def _print_outcome(
     outcome: "Outcome", summary: "Summary", heading: str, sources: Path | None
 ) -> None:
     from ascdiff.cli.tables import remarks
-    from ascdiff.grouping import across_backends
+    from ascdiff.findings.grouping import across_backends
     from ascdiff.report.terminal import render
 
     for finding in across_backends(outcome.findings):

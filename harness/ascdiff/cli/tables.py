@@ -9,9 +9,9 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
+from ascdiff.findings.summary import FileCoverage, KernelSummary, Summary
 from ascdiff.report.paths import location, nearby
 from ascdiff.report.terminal import safe_text
-from ascdiff.summary import FileCoverage, KernelSummary, Summary
 
 
 @group()

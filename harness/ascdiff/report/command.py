@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from ascdiff.backends import BY_NAME_ONLY
-from ascdiff.findings import Finding
+from ascdiff.findings.finding import Finding
 from ascdiff.report.paths import nearby
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ascdiff.findings import Place
+from ascdiff.findings.finding import Place
 
 MAX_WIDTH = 200
 

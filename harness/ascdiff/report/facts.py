@@ -2,7 +2,7 @@
 
 import json
 
-from ascdiff.findings import Finding, Picture, Sighting, Step
+from ascdiff.findings.finding import Finding, Picture, Sighting, Step
 from ascdiff.report.excerpt import clipped
 from ascdiff.report.paths import location
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ascdiff.atomic import write_atomically
+from ascdiff.common.atomic import write_atomically
+from ascdiff.findings.summary import FileCoverage, Summary
 from ascdiff.report.command import reproduce
 from ascdiff.report.excerpt import Line, clipped, excerpt, source_lines
 from ascdiff.report.facts import actor, facts
 from ascdiff.report.paths import location, nearby
 from ascdiff.report.svg import draw
 from ascdiff.report.timeline import timeline
-from ascdiff.summary import FileCoverage, Summary
 
 
 def write_report(summary: Summary, path: Path, sources: Path | None = None) -> None:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ascdiff.atomic import write_atomically
-from ascdiff.findings import Finding
+from ascdiff.common.atomic import write_atomically
+from ascdiff.findings.finding import Finding
+from ascdiff.findings.summary import KernelSummary, Summary
 from ascdiff.report.paths import location
 from ascdiff.report.terminal import plain, printable
-from ascdiff.summary import KernelSummary, Summary
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ascdiff.findings import Place
+from ascdiff.findings.finding import Place
 
 
 def nearby(file: str | Path) -> str:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import groupby
 
-from ascdiff.findings import RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Picture
+from ascdiff.findings.finding import RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Picture
 
 KINDS = {
     RIGHT: "right",

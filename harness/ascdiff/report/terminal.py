@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from rich.text import Text
 
-from ascdiff.findings import Finding, Step
+from ascdiff.findings.finding import Finding, Step
 from ascdiff.report.command import reproduce
 from ascdiff.report.excerpt import clipped, excerpt
 from ascdiff.report.facts import actor, facts

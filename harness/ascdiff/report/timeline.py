@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ascdiff.findings import Finding, Step
+from ascdiff.findings.finding import Finding, Step
 
 MAX_COLUMNS = 8
 _PIPES = ("S", "MTE2", "V", "MTE3")

@@ -5,7 +5,7 @@ import keyword
 import os
 from pathlib import Path
 
-from ascdiff.errors import BadInput
+from ascdiff.common.errors import BadInput
 from ascdiff.scaffold.outline import Outline, outline
 from ascdiff.scaffold.tensors import Tensor
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascdiff.errors import BadInput
+from ascdiff.common.errors import BadInput
+from ascdiff.cpp.host_tiling import HostTiling
 from ascdiff.scaffold.reading import host_files, with_headers
 from ascdiff.scaffold.tensors import Tensor, tensors_of
-from ascdiff.source.host_tiling import HostTiling
 
 _ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|__attribute__\s*\(\(\s*\w+\s*\)\)")
 _DEFINITION = r"\b(\w+)\s*\(([^(){};]{0,4000})\)\s*\{"

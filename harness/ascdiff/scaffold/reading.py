@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ascdiff.errors import BadInput
-from ascdiff.source.cpp_text import code_of
-from ascdiff.source.encodings import check_encoding
-from ascdiff.source.installed_tree import operator_folder
+from ascdiff.common.errors import BadInput
+from ascdiff.cpp.cpp_text import code_of
+from ascdiff.cpp.encodings import check_encoding
+from ascdiff.cpp.installed_tree import operator_folder
 
 MAX_BYTES = 4 << 20
 

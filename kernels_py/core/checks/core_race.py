@@ -14,7 +14,7 @@ import numpy as np
 
 from kernels_py.core.checks import race
 from kernels_py.core.dtypes import Array
-from kernels_py.core.faults import Fault, Related
+from kernels_py.core.faults import Check, Fault, Related
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock, Epoch
 from kernels_py.core.regions import Region
@@ -129,7 +129,7 @@ def _pieces(region: Region, edges: Array) -> slice | Array:
 def _judge(run: Run, earlier: _Access, later: _Access) -> None:
     earlier_verb, later_verb = ("reads" if a.kind == _READ else "writes" for a in (earlier, later))
     if earlier.core != later.core:
-        check = "core-race"
+        check: Check = "core-race"
         message = (
             f"core {later.core} {later_verb} bytes that core {earlier.core} {earlier_verb}, "
             "with no SyncAll between them"

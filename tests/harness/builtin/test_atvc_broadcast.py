@@ -1,7 +1,7 @@
 import pytest
 
 from ascdiff.builtin.atvc_broadcast.tile import Tile
-from ascdiff.errors import InvalidCase
+from ascdiff.common.errors import InvalidCase
 from kernels_py.core.dtypes import F32
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern, plan
 from support.builtin_kernels import defects_of, drawn, findings_of, jobs

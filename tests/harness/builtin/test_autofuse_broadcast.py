@@ -4,7 +4,7 @@ import pytest
 
 from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
-from ascdiff.errors import InvalidCase
+from ascdiff.common.errors import InvalidCase
 from kernels_py.kernels.autofuse_broadcast.dispatch import Growth
 from support.builtin_kernels import defects_of, drawn, findings_of, jobs
 

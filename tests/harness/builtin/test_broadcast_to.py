@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from ascdiff.builtin.broadcast_to.plan import ELEMENTS, Plan
-from ascdiff.errors import InvalidCase
+from ascdiff.common.errors import InvalidCase
 from kernels_py.kernels.broadcast_to.buffer import IN_UB, IN_UB_SHORT_ROWS
 from support.builtin_kernels import defects_of, drawn, findings_of, jobs
 

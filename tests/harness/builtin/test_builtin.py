@@ -11,10 +11,10 @@ from ascdiff import builtin, fixtures
 from ascdiff.backends.base import Options
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.triage import Triage
-from ascdiff.grouping import across_backends
-from ascdiff.job import prepare, validate
-from ascdiff.loading import load_kernel
-from ascdiff.runner import Runner
+from ascdiff.case.job import prepare, validate
+from ascdiff.findings.grouping import across_backends
+from ascdiff.run.lookup import load_kernel
+from ascdiff.run.runner import Runner
 from kernels_py import kernels as ports
 from support.builtin_kernels import EMULATOR, drawer, drawn, jobs
 from support.fuzzing import require_compiler

@@ -3,7 +3,7 @@ from math import prod
 import pytest
 
 from ascdiff.builtin.concat.join import Join
-from ascdiff.errors import InvalidCase
+from ascdiff.common.errors import InvalidCase
 from kernels_py.core.dtypes import F32, U8, U16
 from kernels_py.kernels.concat.tiling import buffer_bytes, scatter_lanes
 from support.builtin_kernels import defects_of, drawn, findings_of, jobs

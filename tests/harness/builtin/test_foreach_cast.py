@@ -3,8 +3,8 @@ from math import prod
 import pytest
 
 from ascdiff.builtin.foreach_cast.workload import Workload
-from ascdiff.errors import InvalidCase
-from ascdiff.loading import load_kernel
+from ascdiff.common.errors import InvalidCase
+from ascdiff.run.lookup import load_kernel
 from kernels_py.kernels.foreach_cast.tiling import KEYS, ub_for_chunk
 from support.builtin_kernels import defects_of, drawn, findings_of, jobs
 

@@ -2,7 +2,7 @@ import pytest
 
 import ascdiff
 from ascdiff.campaign.corner_search import CALLS_PER_CASE, TILINGS_PER_CASE, CornerSearch
-from ascdiff.loading import load_kernel
+from ascdiff.run.lookup import load_kernel
 from kernels_py.core.chips import ASCEND_910B, ASCEND_950
 from support.builtin_kernels import defects_of
 

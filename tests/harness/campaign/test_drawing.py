@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import ascdiff
 from ascdiff.campaign.choices import lowered, mutated
 from ascdiff.campaign.drawing import Drawer
-from ascdiff.loading import load_kernel
+from ascdiff.run.lookup import load_kernel
 from kernels_py.core.chips import CHIPS
 from support.command_line import toy
 

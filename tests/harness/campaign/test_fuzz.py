@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ascdiff.campaign import explorer, shift
+from ascdiff.campaign import explorer, worker_loop
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import Plan
-from ascdiff.loading import load_kernel
-from ascdiff.runner import Runner
+from ascdiff.run.lookup import load_kernel
+from ascdiff.run.runner import Runner
 from kernels_py.core.checks import hang
 from support.builtin_kernels import EMULATOR
 from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
@@ -119,7 +119,7 @@ def _cases_until_a_finding(name, most):
         assert update.counts.cases[name] < 20_000  # The plan may have no count to end it.
 
     plan = Plan(options=EMULATOR, seed=1, max_examples=most)
-    shift.work(plan, [load_kernel(toy(name))], Alarm(), send)
+    worker_loop.work(plan, [load_kernel(toy(name))], Alarm(), send)
     return cases
 
 
@@ -166,7 +166,7 @@ def test_the_budget_ends_even_a_shrink_that_never_returns():
 
 
 def test_memory_does_not_grow_with_the_cases(monkeypatch):
-    monkeypatch.setattr(shift, "_UPDATE_SECONDS", 0)
+    monkeypatch.setattr(worker_loop, "_UPDATE_SECONDS", 0)
     objects = {}
 
     def send(update):
@@ -175,7 +175,7 @@ def test_memory_does_not_grow_with_the_cases(monkeypatch):
             objects[stage] = len(gc.get_objects())
 
     plan = Plan(options=EMULATOR, max_examples=480)
-    shift.work(plan, [load_kernel(toy("listed"))], Alarm(), send)
+    worker_loop.work(plan, [load_kernel(toy("listed"))], Alarm(), send)
     assert objects[2] - objects[1] < 200
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from ascdiff.campaign.plan import Update
-from ascdiff.summary import Summary
+from ascdiff.findings.summary import Summary
 from support.command_line import TOYS, ascdiff_json, toy
 from support.sample_findings import finding
 

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from ascdiff import builtin
-from ascdiff.backends import emulator
+from ascdiff.backends import port
 from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
 
 
@@ -144,7 +144,7 @@ def test_an_exception_in_a_users_port_is_shown_at_its_line():
 
 
 def test_a_fault_in_ascdiff_is_status_4_and_no_finding(monkeypatch):
-    monkeypatch.setattr(emulator, "emulate", None)
+    monkeypatch.setattr(port, "emulate", None)
     status, result = run(toy("clean"), blocks=1)
     assert (status, "findings" in result) == (4, False)
     assert "a fault in ascdiff itself" in result["error"]

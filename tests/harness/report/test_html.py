@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from ascdiff.findings import Note, Related
+from ascdiff.findings.finding import Note, Related
+from ascdiff.findings.summary import FileCoverage, KnownDefect, Summary
 from ascdiff.report.command import reproduce
 from ascdiff.report.html import write_report
-from ascdiff.summary import FileCoverage, KnownDefect, Summary
 from support.sample_findings import SOURCE, finding, picture_of, race, step, summary
 
 MARKUP = '"><img src=x onerror=alert(1)></title></style><script>alert(1)</script>{{7*7}}'

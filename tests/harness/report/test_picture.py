@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ascdiff import picture
-from ascdiff.findings import MARKS, RIGHT, UNSPECIFIED, UNWRITTEN, WRONG
+from ascdiff.findings import picture
+from ascdiff.findings.finding import MARKS, RIGHT, UNSPECIFIED, UNWRITTEN, WRONG
 from support.sample_findings import picture_of
 
 

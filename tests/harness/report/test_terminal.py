@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ascdiff.findings import Sighting
+from ascdiff.findings.finding import Sighting
 from ascdiff.report.command import reproduce
 from ascdiff.report.terminal import plain
 from support.sample_findings import SOURCE, finding, race

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from ascdiff.errors import BadInput, SpecError
-from ascdiff.job import prepare
-from ascdiff.loading import load_kernel
+from ascdiff.case.job import prepare
+from ascdiff.common.errors import BadInput, SpecError
+from ascdiff.run.lookup import load_kernel
 from ascdiff.scaffold.draft import write_spec
 from ascdiff.scaffold.outline import outline
 from ascdiff.scaffold.reading import MAX_BYTES

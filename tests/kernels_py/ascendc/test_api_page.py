@@ -14,7 +14,7 @@ def test_the_tables_are_current(repository, name):
 
 
 def test_the_header_forwards_only_calls_that_exist(repository):
-    headers = (repository / "harness" / "ascdiff" / "source" / "include").rglob("*.h")
+    headers = (repository / "harness" / "ascdiff" / "cpp" / "include").rglob("*.h")
     text = "\n".join(re.sub("//.*", "", each.read_text("utf-8")) for each in headers)
     forwarded = set(re.findall(r'\bat, "([\w:<>]+)"[,)]', text))
     assert len(forwarded) > 50

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ascdiff.layout import Buffer
+from ascdiff.case.layout import Buffer
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.memory import DEFINED, UNDEFINED, UNWRITTEN
 from kernels_py.core.regions import Region, strided

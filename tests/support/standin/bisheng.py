@@ -60,12 +60,12 @@ def parse(arguments):
 def compile_for_device(source, name, chip, options):
     """Returns the library, and whether the kernel's own code calls SyncAll."""
     import ascdiff
-    from ascdiff.errors import BadInput
-    from ascdiff.source.build import build
-    from ascdiff.source.cache import cached
-    from ascdiff.source.compiler import find_compiler
-    from ascdiff.source.program import program_of, users_code
-    from ascdiff.source.recipe import Recipe
+    from ascdiff.common.errors import BadInput
+    from ascdiff.cpp.build import build
+    from ascdiff.cpp.cache import cached
+    from ascdiff.cpp.compiler import find_compiler
+    from ascdiff.cpp.program import program_of, users_code
+    from ascdiff.cpp.recipe import Recipe
 
     text = f'{DEVICE_PREAMBLE}#include "{source}"\n'
     wrapper = cached([text], lambda folder: (folder / "device.cpp").write_text(text))

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ascdiff.source.bridge import runtime_for
-from ascdiff.source.compiler import find_compiler
+from ascdiff.backends.source.bridge import runtime_for
+from ascdiff.cpp.compiler import find_compiler
 from kernels_py.core.chips import CHIPS
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from ascdiff.cli import app
-from ascdiff.source.cache import cached
+from ascdiff.cpp.cache import cached
 
 HERE = Path(__file__).parent
 VERSION = "9.1.0-standin"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ascdiff
 from ascdiff.builtin.atvc_broadcast.tile import Tile
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import MAX_REPEATS
 from kernels_py.kernels.atvc_broadcast import VALUES_PER_BRCB
 from kernels_py.kernels.atvc_broadcast.tiling import Pattern

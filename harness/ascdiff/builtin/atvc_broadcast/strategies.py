@@ -3,7 +3,7 @@
 from ascdiff.builtin.atvc_broadcast.tile import DOCUMENTED_TYPES, Tile
 from ascdiff.builtin.dice import Dice, rolled
 from ascdiff.builtin.tiles.sizes import CLIMB_BYTES, climb, ladder
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, MAX_REPEATS
 from kernels_py.core.integers import round_down
 from kernels_py.kernels.atvc_broadcast import ELEMENT_TYPES

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import ascdiff
 from ascdiff.builtin.elements import element_type
 from ascdiff.builtin.tiles import ub_bytes
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import F32, I32, DType
 from kernels_py.kernels.atvc_broadcast import ELEMENT_TYPES

@@ -11,7 +11,7 @@ from ascdiff.builtin.autofuse_broadcast.steps import (
     steps_of,
 )
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.integers import round_up
 from kernels_py.kernels.autofuse_broadcast.dispatch import Growth

@@ -11,7 +11,7 @@ from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
 from ascdiff.builtin.dice import Dice, rolled
 from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, LONGEST, climb, ladder
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS
 from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_up

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ascdiff.builtin.elements import element_type
 from ascdiff.builtin.tiles import ub_bytes
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.core.integers import round_up

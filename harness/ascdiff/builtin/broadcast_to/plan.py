@@ -6,9 +6,8 @@ from typing import Any, Final, NamedTuple
 
 import ascdiff
 from ascdiff.builtin.elements import element_type
-from ascdiff.data import MAX_BYTES, check_size
-from ascdiff.findings import Case
-from ascdiff.launch import Reach
+from ascdiff.spec.data import MAX_BYTES, check_size
+from ascdiff.spec.launch import Case, Reach
 from kernels_py.core.chips import ASCEND_950, BLOCK
 from kernels_py.core.dtypes import BF16, BOOL, F16, F32, I8, I16, I32, I64, U8, U16, U32, U64, DType
 from kernels_py.core.integers import round_up

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import ascdiff
 from ascdiff.builtin.broadcast_to.plan import CACHE_LINE, ELEMENTS, SMALLEST_UB, UB_BYTES, Plan
 from ascdiff.builtin.dice import Dice, rolled
-from ascdiff.findings import Case
-from ascdiff.tiling_search import Space
+from ascdiff.spec.launch import Case
+from ascdiff.spec.tiling_search import Space
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import F16, F32, I64, U8, DType
 from kernels_py.core.integers import ceil_div

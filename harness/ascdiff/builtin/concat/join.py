@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import ascdiff
 from ascdiff.builtin.elements import element_type
 from ascdiff.builtin.tiles import ub_bytes
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_950, BLOCK
 from kernels_py.core.dtypes import DTYPES, DType
 from kernels_py.core.integers import round_up

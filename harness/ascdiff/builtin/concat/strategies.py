@@ -2,7 +2,7 @@
 
 from ascdiff.builtin.concat.join import ELEMENTS
 from ascdiff.builtin.dice import Dice, lengthened, rolled, rolled_list
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_950, BLOCK
 from kernels_py.core.dtypes import F16, F32, U8
 from kernels_py.core.integers import round_down, round_up

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ascdiff
 from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
-from ascdiff.findings import Case
+from ascdiff.spec.launch import Case
 from kernels_py.kernels.foreach_cast.tiling import MAX_CORES
 
 INDEXED_CHUNKS = 2**16

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import ascdiff
 from ascdiff.builtin.dice import Dice, lengthened, rolled_list
 from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
-from ascdiff.findings import Case
-from ascdiff.tiling_search import Space
+from ascdiff.spec.launch import Case
+from ascdiff.spec.tiling_search import Space
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.kernels.foreach_cast import tiling

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import ascdiff
 from ascdiff.builtin.elements import element_type
-from ascdiff.findings import Case
-from ascdiff.launch import Reach
+from ascdiff.spec.launch import Case, Reach
 from kernels_py.core.chips import BLOCK, CHIPS, Chip
 from kernels_py.core.dtypes import BF16, F16, F32, DType
 from kernels_py.kernels.foreach_cast import tiling

@@ -1,0 +1,70 @@
+"""A launch's buffers as one block of device memory, with a guard band on each side of each."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ascdiff.backends.npu.messages import ALIGNMENT, Request
+from ascdiff.case.layout import Buffer, Layout, flat_bytes
+from kernels_py.core.dtypes import U8, U64, Array
+from kernels_py.core.integers import round_up
+
+GUARD_BYTES = 2 * ALIGNMENT
+# No byte is 0 or 255, the likeliest strays. The odd period makes a copied band differ too.
+FILLER = np.arange(1, 252, dtype=U8)
+
+
+class Image:
+    """Whatever starts undefined is filled differently for each `attempt`, so two tell it apart."""
+
+    def __init__(self, layout: Layout, attempt: int = 0) -> None:
+        self.layout = layout
+        self.offsets: list[int] = []
+        end = GUARD_BYTES
+        for buffer in layout.buffers:
+            self.offsets.append(end)
+            end += round_up(buffer.nbytes, ALIGNMENT) + GUARD_BYTES
+        self.before = np.tile(np.roll(FILLER, attempt), end // FILLER.size + 1)[:end]
+        for index, buffer in enumerate(layout.buffers):
+            if buffer.initial is not None:
+                self.part(self.before, index)[:] = buffer.initial
+            elif buffer.expected is not None:
+                # No byte starts out right, so that a missing store can never pass.
+                wrong = flat_bytes(np.ma.getdata(buffer.expected)) ^ np.uint8(0xFF - attempt)
+                self.part(self.before, index)[:] = wrong
+        self.pointers = self._store_tables()
+
+    def _store_tables(self) -> tuple[int, ...]:
+        """Stores tensor lists with offsets for addresses, and says where those are."""
+        places: list[int] = []
+        moved = dict(self.layout.tables([offset + 1 for offset in self.offsets]))
+        for index, table in self.layout.tables(self.offsets):
+            self.part(self.before, index)[:] = np.frombuffer(table, U8)
+            words = np.flatnonzero(np.frombuffer(table, U64) != np.frombuffer(moved[index], U64))
+            places += (self.offsets[index] + U64.itemsize * words).tolist()
+        return tuple(places)
+
+    def part(self, memory: Array, index: int) -> Array:
+        return memory[self.offsets[index] :][: self.layout.buffers[index].nbytes]
+
+    def request(self, library: Path, cores: int) -> Request:
+        arguments = [None if i is None else self.offsets[i] for i in self.layout.parameters]
+        return Request(library, cores, self.before.tobytes(), tuple(arguments), self.pointers)
+
+    def outputs(self, memory: Array) -> list[Array]:
+        buffers = enumerate(self.layout.buffers)
+        return [self.part(memory, i) for i, buffer in buffers if buffer.expected is not None]
+
+    def stray(self, after: Array) -> tuple[Buffer, int] | None:
+        """The first byte of a guard band that was overwritten, counted from the nearest buffer."""
+        changed = after != self.before
+        for index in range(len(self.offsets)):
+            self.part(changed, index)[:] = False
+        if not changed.any():
+            return None
+        at = int(changed.argmax())
+        offset, buffer = min(
+            zip(self.offsets, self.layout.buffers, strict=True),
+            key=lambda placed: max(placed[0] - at, at - placed[0] - placed[1].nbytes),
+        )
+        return buffer, at - offset

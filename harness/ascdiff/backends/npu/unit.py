@@ -1,0 +1,166 @@
+"""The C++ that CANN compiles for a case: the `source` back end's program, and a launcher."""
+
+import codecs
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import jinja2
+
+from ascdiff.case.job import Job
+from ascdiff.cpp.build import packer_of
+from ascdiff.cpp.cache import cached
+from ascdiff.cpp.compiler import PORTABLE, find_compiler
+from ascdiff.cpp.cpp_text import code_of, without_launches
+from ascdiff.cpp.program import Program, preprocess, program_of, users_code
+from ascdiff.cpp.recipe import Recipe, recipe_of
+from ascdiff.cpp.tiling import Packer
+from ascdiff.spec.kernel import source_hash
+
+CPP = Path(__file__).with_name("cpp")
+
+_TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
+_STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
+
+
+def _digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(repr(list(parts)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One build of a kernel. It reads the kernel's files once, so make another after an edit."""
+
+    program: Program
+    arity: int
+
+    @cached_property
+    def _code(self) -> list[tuple[str, str]]:
+        return list(users_code(preprocess(self.program, find_compiler())))
+
+    @cached_property
+    def _own_files(self) -> list[Path]:
+        files = dict.fromkeys(Path(os.path.realpath(file)) for file, _ in self._code)
+        # The empty files stand for CANN's own headers.
+        return [file for file in files if file.is_file() and file.stat().st_size]
+
+    @cached_property
+    def macros(self) -> dict[str, str]:
+        """Without those of the tensors that nothing reads, which would cost a build per dtype."""
+        given = self.program.macros
+        texts = [*map(code_of, self._own_files), self.program.callee, *given.values()]
+        # A name may also be pasted together from its start.
+        starts = tuple({start for text in texts for start in _TENSOR_MACRO.findall(text)})
+        return {
+            name: text
+            for name, text in sorted(given.items())
+            if name.startswith(starts) or not _TENSOR_MACRO.match(name)
+        }
+
+    @cached_property
+    def source_hash(self) -> str:
+        """Of all that decides what the kernel does. It is the same on every machine."""
+        program = self.program
+        settings = [program.recipe.chip.name, program.recipe.kernel.auto_sync, program.callee]
+        return _digest(
+            [*map(source_hash, self._own_files), *settings, self.macros, program.prelude]
+        )
+
+    @cached_property
+    def synchronises_cores(self) -> bool:
+        return self._mentions("SyncAll")
+
+    @property
+    def label(self) -> str:
+        """What tells it from the kernel's other builds."""
+        shown = {
+            name: text
+            for name, text in self.macros.items()
+            if not name.startswith(("ORIG_DTYPE_", "FORMAT_", "TILING_KEY_VAR"))
+        }
+        key = self.program.recipe.tiling_key
+        parts = [self.program.source.name, *[f"key {key}"] * bool(key)]
+        parts += ["auto-sync off"] * (not self.program.recipe.kernel.auto_sync)
+        return ", ".join([*parts, *(f"{name}={text}" for name, text in shown.items())])
+
+    @property
+    def include(self) -> list[Path]:
+        return [self.program.source.parent, *self.program.include]
+
+    @cached_property
+    def file(self) -> Path:
+        """The generated source, which is kept so that a failed command can be run by hand."""
+        ours = sorted(file for folder in (CPP, PORTABLE) for file in folder.rglob("*.*"))
+        identity = _digest([self.source_hash, self.program.source, *map(source_hash, ours)])
+        # The runtime knows a kernel by its name, and one worker loads many.
+        files = self._files(f"ascdiff_{_digest([identity, self.arity])[:16]}")
+
+        def fill(folder: Path) -> None:
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+
+        return cached(files.values(), fill) / "kernel.cpp"
+
+    @cached_property
+    def _packer(self) -> Packer:
+        return packer_of(self.program, find_compiler())
+
+    def pack(self, tiling: bytes | Mapping[str, object]) -> bytes:
+        """By the host compiler's layout, which is the device's, or else no host could tile."""
+        return self._packer.pack(tiling)
+
+    def _mentions(self, names: str) -> bool:
+        return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
+
+    def _files(self, name: str) -> dict[str, bytes]:
+        program = self.program
+        original = os.fsdecode(program.source.read_bytes().removeprefix(codecs.BOM_UTF8))
+        files = {"conventions.h": (CPP / "conventions.h").read_bytes()}
+        included = os.fspath(program.source)
+        if (text := without_launches(original)) != original:
+            # A sample's own launch would now name a function that is not a kernel.
+            place = included.replace("\\", "\\\\").replace('"', '\\"')
+            included = "without_launches.h"
+            files[included] = os.fsencode(f'#line 1 "{place}"\n{text}')
+        # `__vector__` or `__mix__` may be all that marks the entry as device code.
+        device = "" if _STATES_AICORE.search(code_of(program.source)) else " __aicore__"
+        mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
+        template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
+        rendered = template.render(
+            name=name,
+            arity=self.arity,
+            macros=self.macros,
+            prelude=program.prelude,
+            callee=program.callee,
+            include=f"#include <{included}>" if '"' in included else f'#include "{included}"',
+            keywords={
+                "__global__": f" inline{device}",
+                "__vector__": "",
+                "__mix__": "(...)",
+                "__schedmode__": "(...)",
+            },
+            asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
+            # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
+            kind="__mix__(0, 1)" if mixed else "__vector__",
+        )
+        return files | {"kernel.cpp": os.fsencode(rendered + "\n")}
+
+
+class Units:
+    """Finds the unit of each case, so that cases with the same dtypes and key share one."""
+
+    def __init__(self, sources: Path | None) -> None:
+        self._sources = sources
+        self._made: dict[Recipe, Unit] = {}
+
+    def of(self, job: Job) -> Unit:
+        recipe = recipe_of(job)
+        if recipe not in self._made:
+            program = program_of(recipe, self._sources, find_compiler())
+            # The tiling comes after the layout's own parameters.
+            self._made[recipe] = Unit(program, len(job.layout.parameters) + 1)
+        return self._made[recipe]

@@ -1,0 +1,57 @@
+"""The `emulator` back end: a kernel's Python port on the emulated AI Core."""
+
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from ascdiff.backends.base import Availability, Backend, Result
+from ascdiff.backends.emulated import emulate
+from ascdiff.case.job import Job
+from ascdiff.common.errors import is_ours, spec_error
+from ascdiff.spec.kernel import Kernel
+from kernels_py.core import machine
+from kernels_py.core.faults import NotEmulated
+from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.run import Run
+from kernels_py.kernels.variant import Variant
+
+
+class PortBackend(Backend):
+    name = "emulator"
+    compiles = False
+
+    def availability(self) -> Availability:
+        return Availability(True, "Python ports on an emulated AI Core; needs nothing more")
+
+    def obstacle(self, kernel: Kernel) -> str | None:
+        return "it has no Python port" if kernel.port is None else None
+
+    def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
+        port, tiling = job.kernel.port, job.launch.tiling
+        assert port is not None
+        variant = Variant(job.defines, job.launch.tiling_key, job.chip)
+
+        def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+            try:
+                return machine.launch(
+                    lambda _: port(*arguments, tiling, variant),
+                    memory,
+                    job.chip,
+                    job.launch.cores,
+                    auto_sync=job.kernel.auto_sync,
+                    record=record,
+                    step_budget=job.launch.step_budget,
+                )
+            except NotEmulated:
+                raise
+            except Exception as error:
+                innermost = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+                # In this file, it can only be a port that takes other parameters than it is given.
+                if innermost == Path(__file__):
+                    innermost = job.kernel.file
+                if is_ours(job.kernel.file) or is_ours(innermost):
+                    raise
+                raise spec_error(error, innermost) from error
+
+        with job.kernel.neighbours:
+            return emulate(job, self.name, job.layout, launch, record)

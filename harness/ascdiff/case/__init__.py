@@ -1,0 +1,1 @@
+"""One case: its job, the layout of its buffers, and the comparison of its outputs."""

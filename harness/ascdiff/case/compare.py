@@ -1,0 +1,159 @@
+"""Comparing what a back end produced with what numpy expects."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ascdiff.case.job import Job
+from ascdiff.case.layout import Buffer, flat_bytes
+from ascdiff.findings import picture
+from ascdiff.findings.finding import MARKS, RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Finding
+from ascdiff.spec.launch import Comparison, Tolerance, Ulps
+from kernels_py.core import memory
+from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
+from kernels_py.core.faults import Check
+
+_CHUNK = 1 << 16
+"""Elements compared at a time, which keeps temporaries small and in the cache."""
+
+_PROBLEMS: dict[str, tuple[Check, str]] = {
+    UNWRITTEN: ("unwritten", "never stored"),
+    UNDEFINED: ("uninitialised", "undefined"),
+    WRONG: ("mismatch", "wrong"),
+}
+
+
+def output_findings(
+    job: Job, backend: str, outputs: Sequence[Array], validity: Sequence[Any] | None = None
+) -> list[Finding]:
+    """For each of unwritten, undefined and wrong, a finding on the first output that has any.
+
+    `outputs` holds the flat bytes of each output buffer. `validity` holds for each the emulator's
+    state of every byte, or None where all are defined.
+    """
+    found: dict[Check, Finding] = {}
+    buffers = job.layout.outputs
+    for buffer, got, states in zip(
+        buffers, outputs, validity or [None] * len(buffers), strict=True
+    ):
+        marks = _marks(buffer, got, states)
+        if marks is None:
+            continue
+        for mark, (check, adjective) in _PROBLEMS.items():
+            if check not in found and (marked := marks == MARKS.index(mark)).any():
+                found[check] = _finding(job, backend, check, adjective, buffer, got, marks, marked)
+    return list(found.values())
+
+
+def agrees(job: Job, outputs: Sequence[Array], validity: Sequence[Any]) -> bool:
+    """Whether `output_findings` would find nothing."""
+    harmless = MARKS.index(RIGHT)
+    each = map(_marks, job.layout.outputs, outputs, validity)
+    return all(marks is None or marks.max(initial=0) <= harmless for marks in each)
+
+
+def differing(got: Array, expected: Array, comparison: Comparison) -> Array | None:
+    """Which elements of `got` are unacceptable, as flat booleans, or None if none are.
+
+    `got` is anything with `expected`'s bytes.
+    """
+    if expected.size <= _CHUNK and got.tobytes() == expected.tobytes():
+        return None
+    ours, theirs = flat_bytes(got).view(expected.dtype), np.ascontiguousarray(expected).reshape(-1)
+    wrong = None
+    for start in range(0, len(theirs), _CHUNK):
+        a, b = ours[start : start + _CHUNK], theirs[start : start + _CHUNK]
+        if a.tobytes() == b.tobytes():
+            continue
+        with np.errstate(all="ignore"):
+            part = _unacceptable(a, b, comparison)
+        if part.any():
+            wrong = np.zeros(len(theirs), bool) if wrong is None else wrong
+            wrong[start : start + _CHUNK] = part
+    return wrong
+
+
+def _unacceptable(got: Array, expected: Array, comparison: Comparison) -> Array:
+    same: Array = (got.view(U8) == expected.view(U8)).reshape(len(got), -1).all(axis=1)
+    if comparison != "bits" and expected.dtype.kind != "b":
+        same |= (got == expected) | (got != got) & (expected != expected)
+        if isinstance(comparison, Ulps):
+            same |= (_distance(got, expected) <= comparison.count) & _finite(got, expected)
+        elif isinstance(comparison, Tolerance):
+            target = expected.astype(F64)
+            floating = expected.dtype in FLOATS
+            error = abs(got.astype(F64) - target) if floating else _distance(got, expected)
+            allowed = comparison.atol + comparison.rtol * abs(target)
+            same |= (error <= allowed) & _finite(got, expected)
+    return ~same
+
+
+def _finite(got: Array, expected: Array) -> Array:
+    """No bound makes a number near to an infinity or a NaN."""
+    finite: Array = np.isfinite(got) & np.isfinite(expected)
+    return finite
+
+
+def _distance(a: Array, b: Array) -> Array:
+    """How many representable values apart."""
+    first, second = _rank(a), _rank(b)
+    apart: Array = np.maximum(first, second) - np.minimum(first, second)
+    return apart
+
+
+def _rank(values: Array) -> Array:
+    """Unsigned integers in the values' order, one apart for neighbours, with -0 the same as 0."""
+    bits = values.view(UNSIGNED_OF_SIZE[values.itemsize])
+    sign = bits.dtype.type(1 << 8 * values.itemsize - 1)
+    ranks: Array = bits if values.dtype.kind == "u" else bits ^ sign
+    if values.dtype in FLOATS:
+        ranks = np.where(bits >= sign, sign - ranks, ranks)
+    return ranks
+
+
+def _marks(buffer: Buffer, got: Array, states: Any) -> Array | None:
+    """Each element's index in `MARKS`, or None if that is plainly right for all."""
+    expected = buffer.expected
+    assert expected is not None
+    wrong = differing(got, np.asarray(expected), buffer.compare)
+    if wrong is None and states is None:
+        return None
+    marks = np.full(expected.size, MARKS.index(RIGHT), U8)
+    if wrong is not None:
+        marks[wrong] = MARKS.index(WRONG)
+    if states is not None:
+        by_element = np.frombuffer(states, U8).reshape(expected.size, expected.itemsize)
+        for value, mark in ((memory.UNDEFINED, UNDEFINED), (memory.UNWRITTEN, UNWRITTEN)):
+            marks[(by_element == value).any(axis=1)] = MARKS.index(mark)
+    if isinstance(expected, np.ma.MaskedArray):
+        marks[np.ma.getmaskarray(expected).reshape(-1)] = MARKS.index(UNSPECIFIED)
+    return marks
+
+
+def _finding(
+    job: Job,
+    backend: str,
+    check: Check,
+    adjective: str,
+    buffer: Buffer,
+    got: Array,
+    marks: Array,
+    marked: Array,
+) -> Finding:
+    expected = np.asarray(buffer.expected)
+    values = got.view(expected.dtype)
+    position, count = int(marked.argmax()), int(np.count_nonzero(marked))
+    first = picture.element(expected, values, marks, position)
+    message = f"{buffer.name} has {count:,} of {marks.size:,} elements {adjective}"
+    message += f", the first at {first.index}" if count > 1 else f", at {first.index}"
+    if check == "mismatch":
+        message += f": expected {first.expected}, got {first.got}"
+    return job.finding(
+        backend,
+        check,
+        message,
+        buffer=buffer.name,
+        offset=position * expected.itemsize,
+        picture=picture.draw(buffer.name, expected, values, marks),
+    )

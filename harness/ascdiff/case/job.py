@@ -1,0 +1,133 @@
+"""A case, checked and turned into a launch that is ready for any back end."""
+
+import hashlib
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Annotated, Any, Literal, NotRequired, get_type_hints
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from ascdiff.case.layout import Layout, lay_out
+from ascdiff.common.errors import InvalidCase, SpecError
+from ascdiff.common.validation import causes
+from ascdiff.findings.finding import Finding
+from ascdiff.spec.data import MAX_BYTES, Data, check_size
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.launch import Case, Launch, Reach
+from ascdiff.spec.running import running_spec
+from kernels_py.core.chips import CHIPS, Chip
+from kernels_py.core.faults import Check
+
+
+@dataclass(frozen=True)
+class Job:
+    kernel: Kernel
+    case: Case
+    """As it was typed or drawn."""
+    fields: Case
+    """The case as the spec gets it: validated, with defaults, `seed` and `chip`."""
+    chip: Chip
+    launch: Launch
+    layout: Layout
+    reach: Reach | None
+
+    @property
+    def defines(self) -> Mapping[str, object]:
+        return {**self.kernel.defines, **self.launch.defines}
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the bytes that the kernel is given."""
+        digest = hashlib.sha256()
+        for buffer in self.layout.buffers:
+            if buffer.initial is not None:
+                digest.update(buffer.nbytes.to_bytes(8, "little"))
+                digest.update(buffer.initial.data)
+        return digest.hexdigest()[:16]
+
+    def finding(self, backend: str, check: Check, message: str, **details: Any) -> Finding:
+        """A finding on this case. `details` are more of `Finding`'s fields."""
+        return Finding(
+            kernel=self.kernel.name,
+            spec=self.kernel.reference,
+            backend=backend,
+            check=check,
+            message=message,
+            case=self.case,
+            chip=self.chip.name,
+            reach=self.reach,
+            input_bytes=self.layout.nbytes,
+            digest=self.digest,
+            **details,
+        )
+
+
+def prepare(
+    kernel: Kernel, case: Case, drawn_as: Reach | None = None, limit: int = MAX_BYTES
+) -> Job:
+    """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
+    case, fields = validate(kernel, case)
+    wanted = _schema(kernel).parameters
+    arguments = {name: value for name, value in fields.items() if name in wanted}
+    try:
+        # References overflow and meet NaN on purpose.
+        with running_spec(kernel), np.errstate(all="ignore"):
+            launch = kernel.function(Data(fields["seed"], limit), **arguments)
+            if not isinstance(launch, Launch):
+                raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
+            layout = lay_out(launch)
+        check_size(layout.nbytes, limit)
+    except InvalidCase as refusal:
+        raise InvalidCase(f"{kernel.name}: {refusal}") from None
+    reach = launch.reach or drawn_as
+    return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
+
+
+def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
+    """The case as plain JSON values, and as the spec gets it.
+
+    Drawn cases go through JSON too, so that a replay cannot differ from the run that found it.
+    """
+    try:
+        text = json.dumps(case)
+    except TypeError as error:
+        raise SpecError(f"{kernel.file}: a case holds JSON values only: {error}") from None
+    schema = _schema(kernel)
+    try:
+        return json.loads(text), schema.defaults | schema.adapter.validate_json(text)
+    except ValidationError as error:
+        raise InvalidCase(f"{kernel.name}: {causes(error, schema.names)}") from None
+
+
+def case_fields(kernel: Kernel) -> tuple[str, ...]:
+    return _schema(kernel).names
+
+
+@dataclass(frozen=True)
+class _Schema:
+    adapter: TypeAdapter[Case]
+    defaults: Case
+    parameters: frozenset[str]
+    names: tuple[str, ...]
+
+
+@cache
+def _schema(kernel: Kernel) -> _Schema:
+    chips = tuple(chip.name for chip in kernel.chips)
+    with running_spec(kernel):
+        _data, *parameters = inspect.signature(kernel.function).parameters.values()
+        hints = get_type_hints(kernel.function, include_extras=True)
+        types: dict[str, Any] = {each.name: hints.get(each.name, Any) for each in parameters}
+        types |= {"seed": Annotated[int, Field(ge=0, lt=2**64)], "chip": Literal[chips]}
+        defaults: Case = {"seed": 0, "chip": chips[0]}
+        defaults |= {p.name: p.default for p in parameters if p.default is not p.empty}
+        fields = {name: NotRequired[t] if name in defaults else t for name, t in types.items()}
+        case_type = TypedDict("Case", fields)  # type: ignore[misc]
+        adapter = TypeAdapter(with_config(ConfigDict(strict=True, extra="forbid"))(case_type))
+    names = frozenset(each.name for each in parameters)
+    return _Schema(adapter, defaults, names, tuple(types))  # type: ignore[arg-type]

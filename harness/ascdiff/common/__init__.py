@@ -1,0 +1,1 @@
+"""Errors and file handling, which every layer uses."""

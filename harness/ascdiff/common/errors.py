@@ -1,0 +1,78 @@
+"""Whatever ends a command without being a finding, and the exit status that it gets."""
+
+import traceback
+from collections.abc import Iterable
+from enum import IntEnum
+from pathlib import Path
+
+import kernels_py
+
+_PACKAGES = (Path(__file__).resolve().parents[1], Path(kernels_py.__file__).resolve().parent)
+
+
+class Status(IntEnum):
+    OK = 0
+    FINDING = 1
+    BAD_INPUT = 2
+    UNAVAILABLE = 3
+    INTERNAL = 4
+
+
+class AscdiffError(Exception):
+    """Shown as its message, with no traceback. Any other exception is a fault in ascdiff."""
+
+    status = Status.INTERNAL
+
+
+class BadInput(AscdiffError):
+    """Something that the user typed or wrote cannot be used."""
+
+    status = Status.BAD_INPUT
+
+
+class InvalidCase(BadInput):
+    """Raised by a spec to refuse a case. `run` reports it; `fuzz` draws another."""
+
+
+class SpecError(BadInput):
+    """A spec is declared wrongly, or its own code raised."""
+
+
+class CompileError(BadInput):
+    """A kernel does not compile. The message includes the compiler's own."""
+
+
+class Unsupported(BadInput):
+    """A kernel uses API names that are not emulated, so it can be neither passed nor blamed."""
+
+    @classmethod
+    def naming(cls, kernel: str, names: Iterable[str]) -> "Unsupported":
+        return cls(f"{kernel} uses what is not emulated: {', '.join(sorted(set(names)))}")
+
+
+class Unavailable(AscdiffError):
+    """The machine lacks something that was asked for: a compiler, an original, a card."""
+
+    status = Status.UNAVAILABLE
+
+
+def is_ours(file: Path) -> bool:
+    """Whether an exception there is a fault in ascdiff, as one in a built-in spec is."""
+    return any(file.resolve().is_relative_to(package) for package in _PACKAGES)
+
+
+def spec_error(error: BaseException, file: Path) -> SpecError:
+    """An exception from a user's code, at the last line of `file` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename) == file]
+    where, code = (f"{file}:{own[-1].lineno}", own[-1].line) if own else (str(file), "")
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.lineno:
+        where, code, cause = f"{error.filename}:{error.lineno}", error.text, error.msg
+    message = f"{where}: the spec raised {type(error).__name__}: {cause}"
+    return SpecError(f"{message}\n    {code.strip()}" if code else message)
+
+
+def internal_fault() -> str:
+    """The message for the exception that is being handled."""
+    return f"a fault in ascdiff itself, not in the kernel:\n{traceback.format_exc().rstrip()}"

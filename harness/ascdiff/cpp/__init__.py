@@ -1,0 +1,1 @@
+"""Compiling a kernel's C++ for the host: recipes, compilers, the cache and struct packing."""

@@ -1,0 +1,107 @@
+"""Compiling a program into a library for the host."""
+
+import json
+import os
+import tempfile
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ascdiff.common.errors import CompileError, Unsupported
+from ascdiff.cpp import struct_layouts
+from ascdiff.cpp.cache import cached
+from ascdiff.cpp.compiler import RUNTIME, Compiler, ToolFailed
+from ascdiff.cpp.diagnosis import compile_failure
+from ascdiff.cpp.program import Program, preprocess
+from ascdiff.cpp.runtime_library import runtime_library
+from ascdiff.cpp.tiling import Packer
+from ascdiff.cpp.tiling_excerpt import excerpt
+
+LIBRARY = "kernel.so"
+_STRUCTS = "tiling.json"
+
+
+@dataclass(frozen=True)
+class Build:
+    program: Program
+    text: str
+    """The preprocessed source. Its hash names the build, so no edit of any file can be missed."""
+    library: Path
+    packer: Packer
+
+    @property
+    def number(self) -> int:
+        return zlib.crc32(self.library.parent.name.encode()) >> 4
+
+
+def build(program: Program, compiler: Compiler) -> Build:
+    """Raises `CompileError` or `Unsupported`."""
+    name = program.recipe.kernel.name
+    runtime_library(compiler)  # Before any lock is held.
+    text = preprocess(program, compiler, RUNTIME / "launcher.cpp")
+
+    def fill(folder: Path) -> None:
+        compile_into(folder, name, text, compiler)
+        structs = struct_layouts.tiling_structs(folder / LIBRARY)
+        (folder / _STRUCTS).write_text(json.dumps(structs))
+
+    options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
+    # The reader of the structs is part of what made the entry.
+    reader = Path(struct_layouts.__file__).read_bytes()
+    folder = cached([text, compiler.identity, *options, reader], fill)
+    packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
+    return Build(program, text, folder / LIBRARY, packer)
+
+
+def packer_of(program: Program, compiler: Compiler) -> Packer:
+    """For a back end that needs no more from the host's compiler than the tiling's layout."""
+    try:
+        return build(program, compiler).packer
+    except (CompileError, Unsupported) as failure:
+        cause = failure
+    with tempfile.TemporaryDirectory() as scratch:
+        source, structs = Path(scratch, "structs.cpp"), Path(scratch, "structs.so")
+        source.write_bytes(os.fsencode(excerpt(preprocess(program, compiler))))
+        text = preprocess(replace(program, source=source, prelude=""), compiler)
+        try:
+            options = [*compiler.language, *compiler.debug_options, "-shared", "-fPIC"]
+            compiler.run(*options, "-x", "c++-cpp-output", "-", "-o", structs, text=text)
+        except ToolFailed:
+            raise cause from None
+        return Packer(program.recipe.kernel.name, struct_layouts.tiling_structs(structs))
+
+
+def compile_into(
+    folder: Path, kernel: str, text: str, compiler: Compiler, counts_lines: bool = False
+) -> None:
+    unlinked = folder / "kernel.o"
+    options = compiler.kernel_options(counts_lines)
+    try:
+        _compile(compiler, [*options, "-o", str(unlinked)], text)
+        compiler.run(
+            unlinked,
+            runtime_library(compiler),
+            *compiler.link_options,
+            *["--coverage"] * counts_lines,
+            *("-o", folder / LIBRARY),
+        )
+    except ToolFailed as failure:
+        raise compile_failure(kernel, str(failure), text) from None
+    unlinked.unlink()
+
+
+def _compile(compiler: Compiler, options: list[str], text: str) -> None:
+    # The vendor's compiler is a clang, which takes in C++17 some of what g++ takes only in C++20,
+    # such as a function template that is found by its arguments' namespace.
+    failures = []
+    for dialect in [[]] if compiler.is_clang else [[], ["-std=c++20", "-fno-char8_t"]]:
+        try:
+            # Run from the root, clang cannot make a file's name relative.
+            compiler.run(
+                *options, *dialect, "-x", "c++-cpp-output", "-c", "-", text=text, cwd=Path("/")
+            )
+        except ToolFailed as failure:
+            failures.append(failure)
+        else:
+            return
+    raise min(failures, key=lambda failure: str(failure).count("error: "))

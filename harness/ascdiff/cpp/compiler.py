@@ -1,0 +1,134 @@
+"""The host's C++ compiler and binutils, and the options that they are run with."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ascdiff.common.errors import Unavailable
+
+PACKAGE = Path(__file__).resolve().parent
+HEADERS = PACKAGE / "include"
+PORTABLE = PACKAGE / "portable"
+RUNTIME = PACKAGE / "runtime"
+
+_USUAL_COMPILERS = ("g++", "clang++", "c++")
+_OLDEST = {False: 11, True: 14}
+_WRAPPED = "memcpy memmove memset printf puts putchar abort exit __assert_fail"
+_UNDEFINED_BEHAVIOUR = (
+    "integer-divide-by-zero,signed-integer-overflow,shift-exponent,return,unreachable"
+)
+
+
+class ToolFailed(Exception):
+    """Holds what the program printed."""
+
+
+def run_tool(
+    command: Sequence[str | Path], text: str | None = None, cwd: Path | None = None
+) -> str:
+    """Its output. Messages are in English and ASCII quotes, since they are read by patterns."""
+    done = subprocess.run(
+        command,
+        input=b"" if text is None else os.fsencode(text),
+        capture_output=True,
+        cwd=cwd,
+        env=os.environ | {"LC_ALL": "C"},
+        check=False,
+    )
+    if done.returncode:
+        raise ToolFailed(done.stderr.decode(errors="replace").strip())
+    return os.fsdecode(done.stdout)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    command: tuple[str, ...]
+    is_clang: bool
+    major: int
+    identity: str
+    """Its command, its version, and every macro that it predefines."""
+
+    def __str__(self) -> str:
+        return f"{'clang' if self.is_clang else 'g++'} {self.major} ({shlex.join(self.command)})"
+
+    def run(self, *options: str | Path, text: str | None = None, cwd: Path | None = None) -> str:
+        return run_tool([*self.command, *options], text, cwd)
+
+    @property
+    def language(self) -> list[str]:
+        """Options for the preprocessor and the compiler alike. `char` is the same on any host."""
+        return ["-std=c++17", "-w", "-fsigned-char", "-fno-exceptions", "-U_FORTIFY_SOURCE"]
+
+    @property
+    def debug_options(self) -> list[str]:
+        # addr2line 2.40 names the wrong file under DWARF 5.
+        return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
+
+    def kernel_options(self, counts_lines: bool) -> list[str]:
+        """A build checks the kernel or counts its lines, since checks add branches."""
+        options = [
+            *self.language,
+            *self.debug_options,
+            *("-O0", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
+            *("-fno-strict-aliasing", "-fno-threadsafe-statics", "-ffp-contract=off"),
+            *("-fasynchronous-unwind-tables", "-fno-stack-protector", "-fstack-clash-protection"),
+            "-fsanitize-coverage=trace-pc" + ",no-prune" * self.is_clang,
+        ]
+        if self.is_clang:
+            options.append("-ferror-limit=0")
+        if self.is_clang or self.major >= 12:
+            options.append("-ftrivial-auto-var-init=pattern")
+        if counts_lines:
+            return [*options, "--coverage"]
+        bounds = "array-bounds" if self.is_clang else "bounds-strict"
+        options.append(f"-fsanitize=kernel-address,{_UNDEFINED_BEHAVIOUR},{bounds}")
+        # With no shadow memory, this only calls the runtime before each access through a pointer.
+        for setting in ("instrumentation-with-call-threshold=0", "stack=0", "globals=0"):
+            options += (
+                ["-mllvm", f"-asan-{setting}"] if self.is_clang else [f"--param=asan-{setting}"]
+            )
+        return options
+
+    @property
+    def link_options(self) -> list[str]:
+        wrapped = [f"-Wl,--wrap={name}" for name in _WRAPPED.split()]
+        return ["-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", *wrapped]
+
+
+def find_compiler() -> Compiler:
+    """The one that CXX names, or else a usual one. Raises `Unavailable`."""
+    named = os.environ.get("CXX", "").strip()
+    if named:
+        command = [named] if shutil.which(named) else shlex.split(named)
+    else:
+        command = [name for name in _USUAL_COMPILERS if shutil.which(name)][:1]
+    if not command:
+        raise Unavailable("no C++ compiler: install g++ 11 or later, or clang, or name one in CXX")
+    if not (path := shutil.which(command[0])):
+        raise Unavailable(f"no C++ compiler: CXX is {named}, which is not a program")
+    for tool in ("addr2line", "readelf"):
+        if not shutil.which(tool):
+            raise Unavailable(f"there is no {tool}: install binutils")
+    return _identify((os.path.abspath(path), *command[1:]))
+
+
+@cache
+def _identify(command: tuple[str, ...]) -> Compiler:
+    try:
+        macros = run_tool([*command, "-x", "c++", "-dM", "-E", "-"])
+        version = run_tool([*command, "--version"])
+    except (ToolFailed, OSError) as error:
+        raise Unavailable(
+            f"{shlex.join(command)} does not work as a C++ compiler: {error}"
+        ) from None
+    clang = re.search(r"__clang_major__ (\d+)", macros)
+    found = clang or re.search(r"__GNUC__ (\d+)", macros)
+    if not found or int(found[1]) < _OLDEST[bool(clang)]:
+        raise Unavailable(f"{shlex.join(command)} is neither g++ 11 nor clang 14, nor later")
+    return Compiler(command, bool(clang), int(found[1]), shlex.join(command) + version + macros)

@@ -1,0 +1,74 @@
+"""Why a kernel does not compile: its own mistake, or names of the API that are not emulated."""
+
+import re
+
+from ascdiff.common.errors import BadInput, CompileError, Unsupported
+from ascdiff.cpp import vendor
+from ascdiff.cpp.cpp_text import by_file
+from ascdiff.cpp.recipe import IDENTIFIER
+from ascdiff.cpp.sites import is_our_header
+
+_LONGEST_MESSAGE = 60
+_NAME = r"'(?:\w+::)*(?P<name>\w+)'"
+_SCOPE = r"(?:namespace )?'(?:const |class |struct |enum )*(?P<scope>[^']*)'"
+_COMPLAINTS = [
+    re.compile(complaint)
+    for complaint in (
+        rf"{_NAME} (?:is not a member of|in) {_SCOPE}",
+        rf"{_NAME} has not been declared in {_SCOPE}",
+        rf"{_SCOPE}(?: \{{aka '[^']*'\}})? has no member named {_NAME}",
+        rf"no (?:member|type|template) named {_NAME} in {_SCOPE}",
+        rf"{_NAME} (?:was not declared|has not been declared|does not name a|is not a name)",
+        rf"there are no arguments to {_NAME}",
+        rf"(?:undeclared identifier|unknown type name|no template named) {_NAME}",
+    )
+]
+_UNMATCHED = re.compile(r"no matching (?:member )?function for call to '(?:[^'(]*::)?(\w+)")
+_USE = re.compile(r"(\b(?:AscendC|Reg|MicroAPI)\s*::\s*)?\b([A-Za-z_]\w*)(?=\s*([(<]?))", re.ASCII)
+_DECLARED = re.compile(
+    r"(?:\b(?!return\b|else\b|template\b|do\b)\w+|[>*&])\s+(?=([A-Za-z_]\w*))", re.ASCII
+)
+
+
+def compile_failure(kernel: str, message: str, preprocessed: str) -> BadInput:
+    lines = message.splitlines()
+    if len(lines) > _LONGEST_MESSAGE:
+        lines[_LONGEST_MESSAGE:] = [f"... and {len(lines) - _LONGEST_MESSAGE} more lines"]
+    missing = _complained_of(message)
+    if not missing:
+        if unmatched := set(_UNMATCHED.findall(message)) & vendor.api_names():
+            calls = ", ".join(sorted(unmatched))
+            lines.append(
+                f"If the vendor's compiler takes this form of {calls}, it is not emulated."
+            )
+        return CompileError(f"{kernel} does not compile:\n" + "\n".join(lines))
+    bare = {name.rpartition("::")[2] for name in missing}
+    missing |= _only_the_vendor_has(preprocessed) - bare
+    first = next(line for line in message.splitlines() if _complained_of(line))
+    return Unsupported(f"{Unsupported.naming(kernel, missing)}\n{first}")
+
+
+def _complained_of(message: str) -> set[str]:
+    """The vendor's names among those that the compiler could not find."""
+    names = set()
+    for error in re.findall(r"\berror: (.*)", message):
+        found = next(filter(None, (complaint.search(error) for complaint in _COMPLAINTS)), None)
+        if found is None:
+            continue
+        scope = found.groupdict().get("scope") or ""
+        if scope.startswith("AscendC") if scope else found["name"] in vendor.api_names():
+            inner = scope.partition("<")[0].replace("MicroAPI", "Reg").split("::")[1:]
+            names.add("::".join([*inner, found["name"]]))
+    return names
+
+
+def _only_the_vendor_has(preprocessed: str) -> set[str]:
+    """A compiler skips what follows from an error, so the rest of the list is found by reading."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    for file, text in by_file(preprocessed):
+        (ours if is_our_header(file) else theirs).append(re.sub(r'"(?:\\.|[^"\\\n])*"', "", text))
+    code = "".join(theirs)
+    used = {name for scope, name, bracket in _USE.findall(code) if scope or bracket}
+    declared = {*IDENTIFIER.findall("".join(ours)), *_DECLARED.findall(code)}
+    return (used & vendor.api_names()) - declared

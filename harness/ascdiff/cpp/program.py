@@ -1,0 +1,214 @@
+"""A recipe turned into what a compiler needs, as the vendor's build would generate it.
+
+Like that build, it preprocesses the kernel once to see what the kernel registers.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ascdiff.common.errors import BadInput, CompileError, SpecError, Unsupported
+from ascdiff.cpp import installed_tree, template_keys, vendor
+from ascdiff.cpp.compiler import HEADERS, PORTABLE, Compiler, ToolFailed
+from ascdiff.cpp.cpp_text import by_file, code_of, split_arguments, without_launches
+from ascdiff.cpp.encodings import check_encoding
+from ascdiff.cpp.host_tiling import HostTiling, family_headers, host_files
+from ascdiff.cpp.recipe import IDENTIFIER, Recipe, macros_of
+from ascdiff.cpp.sites import is_our_header
+
+_ARCHITECTURES = {
+    "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",
+    "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
+}
+_ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
+_VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
+_DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
+_OWN_DECLARATION = re.compile(
+    rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
+    rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
+)
+_GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
+_FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Program:
+    """Any compiler can build it: kernel_operator.h, then the prelude, then the source."""
+
+    recipe: Recipe
+    source: Path
+    macros: Mapping[str, str]
+    """The case's own. Those of the architecture are the compiler's business."""
+    include: tuple[Path, ...]
+    """Without the folder of our kernel_operator.h."""
+    prelude: str = ""
+    """Declares the host's tiling structs, and defines ASCDIFF_DEFAULT_TILING if there is one."""
+    callee: str = ""
+    """The entry, with its template arguments."""
+    task_type: str | None = None
+    """The KERNEL_TYPE_* that the kernel states for this key."""
+    reads_dtypes: bool = True
+    """False if the tensors' dtypes cannot change the build, since no file mentions their macros."""
+
+
+def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+    try:
+        return _surveyed(recipe, sources, compiler)
+    except OSError as error:
+        cause = f"cannot read {error.filename}: {error.strerror}"
+        raise BadInput(f"{recipe.kernel.name}: {cause}") from None
+
+
+def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+    kernel, source = recipe.kernel, recipe.kernel.source
+    assert source is not None
+    if not (entry := _ENTRY.fullmatch(kernel.entry)):
+        raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
+    check_encoding(source)
+    names = _declared_names(source) or _parameter_names(code_of(source), entry[2])
+    folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
+    draft = Program(
+        recipe,
+        source,
+        macros_of(recipe, names),
+        tuple(folder.absolute() for folder in folders),
+        callee=kernel.entry,
+    )
+    own = list(users_code(preprocess(draft, compiler)))
+    files = list(dict.fromkeys(Path(os.path.realpath(file)) for file, _ in own))
+    files = list(filter(Path.is_file, files))
+    for file in files:
+        check_encoding(file)
+    written = "\n".join([kernel.entry, str(recipe.defines), *map(code_of, files)])
+    # A kernel that is launched directly gets no such macros, so it may have declared their names.
+    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
+    taken -= {name for name, *_ in recipe.defines}
+    macros = {name: text for name, text in draft.macros.items() if name not in taken}
+    draft = replace(draft, macros=macros, reads_dtypes=bool(re.search(_DTYPE_MACRO, written)))
+    code = "".join(text for _, text in own)
+    if not re.search(rf"\b{entry[2]}\s*\(", code):
+        entries = ", ".join(dict.fromkeys(_GLOBAL_FUNCTION.findall(written))) or "none"
+        raise SpecError(
+            f"{source} defines no {entry[2]!r} for the {recipe.chip.name}; set `entry` to one of "
+            f"its __global__ functions: {entries}"
+        )
+    try:
+        return _completed(draft, entry, code, files)
+    except ValueError as error:
+        raise BadInput(f"{kernel.name}, with tiling key {recipe.tiling_key}: {error}") from None
+
+
+def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = None) -> str:
+    """The program as one text, against our header."""
+    macros = [f"{name}={text}" for name, text in program.macros.items()]
+    macros += [*_ARCHITECTURES[program.recipe.chip.name].split(), "ASC_DEVKIT_MAJOR=9"]
+    folders = (HEADERS, *program.include, vendor.header_folder())
+    lines = ["#include <kernel_operator.h>", program.prelude, _including(program.source)]
+    if epilogue:
+        lines += [f"#define ASCDIFF_ENTRY {program.callee}", _including(epilogue)]
+    try:
+        text = compiler.run(
+            *compiler.language,
+            *(f"-D{macro}" for macro in macros),
+            *(f"-I{folder}" for folder in folders),
+            *("-E", "-fno-working-directory", "-x", "c++", "-"),
+            text="\n".join(lines) + "\n",
+        )
+    except ToolFailed as failure:
+        message = installed_tree.unlinked(str(failure))
+        raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{message}") from None
+    text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
+    return installed_tree.unlinked(without_launches(text))
+
+
+def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
+    """The stretches that are neither ours nor the system's, with their files."""
+    return ((file, text) for file, text in by_file(preprocessed) if not is_our_header(file))
+
+
+def _including(file: Path) -> str:
+    # Such a name has no escapes, so it takes the delimiters that it does not contain.
+    if "\n" in str(file) or ('"' in str(file) and ">" in str(file)):
+        raise BadInput(f"a compiler cannot include a file named {str(file)!r}")
+    return f"#include <{file}>" if '"' in str(file) else f'#include "{file}"'
+
+
+def _parameter_names(code: str, entry: str) -> list[str]:
+    found = re.search(rf"\bvoid\s+{entry}\s*\(([^(){{}};]*)\)\s*\{{", code)
+    return [(IDENTIFIER.findall(each) or [""])[-1] for each in found[1].split(",")] if found else []
+
+
+def _declared_names(source: Path) -> list[str]:
+    """The tensors as the operator's definition names them, which its entry need not follow."""
+    operator = installed_tree.operator_folder(source)
+    definitions = list(operator.glob("op_host/*_def.cpp")) if operator else []
+    code = code_of(definitions[0]) if len(definitions) == 1 else ""
+    inputs, outputs = (
+        list(dict.fromkeys(re.findall(rf'\b{kind}\s*\(\s*"(\w+)"', code)))
+        for kind in ("Input", "Output")
+    )
+    return [*inputs, *(name + "_ref" * (name in inputs) for name in outputs)]
+
+
+def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path]) -> Program:
+    key = draft.recipe.tiling_key
+    facts = defaultdict(list)
+    for kind, text in _FACT.findall(code):
+        facts[kind].append(re.sub(r"\\(.)", r"\1", text))
+
+    callee, default = draft.callee, next(iter(facts["default"]), None)
+    if not entry[3] and _is_template(code, entry[2]):
+        if not facts["parameters"]:
+            raise ValueError(
+                "the entry is a template with no ASCENDC_TPL_ARGS_DECL to decode the key by; give "
+                f'its arguments as entry="{entry[2]}<...>"'
+            )
+        arguments = template_keys.decode(facts["parameters"][0], key)
+        callee += f"<{', '.join(argument.text for argument in arguments)}>"
+        default = template_keys.selected_struct(",".join(facts["selections"]), arguments) or default
+
+    near = host_files(draft.source, files, draft.recipe.kernel.include, draft.recipe.chip)
+    host = HostTiling(near)
+    words = set(IDENTIFIER.findall(code))
+    if "ASCDIFF_DEFAULT_TILING" in words and default is None:
+        if not host.registers(entry[2]):
+            family = HostTiling([*near, *family_headers(draft.source)])
+            host = family if family.registers(entry[2]) else host
+        if (default := host.default(entry[2], key)) is None:
+            raise ValueError(
+                "GET_TILING_DATA has no struct to read. Name one in REGISTER_TILING_DEFAULT, or "
+                "add to `include` the folder of the host's REGISTER_TILING_DATA_CLASS"
+            )
+    wanted = [name for name in host.names if name in words or name == default]
+    prelude = host.declarations(name for name in wanted if not _defines(code, name))
+    if default is not None:
+        for keyed in reversed(facts["keyed"]):
+            condition, _, struct = keyed.rpartition('"')
+            condition = condition.replace('"', "")
+            default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
+        prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
+    task_type = _task_type(facts, key)
+    if task_type and "AIC" in task_type.replace("AICORE", ""):
+        raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
+    return replace(draft, prelude=prelude, callee=callee, task_type=task_type)
+
+
+def _is_template(code: str, entry: str) -> bool:
+    return bool(re.search(rf">\s*(?:^#.*\s*|\w+\s+)*\bvoid\s+{entry}\s*\(", code, re.MULTILINE))
+
+
+def _defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"\b(?:struct|class)\s+{name}\s*[{{:]|\busing\s+{name}\s*=", code))
+
+
+def _task_type(facts: Mapping[str, list[str]], key: int) -> str | None:
+    for keyed in facts["keyed_task"]:
+        number, task = split_arguments(keyed)
+        if number.rstrip("uUlL") == str(key):
+            return task
+    for cube, vector in map(split_arguments, facts["mix"]):
+        return "KERNEL_TYPE_MIX_AIV_1_0" if cube == "0" else f"KERNEL_TYPE_MIX_AIC_{cube}_{vector}"
+    return next(iter(facts["task"]), None)

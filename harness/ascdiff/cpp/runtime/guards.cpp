@@ -1,0 +1,239 @@
+// What the compiler's instrumentation and the operating system call when a kernel touches memory,
+// goes round a loop or goes wrong. A crash becomes a last record, so that earlier faults come first.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unwind.h>
+
+#include "runtime.h"
+
+namespace ascdiff {
+namespace {
+
+constexpr int kMaxFrames = 16;
+
+// The innermost code addresses on the stack that are in the kernel's library.
+struct Frames {
+    void add(uint64_t address)
+    {
+        for (int i = 0; i < count; ++i) {
+            if (addresses[i] == address) return;
+        }
+        if (count < kMaxFrames) addresses[count++] = address;
+    }
+    uint64_t addresses[kMaxFrames];
+    int count = 0, wanted = kMaxFrames, depth = 0;
+} frames;
+
+_Unwind_Reason_Code visit(_Unwind_Context* context, void*)
+{
+    int interrupted = 0;
+    uint64_t address = _Unwind_GetIPInfo(context, &interrupted);
+    address -= !interrupted;  // A return address may be on the line after its call.
+    if (library->image.has(address)) frames.add(address);
+    return frames.count < frames.wanted && ++frames.depth < 64 ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void unwind(int wanted = kMaxFrames)
+{
+    frames = Frames();
+    frames.wanted = wanted;
+    _Unwind_Backtrace(visit, nullptr);
+}
+
+bool unwinding_after_signal;
+uint64_t latest_block;
+
+// Python puts the number where the message has braces.
+[[noreturn]] void stop(const char* name, const char* message, int64_t number)
+{
+    begin_record_at(frames.addresses, frames.count, name);
+    emit(kText, message, 0);
+    emit(kSigned, nullptr, number);
+    await_python();
+    abort();
+}
+
+[[noreturn]] void crash(const char* message, int64_t number = 0)
+{
+    if (!fibre) abort();
+    unwind();
+    stop("ascdiff::crash", message, number);
+}
+
+// Loops
+
+constexpr int64_t kWatchedBlocks = 100'000;
+int64_t fuel;
+uint64_t outermost_frame;
+
+// Where fuel runs out is chance, so the line to blame is sought in the outermost function that
+// still runs: that is where the loop is.
+__attribute__((noinline)) void watch_loop(uint64_t block, uint64_t frame)
+{
+    if (fuel == -1 || frame > outermost_frame) {
+        outermost_frame = frame;
+        frames = Frames();
+    }
+    if (frame == outermost_frame) frames.add(block);
+    if (fuel < -kWatchedBlocks) stop("ascdiff::hang", "this loop is still running after {} steps with no call", shared.fuel);
+}
+
+// Raw pointers
+
+__attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, bool writes, void* caller)
+{
+    if (!size || library->variables.has(address, size) || Range{uint64_t(fibre), sizeof(Fibre)}.has(address, size)) return;
+    if (!writes && (library->image.has(address, size) || shared.tiling.has(address, size))) return;
+    if (!shared.memory.has(address) && !Range{fibre->place.ub, uint64_t(shared.ub_bytes)}.has(address)) {
+        if (address < 4096) crash(writes ? "a write through a null pointer" : "a read through a null pointer");
+        crash(writes ? "a write through a wild pointer" : "a read through a wild pointer");
+    }
+    if (record_is_open) return;
+    // The access may be inside our header. Only a recorded launch pays to find the user's line then.
+    if (shared.recorded) unwind(4);
+    else (frames = Frames()).add(uint64_t(caller) - 1);
+    begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "read_pointer");
+    emit(kSigned, nullptr, address);
+    emit(kSigned, nullptr, size);
+    await_python();
+}
+
+__attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes)
+{
+    if (!fibre || fibre->stack.has(uint64_t(address), size)) return;
+    touch_elsewhere(uint64_t(address), size, writes, __builtin_return_address(0));
+}
+
+// Signals
+
+constexpr int kSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+struct sigaction earlier_actions[NSIG];
+thread_local bool thread_is_prepared;
+
+void on_signal(int number, siginfo_t* details, void*)
+{
+    if (!fibre || !thread_is_prepared) {
+        // Not a kernel's. It goes to whoever had this signal before.
+        sigaction(number, &earlier_actions[number], nullptr);
+        raise(number);
+        return;
+    }
+    static const char* message;
+    // A smashed stack can make the unwinder fault too. The frames found so far then have to do.
+    if (!unwinding_after_signal) {
+        message = number == SIGFPE                            ? "a division by zero, or one that overflows"
+                  : number == SIGILL || number == SIGTRAP     ? "the kernel trapped"
+                  : fibre->stack.has(uint64_t(details->si_addr)) ? "the stack overflowed"
+                                                              : "an access through a wild pointer";
+        unwinding_after_signal = true;
+        unwind();
+    }
+    unwinding_after_signal = false;
+    if (!frames.count) frames.add(latest_block);
+    stop("ascdiff::crash", message, 0);
+}
+
+// The compilers agree on how they describe a value to these handlers.
+struct Type { uint16_t kind, width_and_sign; };
+struct Operation { const char* file; uint32_t line, column; const Type *left, *right; };
+
+int64_t integer(const Type* type, uint64_t bits)
+{
+    const int unused = 64 - (1 << (type->width_and_sign >> 1));
+    return type->width_and_sign & 1 && unused > 0 ? int64_t(bits << unused) >> unused : bits;
+}
+
+}  // namespace
+
+void begin_record_at_caller(const char* name)
+{
+    unwind(6);
+    begin_record_at(frames.addresses, frames.count, name);
+}
+
+void refuel() { fuel = shared.fuel; }
+
+void prepare_thread()
+{
+    if (thread_is_prepared) return;
+    thread_is_prepared = true;
+    constexpr size_t bytes = 256 << 10;
+    thread_local const stack_t spare{malloc(bytes), 0, bytes};
+    sigaltstack(&spare, nullptr);
+}
+
+// May be called again, after something else has taken the signals over.
+EXPORTED void ascdiff_take_signals()
+{
+    thread_is_prepared = false;
+    for (int number : kSignals) {
+        struct sigaction ours{}, earlier;
+        ours.sa_sigaction = on_signal;
+        // The handler never returns, so it must not leave its signal blocked.
+        ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+        sigaction(number, &ours, &earlier);
+        if (earlier.sa_sigaction != on_signal) earlier_actions[number] = earlier;
+    }
+}
+
+EXPORTED void __sanitizer_cov_trace_pc()
+{
+    if (!fibre) return;
+    const uint64_t block = uint64_t(__builtin_return_address(0)) - 1, offset = block - library->base;
+    if (uint32_t& last = library->last_launch_of_block[offset / 4]; last != launches) {
+        last = launches;
+        if (shared.blocks_reached < kMaxBlocks) shared.blocks[shared.blocks_reached++] = library->number << 32 | offset;
+    }
+    latest_block = block;
+    if (--fuel < 0) watch_loop(block, uint64_t(__builtin_frame_address(0)));
+}
+
+#define ACCESS_HOOKS(size)                                                               \
+    EXPORTED void __asan_load##size##_noabort(void* address) { touch(address, size, false); } \
+    EXPORTED void __asan_store##size##_noabort(void* address) { touch(address, size, true); }
+ACCESS_HOOKS(1) ACCESS_HOOKS(2) ACCESS_HOOKS(4) ACCESS_HOOKS(8) ACCESS_HOOKS(16)
+EXPORTED void __asan_loadN_noabort(void* address, size_t size) { touch(address, size, false); }
+EXPORTED void __asan_storeN_noabort(void* address, size_t size) { touch(address, size, true); }
+EXPORTED void __asan_handle_no_return() {}
+
+EXPORTED void __ubsan_handle_add_overflow() { crash("undefined behaviour: a signed addition overflows"); }
+EXPORTED void __ubsan_handle_sub_overflow() { crash("undefined behaviour: a signed subtraction overflows"); }
+EXPORTED void __ubsan_handle_mul_overflow() { crash("undefined behaviour: a signed multiplication overflows"); }
+EXPORTED void __ubsan_handle_negate_overflow() { crash("undefined behaviour: a signed negation overflows"); }
+EXPORTED void __ubsan_handle_missing_return() { crash("undefined behaviour: this function ends without returning a value"); }
+EXPORTED void __ubsan_handle_builtin_unreachable() { crash("undefined behaviour: unreachable code is reached"); }
+EXPORTED void __ubsan_handle_divrem_overflow(Operation*, uint64_t, uint64_t divisor)
+{
+    crash(divisor ? "undefined behaviour: a signed division overflows" : "division by zero");
+}
+EXPORTED void __ubsan_handle_shift_out_of_bounds(Operation* shift, uint64_t, uint64_t bits)
+{
+    crash("undefined behaviour: a shift by {} bits", integer(shift->right, bits));
+}
+EXPORTED void __ubsan_handle_out_of_bounds(Operation* access, uint64_t index)
+{
+    crash("undefined behaviour: index {} is outside its array", integer(access->right, index));
+}
+
+// The linker sends a kernel's calls of these C functions here; ascdiff.cpp.compiler lists them.
+EXPORTED void* __wrap_memmove(void* to, const void* from, size_t size)
+{
+    touch(from, size, false);
+    touch(to, size, true);
+    return memmove(to, from, size);
+}
+EXPORTED void* __wrap_memcpy(void*, const void*, size_t) __attribute__((alias("__wrap_memmove")));
+EXPORTED void* __wrap_memset(void* to, int byte, size_t size)
+{
+    touch(to, size, true);
+    return memset(to, byte, size);
+}
+EXPORTED int __wrap_printf() { return 0; }
+EXPORTED int __wrap_puts() { return 0; }
+EXPORTED int __wrap_putchar() { return 0; }
+EXPORTED void __wrap_abort() { crash("the kernel aborts"); }
+EXPORTED void __wrap_exit() { crash("the kernel calls exit"); }
+EXPORTED void __wrap___assert_fail() { crash("assertion failed"); }
+
+}  // namespace ascdiff

@@ -1,0 +1,77 @@
+// The native half of the bridge. Each core runs on a stack of its own, called a fibre, and writes
+// records of its calls. Python runs those while the fibre waits, and never on the fibre's stack, so
+// an exception simply leaves the fibre where it stands.
+#pragma once
+
+#include <setjmp.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "ascdiff/records.h"
+
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+
+struct PyObject;
+
+namespace ascdiff {
+
+constexpr int kMaxArguments = 256, kMaxTokens = 512, kMaxRecordWords = 3 * kMaxTokens + 1, kMaxBlocks = 1 << 16;
+
+struct Range {
+    bool has(uint64_t address, uint64_t size = 1) const { return address - start < bytes && size <= bytes - (address - start); }
+    uint64_t start, bytes;
+};
+
+// What both sides write. ascdiff.backends.source.bridge has the same order.
+struct Shared {
+    Range memory, tiling;
+    int64_t ub_bytes, cores, workspace;
+    int64_t fuel;   // Basic blocks that a core may run between two calls.
+    int64_t batch;  // Words of records after which Python takes over.
+    int64_t recorded;
+    int64_t index, ub;
+    int64_t blocks_reached;
+    int64_t signature;  // Of the record that Python is running.
+    uint64_t arguments[kMaxArguments];
+    int64_t blocks[kMaxBlocks];
+};
+
+struct Library {
+    void (*enter)(const uint64_t*);
+    uint64_t base;
+    Range image, variables;
+    char* initial_variables;  // Null if they are to last from launch to launch.
+    uint32_t* last_launch_of_block;
+    int64_t number;
+};
+
+struct Fibre {
+    Range stack;
+    Place place;
+    jmp_buf home, paused;
+};
+
+enum Outcome { kGoesOn, kAsks, kPaused, kEnded };
+
+extern Shared shared;
+extern Library* library;
+extern Fibre* fibre;  // Null unless a kernel's code is running.
+extern uint32_t launches;
+
+// fibres.cpp
+extern PyObject* decoders;  // By signature.
+Outcome switch_to(Fibre* next, jmp_buf where);
+void leave(Outcome outcome);
+
+// records.cpp
+extern int64_t records[], words_written, reply[3];
+extern bool record_is_open;
+void await_python();
+void begin_record_at(const uint64_t* frames, int count, const char* name);
+void begin_record_at_caller(const char* name);
+
+// guards.cpp
+void refuel();
+void prepare_thread();
+
+}  // namespace ascdiff

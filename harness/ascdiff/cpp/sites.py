@@ -1,0 +1,37 @@
+"""The source lines of a build's code addresses."""
+
+import os
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ascdiff.cpp.compiler import PACKAGE, run_tool
+from kernels_py.core.faults import Site
+
+
+@cache
+def _real(file: str) -> str:
+    return os.path.realpath(file) if file else file
+
+
+def site(file: str, line: int, function: str) -> Site:
+    """With the function's bare name, however the compiler spelt it."""
+    while (plainer := re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", function)) != function:
+        function = plainer
+    bare = function.removesuffix(" const").rpartition("::")[2].rpartition(" ")[2]
+    return Site(_real(file), line, bare)
+
+
+@lru_cache(maxsize=1024)
+def users_sites(library: Path, offsets: tuple[int, ...]) -> list[Site]:
+    """The lines of these addresses, without those in our own headers unless all are."""
+    lines = run_tool(["addr2line", "-fCe", library, *map(hex, offsets)]).splitlines()
+    sites = []
+    for function, place in zip(lines[::2], lines[1::2], strict=True):
+        found = re.fullmatch(r"(.*):(\d+)(?: \(discriminator \d+\))?", place)
+        sites.append(site(found[1], int(found[2]), function) if found else Site("", 0, ""))
+    return [each for each in sites if each.line and not is_our_header(each.file)] or sites
+
+
+def is_our_header(file: str) -> bool:
+    return file.startswith(f"{PACKAGE}/")

@@ -1,0 +1,118 @@
+"""What a back end reports. All of it is plain data, which crosses processes as JSON."""
+
+from pydantic import BaseModel, ConfigDict
+
+from ascdiff.spec.launch import Case, Reach
+from kernels_py.core.faults import Check
+
+EMULATED = ("source", "emulator")
+"""The back ends that run on the emulated AI Core, the most telling first."""
+
+# A picture's cells, from the least to the most telling.
+UNSPECIFIED, RIGHT, WRONG, UNDEFINED, UNWRITTEN = MARKS = (" ", ".", "x", "?", "_")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Place(Record):
+    """A line of the kernel, as far as the back end knows it."""
+
+    file: str | None = None
+    line: int | None = None
+    function: str | None = None
+
+
+class Step(Place):
+    """One API call that the kernel made."""
+
+    step: int
+    """Its position in the launch."""
+    core: int
+    pipe: str | None = None
+    call: str
+    text: str
+    """The call with its arguments."""
+
+
+class Related(Record):
+    """Another call that explains a finding: the other side of a race, or where data came from."""
+
+    label: str
+    step: Step
+
+
+class Element(Record):
+    index: list[int]
+    expected: str
+    got: str
+
+
+class Picture(Record):
+    """An output as rows (all but its last axis) by columns. A vector is folded into rows."""
+
+    buffer: str
+    dtype: str
+    shape: list[int]
+    columns: int
+    """Elements in a row."""
+    cell: tuple[int, int]
+    """The rows and columns of elements that one character stands for, by their worst."""
+    rows: list[str]
+    """Strings of `MARKS`."""
+    wrong: int
+    unwritten: int
+    undefined: int
+    first: list[Element]
+    """The first few elements that are not right."""
+
+
+class Sighting(Place):
+    """The same defect as another back end or check saw it."""
+
+    backend: str
+    check: Check
+    message: str
+
+
+class Finding(Place):
+    kernel: str
+    spec: str
+    """The KERNEL argument that loads the kernel."""
+    backend: str
+    check: Check
+    message: str
+    case: Case
+    chip: str
+    reach: Reach | None = None
+    input_bytes: int = 0
+    digest: str = ""
+    """Of the inputs, to tell when a spec no longer makes the same ones."""
+    known: bool = False
+    defect: str | None = None
+    """The known defect that it matches. Set under `--no-known` too, where `known` is false."""
+    runaway: bool = False
+    """Whether the step budget ran out, which it does at any line of an endless loop."""
+    call: str | None = None
+    core: int | None = None
+    pipe: str | None = None
+    buffer: str | None = None
+    offset: int | None = None
+    """In bytes."""
+    step: Step | None = None
+    """The call that is blamed; of a race, the later side."""
+    related: list[Related] = []
+    last_calls: list[Step] = []
+    """That core's calls up to and including `step`. For a race, they begin at the earlier side."""
+    picture: Picture | None = None
+    verdict: str | None = None
+    """What comparing with a card says about who is wrong."""
+    also: list[Sighting] = []
+
+
+class Note(Place):
+    """A rule that is bent or a point that is open. It never fails a run."""
+
+    kernel: str
+    message: str

@@ -1,0 +1,119 @@
+"""Telling which findings are one defect, so that each is reported once."""
+
+import json
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+from typing import TypeAlias
+
+from ascdiff.findings.finding import EMULATED, Finding, Sighting
+from kernels_py.core.faults import CHECKS, Check
+
+Signature: TypeAlias = tuple[str | int | None, ...]
+
+_FAMILIES: tuple[tuple[Check, ...], ...] = (
+    ("crash", "hang"),
+    (
+        "range",
+        "alignment",
+        "bounds",
+        "overlap",
+        "core-race",
+        "uninitialised",
+        "unwritten",
+        "mismatch",
+    ),
+    ("race", "sync"),
+)
+"""Checks that one mistake can trip together, causes before symptoms. The emulator runs calls in
+order, so a race never spoils data there: beside a wrong output, it is a second defect."""
+_FAMILY = {check: family[0] for family in _FAMILIES for check in family}
+_FAMILY |= {check: check for check in CHECKS if check not in _FAMILY}
+_CAUSES_FIRST = list(_FAMILY)
+
+
+def signature(finding: Finding) -> Signature:
+    """What stays the same while a case shrinks."""
+    if finding.defect:
+        return finding.kernel, finding.defect
+    if finding.runaway:
+        return finding.kernel, finding.backend, finding.check
+    return finding.kernel, finding.backend, finding.check, finding.file, finding.line
+
+
+def size(finding: Finding) -> tuple[bool, int, int, str]:
+    """Orders findings by how small their case is. One that callers send beats any other."""
+    text = json.dumps(finding.case, sort_keys=True)
+    return finding.reach == "wide", finding.input_bytes, len(text), text
+
+
+def merit(finding: Finding) -> tuple[object, ...]:
+    """Orders sightings of one defect: the smallest case first, and then the fullest account."""
+    return size(finding), -len(finding.also), _preference(finding)
+
+
+def across_backends(findings: list[Finding]) -> list[Finding]:
+    """One case's findings, merging what several back ends saw or one known defect explains."""
+    groups: dict[Hashable, list[Finding]] = {}
+    turns: dict[Hashable, int] = {}
+    for finding in findings:
+        # A back end's second race is the other's second race, whatever their lines.
+        seen = finding.backend, finding.check, finding.defect
+        turns[seen] = turns.get(seen, 0) + 1
+        groups.setdefault(finding.defect or (finding.check, turns[seen]), []).append(finding)
+    return [_merged(sorted(group, key=_preference)) for group in groups.values()]
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Shrunk findings, with those that share a line or a smallest case as one. New ones first."""
+    groups: list[tuple[set[Hashable], list[Finding]]] = []
+    findings = sorted(findings, key=size)
+    for finding in findings:
+        clues, members = set(_clues(finding)), [finding]
+        if finding.line is None and not finding.defect:
+            # With no line, it cannot be told from the same failure that has one.
+            alike = (f for f in findings if f.line and signature(f)[:3] == signature(finding)[:3])
+            clues.update(map(signature, islice(alike, 1)))
+        for group in [group for group in groups if group[0] & clues]:
+            groups.remove(group)
+            clues |= group[0]
+            members += group[1]
+        groups.append((clues, members))
+    merged = [_merged(sorted(each, key=_clearest_first)) for _, each in groups]
+    return sorted(merged, key=lambda finding: (finding.known, finding.kernel, size(finding)))
+
+
+def _clearest_first(finding: Finding) -> tuple[object, ...]:
+    return finding.line is None and not finding.defect, size(finding), _preference(finding)
+
+
+def _clues(finding: Finding) -> Iterator[Hashable]:
+    yield signature(finding)
+    if finding.defect:
+        return
+    kind = finding.kernel, _FAMILY[finding.check]
+    yield kind, size(finding)
+    for seen in (finding, *finding.also):
+        if seen.line is not None:
+            yield kind, seen.file, seen.line
+    if finding.check == "race":
+        # A missing flag shows once from each side.
+        sides = [finding, *(related.step for related in finding.related)]
+        yield kind, frozenset((side.file, side.line) for side in sides)
+
+
+def _preference(finding: Finding) -> tuple[int, list[bool], int]:
+    backend = [finding.backend != name for name in EMULATED]
+    return _CAUSES_FIRST.index(finding.check), backend, finding.step.step if finding.step else 0
+
+
+def _merged(group: list[Finding]) -> Finding:
+    first, *others = group
+    if not others:
+        return first
+    sightings = list(first.also)
+    for other in others:
+        sightings += [Sighting(**other.model_dump(include=set(Sighting.model_fields))), *other.also]
+    unique = {(each.backend, each.check, each.file, each.line): each for each in sightings}
+    unique.pop((first.backend, first.check, first.file, first.line), None)
+    verdict = next((finding.verdict for finding in group if finding.verdict), None)
+    return first.model_copy(update={"also": list(unique.values()), "verdict": verdict})

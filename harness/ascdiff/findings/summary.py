@@ -1,0 +1,153 @@
+"""The outcome of a command: what `--json` prints, and what the report is made from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from pydantic import BaseModel, ConfigDict, computed_field
+
+from ascdiff.common.errors import Unavailable
+from ascdiff.findings.finding import Finding, Note
+
+
+class Counts(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Tally(Counts):
+    """What one back end did."""
+
+    ran: int = 0
+    skipped: int = 0
+    reasons: Counter[str] = Counter()
+    """Why cases were skipped, and how many for each reason."""
+
+    def add(self, other: "Tally") -> None:
+        self.ran += other.ran
+        self.skipped += other.skipped
+        self.reasons.update(other.reasons)
+
+
+class KnownDefect(Counts):
+    name: str
+    summary: str
+    reachable: bool
+    hits: int = 0
+    """Cases that tripped it."""
+
+
+class KernelSummary(Counts):
+    cases: int = 0
+    seconds: float = 0.0
+    tilings: int = 0
+    """Tilings searched without a launch."""
+    corners: Counter[str] = Counter()
+    """The corners that this search reached, and how many cases were launched for each."""
+    reach: Counter[str] = Counter()
+    """Cases by who sends them: real, scaled or wide."""
+    backends: dict[str, Tally] = {}
+    compared: int = 0
+    """Cases in which the port's calls were compared with the original's."""
+    known: list[KnownDefect] = []
+
+    def add(self, other: "KernelSummary") -> None:
+        self.cases += other.cases
+        self.seconds += other.seconds
+        self.tilings += other.tilings
+        self.compared += other.compared
+        self.corners.update(other.corners)
+        self.reach.update(other.reach)
+        for name, tally in other.backends.items():
+            self.backends.setdefault(name, Tally()).add(tally)
+        self.known = self.known or [each.model_copy(update={"hits": 0}) for each in other.known]
+        for ours, theirs in zip(self.known, other.known, strict=True):
+            ours.hits += theirs.hits
+
+
+class FileCoverage(Counts):
+    """Which parts of one source file ran. Branches are (line, number within the line)."""
+
+    kernel: str
+    file: str
+    lines: set[int]
+    lines_hit: set[int]
+    branches: set[tuple[int, int]] = set()
+    branches_hit: set[tuple[int, int]] = set()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def never_reached(self) -> list[int]:
+        return sorted(self.lines - self.lines_hit)
+
+
+class Summary(Counts):
+    kernels: dict[str, KernelSummary] = {}
+    findings: list[Finding] = []
+    notes: list[Note] = []
+    unavailable: dict[str, str] = {}
+    """Back ends that did not run at all, and why."""
+    coverage: list[FileCoverage] = []
+    seed: int | None = None
+    seconds: float = 0.0
+    interrupted: bool = False
+    problems: list[str] = []
+    """Trouble that is no kernel's fault: a worker died, a file could not be written."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cases(self) -> dict[str, int]:
+        return {name: kernel.cases for name, kernel in self.kernels.items()}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def backends(self) -> dict[str, Tally]:
+        totals: dict[str, Tally] = {}
+        for kernel in self.kernels.values():
+            for name, tally in kernel.backends.items():
+                totals.setdefault(name, Tally()).add(tally)
+        return totals
+
+    def add(self, other: "Summary") -> None:
+        """Takes in another worker's counts, notes and coverage."""
+        for name, kernel in other.kernels.items():
+            self.kernels.setdefault(name, KernelSummary()).add(kernel)
+        self.add_notes(other.notes)
+        running = self.backends
+        missing = other.unavailable | self.unavailable
+        self.unavailable = {name: why for name, why in missing.items() if name not in running}
+        files = {(file.kernel, file.file): file for file in self.coverage}
+        for file in other.coverage:
+            ours = files.setdefault((file.kernel, file.file), file.model_copy(deep=True))
+            ours.lines |= file.lines
+            ours.lines_hit |= file.lines_hit
+            ours.branches |= file.branches
+            ours.branches_hit |= file.branches_hit
+        self.coverage = list(files.values())
+
+    def add_notes(self, notes: Iterable[Note]) -> None:
+        """Lists each once, whatever figures it quotes, and at a C++ line rather than a port's."""
+        for note in notes:
+            topics = [_topic(listed) for listed in self.notes]
+            if _topic(note) not in topics:
+                self.notes.append(note)
+            elif str(self.notes[position := topics.index(_topic(note))].file).endswith(".py"):
+                self.notes[position] = note
+
+    def require_ran(self, named: Iterable[str]) -> None:
+        """Raises `Unavailable` if a back end that was asked for by name, or all, ran no case."""
+        tallies = self.backends
+        idle = [name for name in named if name not in tallies or not tallies[name].ran]
+        if not any(tally.ran for tally in tallies.values()):
+            idle = idle or list(tallies)
+        if idle:
+            name = idle[0]
+            reasons = tallies[name].reasons if name in tallies else [self.unavailable.get(name)]
+            cause = "; ".join(filter(None, reasons)) or "the time ran out first"
+            raise Unavailable(f"the {name} back end ran no case: {cause}")
+
+
+_FIGURES = re.compile(r"\d+")
+
+
+def _topic(note: Note) -> tuple[str, str]:
+    return note.kernel, _FIGURES.sub("", note.message)

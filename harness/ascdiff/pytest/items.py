@@ -1,0 +1,120 @@
+"""The tests that the pytest plug-in makes of specs and fixtures."""
+
+import os
+import re
+import sys
+from abc import abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ascdiff import fixtures
+from ascdiff.backends import BY_NAME_ONLY
+from ascdiff.backends.base import Options
+from ascdiff.campaign.alarm import Alarm
+from ascdiff.campaign.plan import Plan
+from ascdiff.campaign.results import Results
+from ascdiff.campaign.worker_loop import work
+from ascdiff.common.errors import AscdiffError, Unavailable
+from ascdiff.report.terminal import plain
+from ascdiff.run.lookup import load_kernels
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.neighbours import neighbours_in
+
+_BY_NAME_ONLY = {
+    name: f"it runs tests only with --ascdiff-backend {name}" for name in ("npu", *BY_NAME_ONLY)
+}
+
+
+def _seat(config: pytest.Config) -> int:
+    """Under pytest-xdist, each worker has a card to itself or none."""
+    worker = getattr(config, "workerinput", {}).get("workerid", "")
+    return int(re.sub(r"\D", "", worker) or 0)
+
+
+class _Item(pytest.Item):
+    @abstractmethod
+    def check(self, options: Options) -> str | None:
+        """What is wrong, if anything is."""
+
+    def runtest(self) -> None:
+        option = self.config.option
+        folder = option.ascdiff_sources or os.environ.get("ASCDIFF_SOURCES")
+        sources = Path(folder) if folder else None
+        more = {"seat": _seat(self.config), "by_name_only": _BY_NAME_ONLY}
+        try:
+            problem = self.check(Options.typed(option.ascdiff_backend, sources, **more))
+        except AscdiffError as error:
+            if isinstance(error, Unavailable) and not option.ascdiff_backend:
+                pytest.skip(str(error))
+            problem = str(error)
+        if problem is not None:
+            pytest.fail(problem, pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class SpecItem(_Item):
+    """Fuzzes a kernel, and fails on anything new."""
+
+    def __init__(self, *, kernel: Kernel, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        # pytest puts a test module's folder on the path, unless it is a package's.
+        folder = self.path.resolve().parent
+        on_path = {str(folder), str(self.path.parent)} & set(sys.path)
+        self.kernel = kernel.among(neighbours_in(folder)) if on_path else kernel
+
+    def check(self, options: Options) -> str | None:
+        option = self.config.option
+        plan = Plan(
+            options=options,
+            seed=option.ascdiff_seed,
+            max_examples=max(option.ascdiff_examples, 1),
+            wide=option.ascdiff_wide,
+            shrink_known=option.ascdiff_out is not None,
+        )
+        results = Results(option.ascdiff_out and option.ascdiff_out / "fixtures")
+        work(plan, [self.kernel], Alarm(), results.receive)
+        summary = results.close()
+        if new := [finding for finding in summary.findings if not finding.known]:
+            return "\n\n".join([*(plain(each, options.sources) for each in new), *summary.problems])
+        summary.require_ran(options.backends)
+        return None
+
+
+class SpecFile(pytest.File):
+    def collect(self) -> Iterator[SpecItem]:
+        try:
+            kernels = load_kernels([str(self.path)])
+        except AscdiffError as error:
+            raise self.CollectError(str(error)) from None
+        for kernel in kernels:
+            yield SpecItem.from_parent(self, name=kernel.name, kernel=kernel)
+
+
+class FixtureItem(_Item):
+    """Passes if the fixture does what it records."""
+
+    def check(self, options: Options) -> str | None:
+        fixture = fixtures.load(self.path)
+        replay = fixtures.replay(fixture, self._given() if fixture.spec else [], options)
+        return None if replay.as_recorded else replay.describe()
+
+    def _given(self) -> list[Kernel]:
+        """The kernels that the user has named, or that this session tests anyway."""
+        named = [*(self.config.option.ascdiff_spec or ()), *self.config.getini("ascdiff_specs")]
+        loaded = [kernel for spec in named for kernel in load_kernels([str(spec)])]
+        return loaded + [item.kernel for item in self.session.items if isinstance(item, SpecItem)]
+
+
+class FixtureFile(pytest.File):
+    def collect(self) -> Iterator[FixtureItem]:
+        yield FixtureItem.from_parent(self, name="replay")

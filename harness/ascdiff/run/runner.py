@@ -1,0 +1,175 @@
+"""Running one case on every back end, and keeping count."""
+
+import pkgutil
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Self
+
+from ascdiff.backends import CLASSES
+from ascdiff.backends.base import Backend, Options, Result, Skip
+from ascdiff.case.job import Job
+from ascdiff.common.errors import Unavailable
+from ascdiff.findings.finding import Finding
+from ascdiff.findings.summary import KernelSummary, KnownDefect, Summary, Tally
+from ascdiff.run.divergence import first_difference
+from ascdiff.spec.kernel import Kernel
+from ascdiff.spec.platform import Platform
+from ascdiff.spec.running import running_spec
+
+
+def make_backend(name: str, options: Options) -> Backend:
+    backend: Backend = pkgutil.resolve_name(CLASSES[name])(options)
+    return backend
+
+
+@dataclass
+class Outcome:
+    results: dict[str, Result] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Why each other back end did not run the case."""
+    findings: list[Finding] = field(default_factory=list)
+    """From all back ends, with known defects marked."""
+    compared: bool = False
+    """Whether the port's calls were compared with the original's."""
+
+
+class Runner:
+    """A context manager. Raises `Unavailable` at once for what is asked for and cannot be had."""
+
+    def __init__(
+        self, options: Options, kernels: Sequence[Kernel], honour_known: bool = True
+    ) -> None:
+        self.options = options
+        self.summary = Summary()
+        """Counts and notes so far. Which findings it lists is for the caller to decide."""
+        self.backends: list[Backend] = []
+        self._honour_known = honour_known
+        self._obstacles: dict[str, dict[str, str]] = {}
+        self._mirrored: set[str] = set()
+        with ExitStack() as stack:
+            for name in CLASSES:
+                self._open(name, stack)
+            for kernel in kernels:
+                self._admit(kernel)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def _open(self, name: str, stack: ExitStack) -> None:
+        named, by_name_only = self.options.backends, self.options.by_name_only
+        if name not in named and (named or name in by_name_only):
+            self.summary.unavailable[name] = "not asked for" if named else by_name_only[name]
+            return
+        backend = make_backend(name, self.options)
+        stack.callback(backend.close)
+        availability = backend.availability()
+        if availability.usable:
+            self.backends.append(backend)
+        elif named and not self.options.seat:  # Later seats may find every card taken.
+            raise Unavailable(f"the {name} back end is unavailable: {availability.detail}")
+        else:
+            self.summary.unavailable[name] = availability.detail
+
+    def _admit(self, kernel: Kernel) -> None:
+        obstacles = {b.name: why for b in self.backends if (why := b.obstacle(kernel))}
+        self._obstacles[kernel.name] = obstacles
+        self.summary.kernels[kernel.name] = KernelSummary(
+            backends={
+                b.name: Tally(
+                    reasons=Counter({obstacles[b.name]: 0} if b.name in obstacles else {})
+                )
+                for b in self.backends
+            },
+            known=[
+                KnownDefect(name=each.name, summary=each.summary, reachable=each.reachable)
+                for each in kernel.known
+            ],
+        )
+        if not self.options.backends and not self.can_run(kernel):
+            reasons = obstacles | self.summary.unavailable
+            listed = "".join(f"\n  {name}: {why}" for name, why in reasons.items())
+            raise Unavailable(f"no back end can run {kernel.name}:{listed}")
+        if self.options.backends and kernel.missing_originals(self.options.sources):
+            for backend in self.backends:
+                if backend.compiles and backend.name in obstacles:
+                    raise Unavailable(f"{kernel.name} on {backend.name}: {obstacles[backend.name]}")
+        able = {backend.name for backend in self._able(kernel)}
+        if {"emulator", "source"} <= able and kernel.port_mirrors(self.options.sources):
+            self._mirrored.add(kernel.name)
+
+    def _able(self, kernel: Kernel) -> list[Backend]:
+        return [b for b in self.backends if b.name not in self._obstacles[kernel.name]]
+
+    def can_run(self, kernel: Kernel) -> bool:
+        return bool(self._able(kernel))
+
+    def obstacle(self, kernel: Kernel, backend: str) -> str | None:
+        """Why that back end runs none of the kernel's cases, if it does not."""
+        return (self.summary.unavailable | self._obstacles[kernel.name]).get(backend)
+
+    def platforms(self, kernel: Kernel) -> list[Platform]:
+        """What to draw cases for: the card, if one will run them, or else every part."""
+        own = [platform for b in self._able(kernel) if (platform := b.platform())]
+        return own[:1] or [Platform(chip, chip.core_counts) for chip in kernel.chips]
+
+    def run(
+        self, job: Job, record: bool = False, count: bool = True, only: str | None = None
+    ) -> Outcome:
+        """`record` keeps each result's calls, and `only` names the one back end to use."""
+        name = job.kernel.name
+        mirrored = name in self._mirrored and only is None
+        outcome = Outcome(skipped=dict(self._obstacles[name]))
+        results = outcome.results
+        for backend in self._able(job.kernel):
+            if only not in (None, backend.name):
+                continue
+            try:
+                results[backend.name] = backend.run(job, list(results.values()), record or mirrored)
+            except Skip as skip:
+                outcome.skipped[backend.name] = str(skip)
+        findings = [finding for result in results.values() for finding in result.findings]
+        outcome.compared = mirrored and "emulator" in results and "source" in results
+        if outcome.compared and (
+            found := first_difference(job, results["emulator"], results["source"])
+        ):
+            findings.append(found)
+        outcome.findings = [self._matched(job, finding) for finding in findings]
+        if count:
+            self.count(job, outcome)
+        return outcome
+
+    def _matched(self, job: Job, finding: Finding) -> Finding:
+        with running_spec(job.kernel):
+            for defect in job.kernel.known:
+                # A card sees only symptoms, so it names the defect that the emulator saw.
+                if finding.defect == defect.name or defect.explains(
+                    finding.check, finding.call, job.fields
+                ):
+                    update = {"known": self._honour_known, "defect": defect.name}
+                    return finding.model_copy(update=update)
+        return finding
+
+    def count(self, job: Job, outcome: Outcome) -> None:
+        counts = self.summary.kernels[job.kernel.name]
+        counts.cases += 1
+        counts.compared += outcome.compared
+        if job.reach:
+            counts.reach[job.reach] += 1
+        for name, result in outcome.results.items():
+            counts.backends[name].ran += 1
+            self.summary.add_notes(result.notes)
+        for name, reason in outcome.skipped.items():
+            counts.backends[name].skipped += 1
+            counts.backends[name].reasons[reason] += 1
+        tripped = {finding.defect for finding in outcome.findings}
+        for defect in counts.known:
+            defect.hits += defect.name in tripped
+
+    def require_ran(self) -> None:
+        self.summary.require_ran(self.options.backends)

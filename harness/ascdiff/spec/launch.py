@@ -1,0 +1,129 @@
+"""What a spec returns: the arguments of one launch, and what must come out of it."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, get_args
+
+from ascdiff.common.errors import InvalidCase
+from kernels_py.core.dtypes import Array
+
+Case: TypeAlias = dict[str, Any]
+
+Tensors: TypeAlias = Array | Sequence[Array]
+"""One tensor, or a tensor list, which the kernel gets as the address of a table."""
+
+Reach: TypeAlias = Literal["real", "scaled", "wide"]
+"""Who sends a case: a real caller, one on a scaled-down UB, or nobody though it is accepted."""
+
+MAX_CORES = 65_535
+
+
+@dataclass(frozen=True)
+class Ulps:
+    """Every element is within `count` representable values of the expected one."""
+
+    count: int
+
+    def __post_init__(self) -> None:
+        if not self.count >= 0:
+            raise ValueError(f"a bound of {self.count} ULPs cannot be met")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tolerance:
+    """Every element has `abs(got - expected) <= atol + rtol * abs(expected)`."""
+
+    rtol: float = 0.0
+    atol: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (self.rtol >= 0 and self.atol >= 0):
+            raise ValueError(f"{self} cannot be met")
+
+
+Comparison: TypeAlias = Literal["exact", "bits"] | Ulps | Tolerance
+""""exact" compares values, with any NaN equal to any NaN; "bits" tells -0 and payloads apart."""
+
+
+def _check_comparison(compare: object) -> None:
+    if compare not in ("exact", "bits") and not isinstance(compare, Ulps | Tolerance):
+        raise ValueError(
+            f'compare is "exact", "bits", ascdiff.Ulps or ascdiff.Tolerance, not {compare!r}'
+        )
+
+
+def _integer(name: str, value: Any) -> int:
+    """numpy's integers become Python's, which do not wrap."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is an integer, not {value!r:.60}") from None
+
+
+@dataclass(frozen=True)
+class Output:
+    """An output that needs more said of it than its expected value."""
+
+    expect: Tensors
+    initial: Tensors | None = None
+    """What it holds before the launch, such as zeros for atomic adds."""
+    in_place: int | str | None = None
+    """The position or name of the input whose memory it is."""
+    passed: bool = True
+    """False for an in-place output that has no parameter of its own in the entry."""
+    compare: Comparison | None = None
+    """Overrides the launch's."""
+
+    def __post_init__(self) -> None:
+        if self.initial is not None and self.in_place is not None:
+            raise ValueError("an in-place output starts as its input, so it takes no `initial`")
+        if not self.passed and self.in_place is None:
+            raise ValueError("only an in-place output can be left out of the entry's arguments")
+        _check_comparison(self.compare or "exact")
+
+
+@dataclass(kw_only=True)
+class Launch:
+    """The entry is called with the inputs, the outputs, the workspace and the tiling, in order."""
+
+    inputs: Sequence[Tensors | None] | Mapping[str, Tensors | None]
+    """None is an absent optional tensor: a null pointer. A dict's keys name them in findings."""
+    expect: Sequence[Tensors | Output | None] | Mapping[str, Tensors | Output | None]
+    """Outputs take their shape and dtype from here. The masked elements of a numpy masked array
+    may hold anything, or stay unwritten."""
+    tiling: bytes | Mapping[str, Any] = b""
+    """The tiling struct: its bytes, or its fields by name."""
+    cores: int = 1
+    defines: Mapping[str, object] = field(default_factory=dict)
+    """Macros for this case. A numpy dtype, or its name, becomes the C++ type."""
+    tiling_key: int = 0
+    workspace: int = 0
+    """Bytes of user workspace, which starts undefined."""
+    compare: Comparison = "exact"
+    step_budget: int | None = None
+    """Calls after which the launch counts as hung, where the default does not suit."""
+    reach: Reach | None = None
+    """Left out, it is "real" for a case drawn from `cases` and "wide" for one from `wide`."""
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """Named figures that a campaign tries to raise, such as how full a buffer is."""
+
+    def __post_init__(self) -> None:
+        _check_comparison(self.compare)
+        self.cores = _integer("cores", self.cores)
+        self.tiling_key = _integer("tiling_key", self.tiling_key)
+        self.workspace = _integer("workspace", self.workspace)
+        if self.step_budget is not None:
+            self.step_budget = _integer("step_budget", self.step_budget)
+        for name in ("defines", "scores"):
+            if not isinstance(getattr(self, name), Mapping):
+                raise TypeError(f"{name} is a dict, not {getattr(self, name)!r:.60}")
+        self.scores = {name: float(score) for name, score in self.scores.items()}
+        if self.reach is not None and self.reach not in get_args(Reach):
+            raise ValueError(f"reach is one of {get_args(Reach)}, not {self.reach!r}")
+        if not isinstance(self.tiling, bytes | Mapping):
+            raise TypeError(f"tiling is bytes or a dict, not {type(self.tiling).__name__}")
+        if not 1 <= self.cores <= MAX_CORES:
+            raise InvalidCase(f"a launch has 1 to {MAX_CORES} cores, not {self.cores}")
+        if self.workspace < 0:
+            raise InvalidCase(f"a workspace cannot have {self.workspace} bytes")

@@ -1,0 +1,32 @@
+"""Calling a spec's own code, so that its exceptions are shown as the spec's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hypothesis.errors import UnsatisfiedAssumption
+
+from ascdiff.common.errors import AscdiffError, InvalidCase, is_ours, spec_error
+from ascdiff.spec.kernel import Kernel
+
+
+@contextmanager
+def running_spec(kernel: Kernel) -> Iterator[None]:
+    """Goes round every call of a spec's function, strategies or conditions."""
+    with kernel.neighbours, blamed_on_spec(kernel.file):
+        yield
+
+
+@contextmanager
+def blamed_on_spec(file: Path) -> Iterator[None]:
+    """Shows an exception from a spec's own code as the spec's, at its line."""
+    try:
+        yield
+    except AscdiffError:
+        raise
+    except UnsatisfiedAssumption:
+        raise InvalidCase("the case fails one of the spec's assumptions") from None
+    except (Exception, SystemExit) as error:
+        if is_ours(file):
+            raise
+        raise spec_error(error, file) from error

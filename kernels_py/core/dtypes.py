@@ -32,11 +32,13 @@ UNSIGNED_OF_SIZE = {1: U8, 2: U16, 4: U32, 8: U64}
 DTYPES = {
     dtype.name: dtype for dtype in (BOOL, I8, U8, I16, U16, I32, U32, I64, U64, F16, BF16, F32, F64)
 }
+ALIASES = {"half": F16, "fp16": F16, "bf16": BF16, "float": F32, "fp32": F32}
+"""As kernel authors write them. `float` is C++'s, and not numpy's."""
 
 
 def dtype_named(name: str) -> DType:
     try:
-        return DTYPES[name.strip().lower()]
+        return (DTYPES | ALIASES)[name.strip().lower()]
     except KeyError:
         raise ValueError(f"unknown dtype {name!r}; choose from {', '.join(DTYPES)}") from None
 

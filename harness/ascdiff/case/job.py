@@ -16,7 +16,7 @@ from ascdiff.case.layout import Layout, lay_out
 from ascdiff.common.errors import InvalidCase, SpecError
 from ascdiff.common.validation import causes
 from ascdiff.findings.finding import Finding
-from ascdiff.spec.data import MAX_BYTES, Data, check_size
+from ascdiff.spec.data import MAX_BYTES, VERSION, Data, check_size
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.launch import Case, Launch, Reach
 from ascdiff.spec.running import running_spec
@@ -35,6 +35,8 @@ class Job:
     launch: Launch
     layout: Layout
     reach: Reach | None
+    generator: int
+    """The version of the data generator that made its tensors."""
 
     @property
     def defines(self) -> Mapping[str, object]:
@@ -63,12 +65,17 @@ class Job:
             reach=self.reach,
             input_bytes=self.layout.nbytes,
             digest=self.digest,
+            generator=self.generator,
             **details,
         )
 
 
 def prepare(
-    kernel: Kernel, case: Case, drawn_as: Reach | None = None, limit: int = MAX_BYTES
+    kernel: Kernel,
+    case: Case,
+    drawn_as: Reach | None = None,
+    limit: int = MAX_BYTES,
+    generator: int = VERSION,
 ) -> Job:
     """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
     case, fields = validate(kernel, case)
@@ -77,7 +84,7 @@ def prepare(
     try:
         # References overflow and meet NaN on purpose.
         with running_spec(kernel), np.errstate(all="ignore"):
-            launch = kernel.function(Data(fields["seed"], limit), **arguments)
+            launch = kernel.function(Data(fields["seed"], limit, generator), **arguments)
             if not isinstance(launch, Launch):
                 raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
             layout = lay_out(launch)
@@ -85,7 +92,7 @@ def prepare(
     except InvalidCase as refusal:
         raise InvalidCase(f"{kernel.name}: {refusal}") from None
     reach = launch.reach or drawn_as
-    return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach)
+    return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach, generator)
 
 
 def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:

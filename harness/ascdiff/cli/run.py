@@ -36,6 +36,10 @@ def run(
     kernel: Annotated[str, typer.Argument(metavar="KERNEL", help=KERNEL_HELP)],
     case: Annotated[str, typer.Option(metavar="JSON", help="The case, as a JSON object.")],
     trace: Annotated[bool, typer.Option("--trace", help="Print every call.")] = False,
+    generator: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The data generator's version, as in a fixture."),
+    ] = None,
     no_known: NoKnownOption = False,
     backends: BackendOption = None,
     sources: SourcesOption = None,
@@ -48,9 +52,12 @@ def run(
     from ascdiff.case.job import prepare
     from ascdiff.run.lookup import load_kernel
     from ascdiff.run.runner import Runner
+    from ascdiff.spec import data
 
+    generator = data.VERSION if generator is None else generator
+    data.require_version(generator, "--generator")
     options = backend_options(backends, sources, force_launch, recordings)
-    job = prepare(load_kernel(kernel), _parse(case))
+    job = prepare(load_kernel(kernel), _parse(case), generator=generator)
     with Runner(options, [job.kernel], honour_known=not no_known) as runner:
         outcome = runner.run(job, record=trace)
     summary = runner.summary

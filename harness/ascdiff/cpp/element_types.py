@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from kernels_py.core.dtypes import ALIASES
+
 
 class ElementType(NamedTuple):
     numpy: str
@@ -28,4 +30,5 @@ ELEMENT_TYPES = (
     ElementType("int4", "AscendC::int4b_t", "DT_INT4", 29),
 )
 BY_NAME = {name: each for each in ELEMENT_TYPES for name in (each.numpy, each.cpp)}
+BY_NAME |= {alias: BY_NAME[dtype.name] for alias, dtype in ALIASES.items()}
 BY_NUMBER = {each.number: each for each in ELEMENT_TYPES}

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict
 
+from ascdiff.spec.data import VERSION
 from ascdiff.spec.launch import Case, Reach
 from kernels_py.core.faults import Check
 
@@ -89,6 +90,8 @@ class Finding(Place):
     input_bytes: int = 0
     digest: str = ""
     """Of the inputs, to tell when a spec no longer makes the same ones."""
+    generator: int = VERSION
+    """The version of the data generator that made the inputs."""
     known: bool = False
     defect: str | None = None
     """The known defect that it matches. Set under `--no-known` too, where `known` is false."""

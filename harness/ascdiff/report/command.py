@@ -7,6 +7,7 @@ from pathlib import Path
 from ascdiff.backends import BY_NAME_ONLY
 from ascdiff.findings.finding import Finding
 from ascdiff.report.paths import nearby
+from ascdiff.spec.data import VERSION
 
 
 def reproduce(finding: Finding, sources: Path | None = None) -> str:
@@ -18,6 +19,8 @@ def reproduce(finding: Finding, sources: Path | None = None) -> str:
         words += ["--backend", finding.backend]
     if sources is not None and not (alone and finding.backend == "emulator"):
         words += ["--sources", as_argument(sources)]
+    if finding.generator != VERSION:
+        words += ["--generator", str(finding.generator)]
     return shlex.join(words)
 
 

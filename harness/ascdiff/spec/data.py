@@ -7,42 +7,34 @@ Nothing here may change what a seed gives without a new `VERSION`: fixtures rely
 import math
 import operator
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
-from ascdiff.common.errors import InvalidCase
-from kernels_py.core.dtypes import (
-    BF16,
-    BOOL,
-    DTYPES,
-    F16,
-    F32,
-    F64,
-    FLOATS,
-    U64,
-    UNSIGNED_OF_SIZE,
-    Array,
-    DType,
-    dtype_named,
-)
+from ascdiff.common.errors import BadInput, InvalidCase
+from ascdiff.spec.values import ordinary
+from ascdiff.spec.values.hashing import GOLDEN, generate, mix
+from ascdiff.spec.values.mixed import mixed
+from ascdiff.spec.values.ordinary import Character
+from ascdiff.spec.values.ranges import representable, spread_with_ends
+from kernels_py.core.dtypes import BOOL, DTYPES, Array, DType, dtype_named
 
-VERSION = 1
+VERSION = 2
+"""In version 1, every seed gave mixed values."""
 
 MAX_BYTES = 2 << 30
 """The most that the tensors of one case may hold, outputs and workspace included."""
 
 _ELEMENTS = frozenset(DTYPES.values())
-_WORD = 2**64 - 1
-_GOLDEN = 0x9E37_79B9_7F4A_7C15
-_MULTIPLIERS = (0xBF58_476D_1CE4_E5B9, 0x94D0_49BB_1331_11EB)
-_CHUNK = 16_384
-_RAMP = np.arange(_CHUNK, dtype=U64) * np.uint64(_GOLDEN)
-_KINDS = 256
-"""Each element is of one of this many kinds, chosen by its hash. Most kinds are ordinary."""
-_NARROWER = {F64: (F32, F16, BF16), F32: (F16, BF16), F16: (BF16,), BF16: (F16,)}
+
+
+def require_version(version: int, origin: object) -> None:
+    if not 1 <= version <= VERSION:
+        raise BadInput(
+            f"{origin}: its inputs come from version {version} of the data generator, and this "
+            f"ascdiff has versions 1 to {VERSION}; upgrade ascdiff"
+        )
 
 
 def check_size(nbytes: int, limit: int) -> None:
@@ -56,9 +48,10 @@ def check_size(nbytes: int, limit: int) -> None:
 class Data:
     """Makes a case's tensors from its seed. Each call gives different values."""
 
-    def __init__(self, seed: int, limit: int = MAX_BYTES) -> None:
+    def __init__(self, seed: int, limit: int = MAX_BYTES, version: int = VERSION) -> None:
         self._limit = limit
-        self._key = _mix(seed + _GOLDEN)
+        self._key = mix(seed + GOLDEN)
+        self._character = Character.MIXED if version == 1 else ordinary.character_of(seed)
         self._nbytes = 0
 
     def reserve(self, shape: int | Sequence[int], dtype: Any) -> None:
@@ -75,29 +68,30 @@ class Data:
         high: float | None = None,
         finite: bool = False,
     ) -> Array:
-        """Ordinary values mixed with ties, subnormals, extremes, infinities and NaN.
+        """Values whose character depends on the seed: see `ordinary.Character`.
 
-        `finite` leaves out infinities and NaN. With `low` and `high`, values are spread evenly
-        between the two instead, ends included.
+        `finite` leaves out infinities and NaN. With `low` and `high`, values lie between the two,
+        ends included.
         """
         dimensions, element = _shape(shape), _dtype(dtype)
         if (low is None) != (high is None):
             raise ValueError("give both low and high, or neither")
         self.reserve(dimensions, element)
-        self._key = _mix(self._key + _GOLDEN)
-        values = np.empty(math.prod(dimensions), element)
-        bits = values.view(UNSIGNED_OF_SIZE[element.itemsize])
-        for start in range(0, len(values), _CHUNK):
-            part = slice(start, min(start + _CHUNK, len(values)))
-            hashes = _hashes(self._key + start * _GOLDEN, part.stop - start)
-            if low is not None and high is not None:
-                values[part] = _between(hashes, element, low, high)
-            else:
-                keep, force = _kinds(element, finite)
-                kind = hashes.view(np.uint8)[7::8].astype(np.intp)
-                if element.itemsize == 8:
-                    hashes *= np.uint64(_GOLDEN)  # Frees the top byte from the kind.
-                bits[part] = hashes.astype(bits.dtype) & keep.take(kind) | force.take(kind)
+        key = self._key = mix(self._key + GOLDEN)
+        if 0 in dimensions:
+            return np.empty(dimensions, element)
+        ends = None if low is None or high is None else representable(element, low, high)
+        if self._character is Character.MIXED:
+            convert = (
+                partial(spread_with_ends, dtype=element, low=ends[0], high=ends[1])
+                if ends
+                else partial(mixed, dtype=element, finite=finite)
+            )
+            values = generate(key, math.prod(dimensions), element, convert)
+        elif ends or element == BOOL:
+            values = ordinary.bounded(key, dimensions, element, self._character, *ends or (0, 1))
+        else:
+            values = ordinary.unbounded(key, dimensions, element, self._character, finite)
         return values.reshape(dimensions)
 
 
@@ -118,114 +112,3 @@ def _dtype(dtype: Any) -> DType:
         return dtype_named(dtype if isinstance(dtype, str) else np.dtype(dtype).name)
     except ValueError as error:
         raise InvalidCase(str(error)) from None
-
-
-def _mix(word: int) -> int:
-    """The SplitMix64 finaliser."""
-    word &= _WORD
-    word = (word ^ word >> 30) * _MULTIPLIERS[0] & _WORD
-    word = (word ^ word >> 27) * _MULTIPLIERS[1] & _WORD
-    return word ^ word >> 31
-
-
-def _hashes(first: int, count: int) -> Array:
-    """`_mix` of `count` words that are `_GOLDEN` apart."""
-    words: Array = _RAMP[:count] + np.uint64(first & _WORD)
-    words ^= words >> 30
-    words *= _MULTIPLIERS[0]
-    words ^= words >> 27
-    words *= _MULTIPLIERS[1]
-    words ^= words >> 31
-    return words
-
-
-def _between(hashes: Array, dtype: DType, low: float, high: float) -> Array:
-    low, high = _representable(dtype, low, high)
-    edge = hashes >> 58
-    values: Array
-    if dtype in FLOATS:
-        # Only IEEE-exact operations, which every machine rounds alike.
-        fraction = (hashes & 2**53 - 1).astype(F64) / 2**53
-        values = np.clip(low * (1 - fraction) + high * fraction, low, high)
-        values[edge == 2] = min(max(0.0, low), high)
-    else:
-        span = int(high - low + 1)
-        values = (hashes % span if span <= _WORD else hashes) + np.uint64(int(low) & _WORD)
-        low, high = int(low) & _WORD, int(high) & _WORD
-    values[edge == 0], values[edge == 1] = low, high
-    converted: Array = values.astype(dtype)
-    return converted
-
-
-@cache
-def _representable(dtype: DType, low: float, high: float) -> tuple[float, float]:
-    """The smallest and largest values of `dtype` within the range."""
-    if dtype in FLOATS:
-        most = float(ml_dtypes.finfo(dtype).max)
-        ends = np.clip([low, high], -most, most).astype(dtype)
-        inward = np.nextafter(ends, np.array([most, -most], dtype))
-        first = float(ends[0] if float(ends[0]) >= low else inward[0])
-        last = float(ends[1] if float(ends[1]) <= high else inward[1])
-    else:
-        least, most = (0, 1) if dtype == BOOL else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-        first, last = math.ceil(max(low, least)), math.floor(min(high, most))
-    if not low <= first <= last <= high:
-        raise InvalidCase(f"no {dtype.name} lies between {low} and {high}")
-    return first, last
-
-
-@cache
-def _kinds(dtype: DType, finite: bool) -> tuple[Array, Array]:
-    """For each kind of element, the random bits that it keeps and the bits that it sets."""
-    every = 2 ** (8 * dtype.itemsize) - 1
-    sign = every // 2 + 1
-    if dtype in FLOATS:
-        kinds = _float_kinds(dtype, finite)
-    elif dtype == BOOL:
-        kinds = [(1, 0)] * _KINDS
-    else:
-        kinds = [(0, edge) for edge in (0, 1, every, sign, sign - 1)] + [(0xFF, 0)] * 3
-        kinds += [(every, 0)] * (_KINDS - len(kinds))
-    keep, force = np.array(kinds, UNSIGNED_OF_SIZE[dtype.itemsize]).T
-    return keep.copy(), force.copy()
-
-
-def _float_kinds(dtype: DType, finite: bool) -> list[tuple[int, int]]:
-    own = ml_dtypes.finfo(dtype)
-    sign, fraction, bias = 1 << own.bits - 1, (1 << own.nmant) - 1, own.maxexp - 1
-
-    def power(exponent: int) -> int:
-        return exponent + bias << own.nmant
-
-    def near(exponent: int) -> tuple[int, int]:
-        return sign | fraction, power(exponent)
-
-    def tie(exponent: int, kept: int, nudge: int = 0) -> tuple[int, int]:
-        """Halfway between two values that have `kept` bits of fraction, or just beside."""
-        dropped = own.nmant - kept
-        return sign | fraction >> dropped << dropped, power(exponent) + (1 << dropped - 1) + nudge
-
-    infinity, quiet = power(bias + 1), 1 << own.nmant - 1
-    # Zero, one, and the smallest and largest subnormals and normals, with either sign.
-    edges = [0, 0, power(0), 1, fraction, fraction + 1, infinity - 1]
-    kinds = [(sign | fraction, 0)] * 2 + [near(bias), near(1 - bias)]
-    if not finite:
-        edges += [infinity, infinity, infinity | quiet, infinity | 1]
-        kinds += [(sign | fraction, infinity | quiet)]
-    for narrow in map(ml_dtypes.finfo, _NARROWER[dtype]):
-        top, bottom = narrow.maxexp - 1, narrow.minexp
-        if narrow.nmant < own.nmant:
-            kinds += [tie(exponent, narrow.nmant) for exponent in range(-3, 5)]
-            kinds += [tie(0, narrow.nmant, nudge) for nudge in (-1, 1)]
-            if top <= bias:
-                overflow = power(top + 1) - (1 << own.nmant - narrow.nmant - 1)
-                edges += [overflow, overflow - 1]
-        if top < bias:
-            underflow = power(bottom - narrow.nmant - 1)
-            edges += [underflow, underflow + 1, power(top + 1) - 1]
-            kinds += [near(top + 1), near(top), near(bottom - 1), near(bottom - narrow.nmant)]
-            kinds += [tie(bottom - shift, min(narrow.nmant, own.nmant) - shift) for shift in (1, 4)]
-    kinds += [tie(exponent, exponent) for exponent in range(3)]  # Halfway between integers.
-    kinds += [(sign, edge) for edge in edges]
-    kinds += [near(exponent * (bias - 1) // 4) for exponent in (-4, -3, -2, 2, 3, 4)]
-    return kinds + [near(kind % 16 - 7) for kind in range(_KINDS - len(kinds))]

@@ -10,14 +10,85 @@ from kernels_py.core.dtypes import BF16, BOOL, DTYPES, F16, F32, FLOATS, U32
 NUMBERS = [dtype for dtype in DTYPES.values() if dtype != BOOL]
 
 
-def test_a_seed_gives_the_same_bytes_in_every_release():
+@pytest.mark.parametrize(
+    ("version", "seeds", "expected"),
+    [(1, [7], "17b32faf0f6fa9a7"), (2, range(60), "445f1c466c643b50")],
+)
+def test_a_seed_gives_the_same_bytes_in_every_release(version, seeds, expected):
     digest = hashlib.sha256()
-    data = Data(7)
-    for dtype in DTYPES.values():
-        digest.update(data.tensor((3, 6000), dtype).tobytes())
-        digest.update(data.tensor(500, dtype, finite=True).tobytes())
-        digest.update(data.tensor(500, dtype, low=-3, high=90).tobytes())
-    assert digest.hexdigest()[:16] == "17b32faf0f6fa9a7"
+    for seed in seeds:
+        data = Data(seed, version=version)
+        for dtype in DTYPES.values():
+            digest.update(data.tensor((3, 6000), dtype).tobytes())
+            digest.update(data.tensor(500, dtype, finite=True).tobytes())
+            digest.update(data.tensor(500, dtype, low=-3, high=90).tobytes())
+    assert digest.hexdigest()[:16] == expected
+
+
+def softmax_of_first(x):
+    return 1 / np.exp(x - x[0]).sum()
+
+
+RANGES = [{}, {"finite": True}, {"low": -1, "high": 1}, {"low": 0, "high": 1}]
+REDUCTIONS = [np.max, np.min, np.sum, np.argmax, np.argmin]
+
+
+def cases_that_notice(reduce, keep, shape, dtype, values):
+    """Of 200 seeds, how many give another result, by over 0.1%, if only `keep` is reduced."""
+    noticed = 0
+    for seed in range(200):
+        with np.errstate(all="ignore"):
+            x = Data(seed).tensor(shape, dtype, **values).astype(float)
+            noticed += not np.allclose(reduce(keep(x)), reduce(x), 1e-3, 0, equal_nan=True)
+    return noticed
+
+
+@pytest.mark.parametrize("values", RANGES, ids=str)
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16", "int32"])
+def test_the_last_element_of_a_long_row_decides_each_reduction_often(dtype, values):
+    for reduce in REDUCTIONS:
+        assert cases_that_notice(reduce, lambda x: x[:-1], 20_000, dtype, values) >= 4, reduce
+
+
+@pytest.mark.parametrize(
+    ("reduce", "keep", "shape", "dtype"),
+    [
+        (softmax_of_first, lambda x: x[:-1], 20_000, "float32"),
+        (np.max, lambda x: x[1:], 20_000, "float32"),
+        (np.any, lambda x: x[:-1], 20_000, "bool"),
+        (np.all, lambda x: x[:-1], 20_000, "bool"),
+        (np.max, lambda x: np.delete(x, np.s_[1023::1024]), 20_000, "float32"),
+        (lambda x: x[:-1].max(axis=1), lambda x: x[:, :-1], (4, 5000), "float32"),
+        (np.max, lambda x: np.append(x, 0), 20_000, "float32"),
+    ],
+    ids=["softmax", "first", "any", "all", "tiles' ends", "rows' ends", "a start from zero"],
+)
+def test_other_places_and_reductions_are_noticed(reduce, keep, shape, dtype):
+    assert cases_that_notice(reduce, keep, shape, dtype, {}) >= 2
+
+
+@pytest.mark.parametrize("dtype", DTYPES.values(), ids=str)
+def test_every_character_keeps_to_what_was_asked(dtype):
+    for seed in range(100):
+        data = Data(seed)
+        assert np.isfinite(data.tensor((2, 70), dtype, finite=True)).all()
+        for low, high in [(1, 1), (0, 1), (-5, 3), (1, 2**70), (-1e308, 1e308), (0.3, 7.7)]:
+            values = data.tensor(300, dtype, low=low, high=high).tolist()
+            assert low <= min(values) and max(values) <= high
+
+
+def test_sums_of_ordinary_values_of_both_signs_are_the_same_in_any_order():
+    tensors = [Data(seed).tensor(50_000, F32) for seed in range(60)]
+    ordinary = [x for x in tensors if (abs(x) <= 4).all() and x.min() < 0 < x.max()]
+    assert ordinary
+    assert all(x.cumsum()[-1] == x.sum(dtype=float) for x in ordinary)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"), [("half", F16), ("FP16", F16), ("bf16", BF16), ("fp32", F32), ("float", F32)]
+)
+def test_a_dtype_may_be_named_as_in_a_kernel(name, dtype):
+    assert Data(0).tensor(1, name).dtype == dtype
 
 
 def test_seeds_and_successive_tensors_differ():

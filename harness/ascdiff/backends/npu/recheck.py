@@ -24,7 +24,7 @@ def recheck(
 ) -> Recheck:
     """`backends` has those of the emulated ones that are available."""
     try:
-        job = prepare(kernel, recording.case)
+        job = prepare(kernel, recording.case, generator=recording.generator)
     except InvalidCase as error:
         return Recheck("skipped", f"the spec no longer takes this case: {error}")
     if launch_hash(job) != recording.launch:

@@ -22,12 +22,13 @@ from ascdiff.case.job import Job
 from ascdiff.common.atomic import write_atomically
 from ascdiff.common.errors import BadInput
 from ascdiff.common.json_files import Stored, read
+from ascdiff.spec.data import require_version
 from ascdiff.spec.kernel import source_hash
 from ascdiff.spec.launch import Case
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.faults import Check
 
-FORMAT = 1
+FORMAT = 2
 
 
 class RecordedTrouble(Stored):
@@ -38,9 +39,11 @@ class RecordedTrouble(Stored):
 
 
 class Recording(Stored):
-    format: Literal[1]
+    format: Literal[1, 2]
     kernel: str
     case: Case
+    generator: int = 1
+    """The version of the data generator. Format 1 has no such field."""
     soc: str
     cann: str
     source: str
@@ -77,9 +80,10 @@ def _plain(value: bytes | Array) -> object:
 
 def of(job: Job, unit: Unit, sources: Path | None, card: Card, seen: Observation) -> Recording:
     return Recording(
-        format=1,
+        format=2,
         kernel=job.kernel.name,
         case=job.case,
+        generator=job.generator,
         soc=card.soc,
         cann=card.toolkit.version,
         source=unit.source_hash,
@@ -103,7 +107,9 @@ def save(recording: Recording, folder: Path) -> None:
 
 
 def load(path: Path) -> Recording:
-    return read(path, Recording, FORMAT)
+    recording = read(path, Recording, FORMAT)
+    require_version(recording.generator, path)
+    return recording
 
 
 def _packed(outputs: Sequence[Array] | None) -> list[str] | None:

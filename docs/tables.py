@@ -59,7 +59,7 @@ def _typed(registers: bool) -> Iterator[str]:
         if name in SUPPORT:
             rows[module, SUPPORT[name]].append(name.removeprefix("Reg::"))
     for (_, support), names in rows.items():
-        types = [_types(each) for each in (support.on_910b, support.on_950)[registers:]]
+        types = [_types(each) for each in [*support.dtypes.values()][registers:]]
         yield f"| {_names(names)} | {' | '.join(types)} | {support.inexact or 'exact'} |"
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from kernels_py.ascendc.lanewise import defined_lanes
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
+from kernels_py.checks import alignment
 from kernels_py.core.aicore import Atomic, Core
-from kernels_py.core.checks import alignment
 from kernels_py.core.dtypes import BF16, F16, F32, I8, I16, I32, U8, DType
 from kernels_py.core.regions import Region
 

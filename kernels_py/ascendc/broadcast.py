@@ -24,8 +24,8 @@ from kernels_py.ascendc.vector.gather_mask import GatherMask, GatherMaskParams
 from kernels_py.ascendc.vector.logic import Or
 from kernels_py.ascendc.vector.moves import Brcb, Copy, Duplicate
 from kernels_py.ascendc.vector.operands import loosely_aligned
+from kernels_py.checks import alignment, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.dtypes import F16, F32, I8, U8, U16, UNSIGNED_OF_SIZE
 from kernels_py.core.faults import Fault
@@ -56,7 +56,7 @@ def Broadcast(
 ) -> None:
     """Without `scratch` it takes all of the Unified Buffer that is not allocated."""
     dtype, shapes = dst.dtype, _Shapes(dst_shape, src_shape, axis)
-    if core.chip.has_registers:
+    if core.chip.routines_use_registers:
         _BROADCAST.require(core, dtype)
         _in_registers(core, dst, src, shapes)
         return
@@ -139,8 +139,8 @@ def _fill(core: Core, dst: LocalTensor, src: LocalTensor, count: int) -> None:
     Duplicate(dst, value, count)
     if defined is not None and count:
         # The kernel never sees this scalar, so an undefined one only travels on.
-        buffer, start = dst.locate(core)
-        buffer.itemise().valid_array[start : start + count * size] = np.tile(defined, count)
+        filled = dst.region(core, count * size)
+        filled.write(filled.read(), np.tile(defined, count))
 
 
 def _widen_column(

@@ -12,7 +12,7 @@ from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Extent, Lanes, select, walk_lanes
 from kernels_py.core.aicore import Core
-from kernels_py.core.chips import REPEAT, Chip
+from kernels_py.core.chips import ASCEND_910B, ASCEND_950, REPEAT, Chip
 from kernels_py.core.dtypes import (
     BF16,
     F16,
@@ -57,6 +57,7 @@ ON_950: Modes = {
     **dict.fromkeys([(F16, BF16), (BF16, F16), (I64, F64), (F64, BF16), (F64, F32)], _FIVE),
     **dict.fromkeys([(F64, I32), (F64, I64)], ("CAST_TRUNC",)),
 }
+MODES = {ASCEND_910B: ON_910B, ASCEND_950: ON_950}
 _SCALAR: Modes = {(F32, F16): ("CAST_ODD",), (F32, I32): _FIVE[:4]}
 
 
@@ -69,7 +70,7 @@ def Cast(core: Core, dst: LocalTensor, src: LocalTensor, mode: str, *extent: Any
 @call
 def SetDeqScale(core: Core, scale: Scalar) -> None:
     """The factor of a Cast from int32 to half."""
-    core.special["deq scale"] = as_element(scale, F16).astype(F32)
+    core.special.deq_scale = as_element(scale, F16).astype(F32)
 
 
 @query
@@ -95,12 +96,11 @@ def _plan(
     chip: Chip, ctrl: int, source: DType, target: DType, mode: str
 ) -> tuple[Callable[..., None], Compute]:
     """A driver with the parameters of `lanewise`, and what it computes."""
-    _require(chip, ON_950 if chip.has_registers else ON_910B, source, target, mode)
+    _require(chip, MODES[chip], source, target, mode)
     if source == I32 and target == F16:
         return _dequantising, _conversion(ctrl, F32, F16, "CAST_RINT")
-    return _in_pairs if I4 in (source, target) else lanewise, _conversion(
-        ctrl, source, target, mode
-    )
+    drive = _in_pairs if I4 in (source, target) else lanewise
+    return drive, _conversion(ctrl, source, target, mode)
 
 
 def _conversion(ctrl: int, source: DType, target: DType, mode: str) -> Compute:
@@ -120,7 +120,7 @@ def _conversion(ctrl: int, source: DType, target: DType, mode: str) -> Compute:
 def _dequantising(
     core: Core, narrow: Compute, dst: LocalTensor, sources: tuple[LocalTensor], extent: Extent
 ) -> None:
-    scale = core.special.get("deq scale")
+    scale = core.special.deq_scale
     if scale is None:
         message = "a cast from int32 to half multiplies by a scale, which SetDeqScale has not set"
         core.run.report(Fault("uninitialised", message))

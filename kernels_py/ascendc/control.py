@@ -4,8 +4,8 @@ import ml_dtypes
 import numpy as np
 
 from kernels_py.ascendc.registry import call
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import CONTROL_AT_ENTRY, KEEPS_INFINITY, Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.dtypes import F32, Array
 from kernels_py.core.faults import Fault, NotEmulated
 
@@ -15,16 +15,16 @@ OVERRIDES_CASTS = 1 << 60
 """While it is set, as it is at entry, a register Cast ignores its own SatMode."""
 
 _ATOMIC_BITS = range(6, 11)
-_WRITABLE_ON_950 = (45, 48, 50, 53, 59, 60)
 _FLAGS = {"FLOAT": (48, 0), "FLOAT8": (50, 0), "INT": (53, 1), "CAST": (59, 0)}
 """Each SaturationMode's bit, and the value of it that saturates."""
 
 
 @call
 def SetCtrlSpr(core: Core, first: int, last: int, value: int) -> None:
-    if core.chip.has_registers and first in _ATOMIC_BITS and last in _ATOMIC_BITS:
+    writable = core.chip.control_bits
+    if first in writable and first in _ATOMIC_BITS and last in _ATOMIC_BITS:
         raise NotEmulated("the atomic bits of SetCtrlSpr")
-    if first != last or first not in (_WRITABLE_ON_950 if core.chip.has_registers else (48,)):
+    if first != last or first not in writable:
         raise Fault("range", f"the {core.chip.name} cannot set CTRL[{last}:{first}]")
     ranges.require("the value", value, 1)
     core.control = core.control & ~(1 << first) | value << first
@@ -33,7 +33,7 @@ def SetCtrlSpr(core: Core, first: int, last: int, value: int) -> None:
 @call
 def ResetCtrlSpr(core: Core, first: int, last: int) -> None:
     """The documented default of CTRL[48] is to saturate, whatever it was at entry."""
-    ranges.require_register_chip(core, "ResetCtrlSpr")
+    ranges.require_feature(core, core.chip.resets_control, "ResetCtrlSpr")
     ranges.require("startBit", first, 63)
     SetCtrlSpr(first, last, (CONTROL_AT_ENTRY & ~KEEPS_INFINITY) >> first & 1)
 
@@ -61,7 +61,7 @@ def GetSaturationFlag(core: Core, mode: str) -> bool:
 
 
 def _flag(core: Core, mode: str) -> tuple[int, int]:
-    if mode not in _FLAGS or (mode == "FLOAT8" and not core.chip.has_registers):
+    if mode not in _FLAGS or (mode == "FLOAT8" and not core.chip.has_float8):
         raise Fault("range", f"the {core.chip.name} has no SaturationMode::{mode}")
     return _FLAGS[mode]
 

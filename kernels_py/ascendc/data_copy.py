@@ -5,8 +5,8 @@ from typing import NamedTuple
 from kernels_py.ascendc import atomics, loop_mode
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
+from kernels_py.checks import alignment, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.pipes import MTE2, MTE3, V
 from kernels_py.core.regions import Region, bursts_of

@@ -8,17 +8,17 @@ from kernels_py.ascendc import loop_mode
 from kernels_py.ascendc.data_copy import DataCopyParams, require_bursts, store
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
+from kernels_py.checks import alignment, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
 from kernels_py.core.integers import round_up
-from kernels_py.core.memory import DEFINED, UNDEFINED
 from kernels_py.core.pipes import MTE2
 from kernels_py.core.regions import Region, bursts_of
+from kernels_py.core.validity import DEFINED, UNDEFINED
 
 _LONGEST_BURST = 2**21 - 1
-_WIDEST_GLOBAL_GAP_ON_950 = 2**40 - 1
+_WIDEST_GLOBAL_GAP = 2**40 - 1
 
 
 @struct
@@ -45,7 +45,7 @@ _NO_PADDING = DataCopyPadExtParams()
 
 @call
 def SetPadValue(core: Core, dtype: DType, value: Scalar) -> None:
-    core.special["pad"] = as_element(value, dtype).tobytes()
+    core.special.pad = as_element(value, dtype).tobytes()
 
 
 @call
@@ -68,7 +68,7 @@ def DataCopyPad(
         raise alignment.ragged("blockLen", length, dst.dtype.itemsize)
     global_gap, local_gap = (src_gap, dst_gap) if loads else (dst_gap, src_gap)
     if mode != "Normal":
-        ranges.require_register_chip(core, f"PaddingMode::{mode}")
+        ranges.require_feature(core, core.chip.has_padding_modes, f"PaddingMode::{mode}")
     if not (bursts and length):
         ranges.note_empty(core)
         return
@@ -97,14 +97,14 @@ def _require_fields(core: Core, params: DataCopyExtParams | DataCopyParams, load
     if not (src_gap or dst_gap):
         return
     for name, gap, is_global in (("srcStride", src_gap, loads), ("dstStride", dst_gap, not loads)):
-        if narrow or not core.chip.has_registers:
+        if narrow or not core.chip.has_wide_copy_gaps:
             widest = ranges.UINT16 if narrow else ranges.UINT32
         elif not is_global:
             widest = ranges.UINT16
         elif loads and -length <= gap < 0:
             continue
         else:
-            widest = _WIDEST_GLOBAL_GAP_ON_950
+            widest = _WIDEST_GLOBAL_GAP
         ranges.require_stride(core, name, gap, widest, bursts)
 
 
@@ -123,9 +123,9 @@ def _load(
         ranges.require("leftPadding", padding.leftPadding, BLOCK // size)
         ranges.require("rightPadding", padding.rightPadding, BLOCK // size)
     if padding.isPad:
-        if size == 8 and not core.chip.has_registers:
+        if size == 8 and not core.chip.has_padding_modes:
             ranges.require("a 64-bit paddingValue", int(padding.paddingValue != 0), 0)
-        core.special["pad"] = as_element(padding.paddingValue, dst.dtype).tobytes()
+        core.special.pad = as_element(padding.paddingValue, dst.dtype).tobytes()
     width = round_up(left + length + right, BLOCK)
     buffer, start = dst.locate(core)
     write = bursts_of(buffer, start, width, bursts, width + gap * BLOCK)
@@ -135,15 +135,15 @@ def _load(
         return
 
     # assumptions.PAD_FILLER
-    uses_value = left or right or (padding.isPad and core.chip.has_registers)
-    value = core.special.get("pad") if uses_value else None
+    uses_value = left or right or (padding.isPad and core.chip.has_padding_modes)
+    value = core.special.pad if uses_value else None
     if bursts == 1 and value is None and not left:
         _load_tail(write, read, size)
         return
     element = UNSIGNED_OF_SIZE[size]
     data = read.read().view(element).reshape(bursts, -1)
     rows = np.empty((bursts, width // size), element)
-    rows[...] = _pad_element(value, element) if isinstance(value, bytes) else data[:, :1]
+    rows[...] = data[:, :1] if value is None else _pad_element(value, element)
     rows[:, left // size : (left + length) // size] = data
     defined = read.defined()
     valid = np.full((bursts, width), UNDEFINED if value is None else DEFINED, U8)
@@ -158,8 +158,7 @@ def _load_tail(write: Region, read: Region, size: int) -> None:
     Region(buffer, start, middle).copy_from(read)
     view = buffer.storage.view
     view[middle : write.end] = bytes(view[start : start + size]) * ((write.end - middle) // size)
-    if buffer.defined_end != middle:
-        buffer.itemise().valid_array[middle : write.end] = UNDEFINED
+    Region(buffer, middle, write.end).undefine()
 
 
 def _pad_element(register: bytes, element: DType) -> Array:

@@ -9,11 +9,11 @@ from kernels_py.ascendc.support import Support
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Extent, walk
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks.overlap import Sharing
 from kernels_py.core.dtypes import U8, Array, DType, Scalar, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
+from kernels_py.core.sharing import Sharing
 
 Compute = Callable[..., Array]
 Operand = LocalTensor | Scalar

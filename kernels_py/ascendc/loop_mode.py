@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
+from kernels_py.checks import alignment, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.faults import Fault
 
@@ -28,7 +28,7 @@ class LoopModeParams(NamedTuple):
 
 @call
 def SetLoopModePara(core: Core, loops: LoopModeParams, direction: str) -> None:
-    ranges.require_register_chip(core, "loop mode")
+    ranges.require_feature(core, core.chip.has_loop_mode, "loop mode")
     ranges.require_count(core, "loop1Size", loops.loop1Size, _21_BITS)
     ranges.require_count(core, "loop2Size", loops.loop2Size, _21_BITS)
     local_side = "Dst" if direction == "OUT_TO_UB" else "Src"
@@ -43,7 +43,7 @@ def SetLoopModePara(core: Core, loops: LoopModeParams, direction: str) -> None:
 
 @call
 def ResetLoopModePara(core: Core, direction: str) -> None:
-    ranges.require_register_chip(core, "loop mode")
+    ranges.require_feature(core, core.chip.has_loop_mode, "loop mode")
     core.loops.pop(direction, None)
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from kernels_py.ascendc.registry import call
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import FULL_MASK, Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array, DType
 from kernels_py.core.integers import u32, u64

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.checks import hang
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import hang
 from kernels_py.core.dtypes import DType
-from kernels_py.core.machine import running
 from kernels_py.core.recording import Call
 from kernels_py.core.registers import Value
+from kernels_py.machine import running
 
 
 def observe(name: str, meaning: Callable[..., Any], compared: bool, arguments: Any) -> Any:

@@ -6,9 +6,9 @@ from typing import NoReturn
 from kernels_py.ascendc.registry import call, overload_of
 from kernels_py.ascendc.sync import lowest_free, set_flag, wait_flag
 from kernels_py.ascendc.system import reset_modes
-from kernels_py.ascendc.tensors import LocalTensor, local_tensor
+from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.checks import bounds, hang, ranges, sync
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds, hang, ranges, sync
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, DType
 from kernels_py.core.faults import NotEmulated
@@ -50,7 +50,7 @@ def DestroyPipe(core: Core) -> None:
 @call
 def InitBuffer(core: Core, nbytes: int) -> LocalTensor:
     start, nbytes, origin = _take(core, f"TBuf at {core.ub_used}", nbytes)
-    return local_tensor(start, nbytes, U8, origin)
+    return LocalTensor(start, nbytes, U8, origin)
 
 
 @call
@@ -89,7 +89,7 @@ def AllocTensor(core: Core, number: int, dtype: DType) -> LocalTensor:
             queue.held[origin] = slot
             if origin in queue.released:
                 _receive(core, queue.released.pop(origin))
-            return local_tensor(start, nbytes, dtype, origin)
+            return LocalTensor(start, nbytes, dtype, origin)
     raise hang.no_free_buffer(queue.name, len(queue.slots))
 
 
@@ -113,7 +113,7 @@ def DeQue(core: Core, number: int, dtype: DType, *positions: str) -> LocalTensor
     if flag not in event:
         raise hang.never_set(event[0].event, flag.id)
     _receive(core, signal)
-    return local_tensor(start, nbytes, dtype, origin)
+    return LocalTensor(start, nbytes, dtype, origin)
 
 
 @call
@@ -180,7 +180,7 @@ def _not_held(queue: Queue, tensor: LocalTensor) -> NoReturn:
 
 
 def _send(core: Core, event: Event) -> Signal:
-    if core.chip.has_registers:
+    if not core.chip.queues_use_flags:
         return event[0], core.pipes.signal(event[0].source)
     flag = lowest_free(core, event)
     core.taken.add(flag)

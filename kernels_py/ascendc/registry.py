@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from kernels_py.ascendc.observing import observe
 from kernels_py.core.aicore import Core
-from kernels_py.core.machine import running
+from kernels_py.machine import running
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")

@@ -7,8 +7,8 @@ import numpy as np
 
 from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import Tensor
+from kernels_py.checks import ranges, undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges, undefined
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import S

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from kernels_py.ascendc.registry import struct
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 
 
 @struct

@@ -3,23 +3,23 @@
 The `range` check and the table in docs/api.md both read this.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
+from kernels_py.core.chips import ASCEND_910B, ASCEND_950, Chip
 from kernels_py.core.dtypes import DType
 
 
 class Support(NamedTuple):
-    on_910b: Collection[DType]
-    on_950: Collection[DType]
+    dtypes: Mapping[Chip, Collection[DType]]
     inexact: str = ""
     """How the hardware's result may differ from the emulator's. Empty if it may not."""
 
     def require(self, core: Core, dtype: DType) -> None:
-        if dtype not in (self.on_950 if core.chip.has_registers else self.on_910b):
-            ranges.require_dtype(core, dtype, self.on_910b, self.on_950)
+        if dtype not in (supported := self.dtypes[core.chip]):
+            raise ranges.wrong_dtype(core, dtype, supported)
 
 
 SUPPORT: dict[str, Support] = {}
@@ -28,6 +28,6 @@ SUPPORT: dict[str, Support] = {}
 def supports(
     *names: str, on_910b: Collection[DType] = (), on_950: Collection[DType] = (), inexact: str = ""
 ) -> Support:
-    support = Support(frozenset(on_910b), frozenset(on_950), inexact)
+    support = Support({ASCEND_910B: frozenset(on_910b), ASCEND_950: frozenset(on_950)}, inexact)
     SUPPORT.update(dict.fromkeys(names, support))
     return support

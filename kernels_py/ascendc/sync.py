@@ -1,8 +1,8 @@
 """Flags, their ids, and barriers."""
 
 from kernels_py.ascendc.registry import call
+from kernels_py.checks import hang, ranges, sync
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import hang, ranges, sync
 from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.flags import EVENT_IDS, EVENTS, Event, Flag
 from kernels_py.core.pipes import MTE2, MTE3, V

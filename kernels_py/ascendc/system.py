@@ -31,5 +31,5 @@ def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK
     core.loops = {}
-    if core.chip.has_registers:
+    if core.chip.resets_control:
         core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY

@@ -3,8 +3,8 @@
 from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.scalar import read_pointer
 from kernels_py.ascendc.tensors import GlobalTensor
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.integers import u32
 from kernels_py.core.tensor_lists import WORD
 

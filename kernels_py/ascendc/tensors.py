@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from functools import lru_cache
-
+from kernels_py.checks import alignment, bounds
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, bounds
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import DType
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.regions import Region
 from kernels_py.core.unified_buffer import LocalBuffer
-
-# Filling in a blank object takes half as long as a call of its class.
-_blank = object.__new__
 
 
 class LocalTensor:
@@ -56,16 +50,8 @@ class LocalTensor:
 
     def region(self, core: Core, nbytes: int) -> Region:
         """Its first `nbytes`, which must start a block."""
-        region = _blank(Region)
-        region.start = start = self.address
-        region.end = start + nbytes
-        buffer = core.ub.buffers.get(self.origin)
-        region.buffer = self.locate(core)[0] if buffer is None or start % BLOCK else buffer
-        return region
-
-
-local_tensor = lru_cache(maxsize=1024, typed=True)(LocalTensor)
-"""No call changes a tensor, and looking one up costs half as much as making it."""
+        buffer, start = self.locate(core)
+        return Region(buffer, start, start + nbytes)
 
 
 class GlobalTensor:
@@ -99,15 +85,8 @@ class GlobalTensor:
 
     def region(self, core: Core, nbytes: int) -> Region:
         """Its first `nbytes`, which must start an element."""
-        memory = core.memory
-        buffer = memory.owners[bisect_right(memory.borders, self.origin)]
-        if buffer is None or self.address % self.dtype.itemsize:
-            buffer, _ = self.locate(core, self.dtype.itemsize)
-        region = _blank(Region)
-        region.buffer = buffer
-        region.start = start = self.address - buffer.address
-        region.end = start + nbytes
-        return region
+        buffer, start = self.locate(core, self.dtype.itemsize)
+        return Region(buffer, start, start + nbytes)
 
 
 Tensor = LocalTensor | GlobalTensor

@@ -13,18 +13,17 @@ from kernels_py.ascendc import mask as mask_register
 from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.strides import Strides, require_strides
 from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.checks import bounds, ranges
 from kernels_py.core.aicore import FULL_MASK, Core
-from kernels_py.core.checks import bounds, ranges
-from kernels_py.core.checks.overlap import Sharing
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import Array
 from kernels_py.core.regions import Region, Scattered, strided
+from kernels_py.core.sharing import Sharing
 
 Extent = tuple[Any, ...]
 """The arguments that end a vector call: `(count,)`, or `(mask, repeats, strides)`."""
 
 _MOST_LANES = 1 << 22
-_sharing = lru_cache(maxsize=256)(Sharing)
 
 
 class Lanes(NamedTuple):
@@ -66,12 +65,12 @@ def walk(
         regions.append(tensor.region(core, count * size))
         if size > widest:
             widest = size
-    return regions, _sharing(count, REPEAT // widest)
+    return regions, Sharing(count, REPEAT // widest)
 
 
 def begin_count_form(core: Core, count: int) -> bool:
     """Whether there is work to do. On the 910B a count form leaves the mask as at entry."""
-    if not core.chip.has_registers:
+    if core.chip.calls_set_the_mask:
         core.counter_mode_since, core.mask = None, FULL_MASK
     if not 0 < count <= ranges.INT32:
         ranges.require("count", count, ranges.INT32)

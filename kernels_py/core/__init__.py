@@ -1,1 +1,1 @@
-"""An AI Core: chips, memory, accesses, pipes, and the checks that watch them."""
+"""An AI Core: its chip, memories, pipes and registers, and the events that it announces."""

@@ -1,23 +1,21 @@
-"""One vector core: its state, and the door through which every access passes the checks."""
+"""One vector core: its state, and the announcement of each access to the checks."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from kernels_py.core.checks import bounds, core_race, overlap, race
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
+from kernels_py.core.events import Events
+from kernels_py.core.faults import Fault
 from kernels_py.core.flags import Flag, Raised
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.pipes import Pipes, V
-from kernels_py.core.recording import Instruction
+from kernels_py.core.pipes import Pipes
+from kernels_py.core.queues import Queue
 from kernels_py.core.regions import Region
-from kernels_py.core.registers import Register, Scope
+from kernels_py.core.registers import Scope
 from kernels_py.core.run import Run
-from kernels_py.core.unified_buffer import LocalBuffer, UnifiedBuffer
-
-if TYPE_CHECKING:
-    from kernels_py.core.queues import Queue
+from kernels_py.core.sharing import Sharing
+from kernels_py.core.special import SpecialRegisters
+from kernels_py.core.unified_buffer import UnifiedBuffer
 
 FULL_MASK = 2**128 - 1
 KEEPS_INFINITY = 1 << 48
@@ -41,6 +39,7 @@ class Core:
         memory: GlobalMemory,
         ub: UnifiedBuffer,
         run: Run,
+        events: Events,
     ) -> None:
         self.index = index
         self.count = count
@@ -49,7 +48,8 @@ class Core:
         self.memory = memory
         self.ub = ub
         self.run = run
-        self.pipes = Pipes(vector_in_order=auto_sync or chip.has_registers)
+        self.events = events
+        self.pipes = Pipes(vector_in_order=auto_sync or chip.orders_vector_calls)
         self.raised: dict[Flag, Raised] = {}
         self.taken: set[Flag] = set()
         """The flags whose ids are allocated."""
@@ -64,24 +64,19 @@ class Core:
         self.atomic: Atomic | None = None
         self.control = CONTROL_AT_ENTRY
         """The CTRL register."""
-        self.appended: int | None = None
-        """The AR register: the bytes that stores have appended. Undefined until it is cleared."""
-        self.squeezed: int | None = None
-        """The bytes that a Squeeze has left for the next such store."""
         self.loops: dict[str, tuple[int, ...]] = {}
         """The parameters of loop mode, for each direction of copy that has it on."""
         self.scope: Scope | None = None
         self.paused_at: int | None = None
         """The step of the SyncAll that it is waiting in."""
-        self.special: dict[str, object] = {}
-        """Other special registers, such as the pad value, by name."""
+        self.special = SpecialRegisters()
 
     def access(
         self,
         pipe: int,
         reads: tuple[Region, ...],
         write: Region | None,
-        sharing: overlap.Sharing | None = None,
+        sharing: Sharing | None = None,
         by_compiler: bool = False,
     ) -> None:
         """Announce one instruction's accesses, before it moves any data.
@@ -89,37 +84,31 @@ class Core:
         `sharing` says how far its write may overlap its reads; by default, not at all.
         `by_compiler` marks a scalar access that auto-sync orders against the other pipes.
         """
-        for region in reads:
-            buffer = region.buffer
-            if region.start < buffer.start or region.end > buffer.end:
-                bounds.report_read(self.run, region, pipe)
+        if write is not None and (write.start < write.buffer.start or write.end > write.buffer.end):
+            self.overrun(pipe, write, True)
+        for read in reads:
+            if read.start < read.buffer.start or read.end > read.buffer.end:
+                self.overrun(pipe, read, False)
+        events = self.events
+        for handler in events.instruction:
+            handler(self, pipe, reads, write, sharing)
+        for read in reads:
+            for handler in events.access[read.buffer.space]:
+                handler(self, pipe, read, False, by_compiler, ())
         if write is not None:
-            buffer = write.buffer
-            if write.start < buffer.start or write.end > buffer.end:
-                raise bounds.left_buffer(write, pipe, writes=True)
-            # The other pipes never read and write the same memory.
-            if pipe == V or type(write) is not Region:
-                overlap.watch(self, pipe, reads, write, sharing)
-        if self.run.recorded:
-            self.record(pipe, reads, write)
-        for region in reads:
-            if type(region.buffer) is LocalBuffer:
-                race.watch(self, pipe, region, False, by_compiler, ())
-            else:
-                core_race.watch_read(self, pipe, region, by_compiler)
-        if write is not None:
-            if type(buffer) is LocalBuffer:
-                race.watch(self, pipe, write, True, by_compiler, reads)
-            else:
-                core_race.watch_write(self, pipe, write, by_compiler)
+            for handler in events.access[write.buffer.space]:
+                handler(self, pipe, write, True, by_compiler, reads)
 
-    def record(
-        self,
-        pipe: int,
-        reads: tuple[Region, ...],
-        write: Region | None,
-        stored: Register | None = None,
-    ) -> None:
-        defined = tuple([region.defined() for region in reads])
-        steps = () if stored is None else (stored.tainted_at, stored.computed_at)
-        self.run.calls[-1].instructions.append(Instruction(pipe, reads, write, defined, *steps))
+    def overrun(self, pipe: int, region: Region, writes: bool) -> None:
+        """Announce an access that leaves its buffer. Unless a check raises, it then goes ahead."""
+        for handler in self.events.overrun:
+            handler(self, pipe, region, writes)
+        region.buffer.storage.validity.extend(region.end)
+        if region.buffer.storage is self.ub:
+            self.ub.is_aliased = True
+
+    def open_scope(self) -> Scope:
+        """The vector scope, without which no register call can run."""
+        if self.scope is None:
+            raise Fault("state", "a register call is made outside any vector scope")
+        return self.scope

@@ -46,7 +46,7 @@ def producer(run: Run, buffer: GlobalBuffer, offset: int) -> Producer | None:
         source = instruction.reads[0]
         made = _last_write(steps, source.buffer, source.address_of(position), store.core)
         if made is not None:
-            call, step = made[0], made[1].computed_at
+            call, step = made[0], made[1].stored.computed_at if made[1].stored else None
             computing = None if step is None else run.call_at(step)
             return Producer(computing, (call, store)) if computing else Producer(call, (store,))
     return Producer(store)
@@ -60,7 +60,7 @@ def undefined_origin(
     reader: Call | None = None
     while written := _last_write(steps, buffer, address, core):
         reader, instruction, position = written
-        if (tainted_at := instruction.tainted_at) is not None:
+        if instruction.stored and (tainted_at := instruction.stored.tainted_at) is not None:
             entered = run.call_at(tainted_at)
             assert entered is not None
             if entered is reader or not entered.instructions:

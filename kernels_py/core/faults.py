@@ -1,17 +1,14 @@
 """What the checks report."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
-
-if TYPE_CHECKING:
-    from kernels_py.core.recording import Call
-
+from kernels_py.core.recording import Call, Site
 
 Check: TypeAlias = Literal[
     "mismatch",
     "unwritten",
     "bounds",
+    "input-write",
     "alignment",
     "uninitialised",
     "range",
@@ -27,14 +24,6 @@ Check: TypeAlias = Literal[
 CHECKS: tuple[Check, ...] = get_args(Check)
 
 
-class Site(NamedTuple):
-    """A line of a kernel."""
-
-    file: str
-    line: int
-    function: str
-
-
 class Related(NamedTuple):
     """Another call that takes part in a fault, such as the other side of a race."""
 
@@ -43,7 +32,7 @@ class Related(NamedTuple):
 
 
 class Note(NamedTuple):
-    """Something that the documents frown on or leave open. It never fails a run."""
+    """Something that the documents advise against or leave open. It never fails a run."""
 
     message: str
     site: Site | None
@@ -66,6 +55,8 @@ class Fault(Exception):
         pipe: str | None = None,
         step: int | None = None,
         sized_at: int | None = None,
+        writes: bool = False,
+        overhang: bool = False,
     ) -> None:
         super().__init__(check, message)
         self.check = check
@@ -77,6 +68,10 @@ class Fault(Exception):
         self.step = step
         self.sized_at = sized_at
         """The step that allocated the buffer, if its size is in question."""
+        self.writes = writes
+        """For `bounds`: whether the access is a write."""
+        self.overhang = overhang
+        """For `bounds`: whether it starts inside its buffer, and ends less than a block past it."""
         self.core: int | None = None
         self.call: Call | None = None
         self.related: list[Related] = []
@@ -86,7 +81,7 @@ class Fault(Exception):
 
 
 class NotEmulated(Exception):
-    """The kernel needs something that the emulator lacks, so it is neither passed nor blamed."""
+    """The kernel needs something that the emulator lacks, so it is reported as unsupported."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

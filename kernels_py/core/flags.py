@@ -23,7 +23,7 @@ Event = tuple[Flag, ...]
 """Its flags, by id."""
 
 Raised = tuple[Clock, int, "Raised | None"]
-"""What a set vouches for, its step, and an earlier set that no wait has met either."""
+"""The work that a set comes after, its step, and an earlier set that no wait has met either."""
 
 EVENTS: dict[str, Event] = {
     name: tuple(Flag(name, number, source, target) for number in range(EVENT_IDS))

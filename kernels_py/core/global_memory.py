@@ -1,64 +1,60 @@
 """Global memory: a launch's buffers, at real addresses, since kernels follow pointers in it."""
 
-from __future__ import annotations
-
 import ctypes
 import weakref
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import U8, Array
-from kernels_py.core.memory import DEFINED, ITEMISED, UNDEFINED, UNWRITTEN, Buffer, Storage
-
-if TYPE_CHECKING:
-    from kernels_py.core.checks.core_race import GlobalAccess
+from kernels_py.core.integers import round_up
+from kernels_py.core.memory import GLOBAL, Buffer, Storage
+from kernels_py.core.validity import UNWRITTEN
 
 DEVICE_ALIGNMENT = 512
-_SMALLEST_GAP = 4096
+_SMALLEST_GAP, _USUAL_GAP, _ALL_GAPS = 4096, 128 << 10, 4 << 20
+"""Two usual gaps hold the longest copy, so a kernel can go on after it copies a whole tile."""
 _LARGEST_KEPT = 32 << 20
 
 
 class GlobalBuffer(Buffer):
-    __slots__ = ("accesses", "address", "written")
+    __slots__ = ("address", "read_only", "size", "watched")
+    space = GLOBAL
 
-    def __init__(self, name: str, room: memoryview, address: int) -> None:
-        """`room` is the memory at `address`: its bytes, and one block more."""
+    def __init__(
+        self,
+        name: str,
+        room: memoryview,
+        address: int,
+        size: int,
+        padding: int = 0,
+        read_only: bool = False,
+    ) -> None:
+        """`room` is the memory at `address`: the tensor, its padding, and space for an overrun."""
         self.name = name
-        self.storage = Storage(room)
-        self.start = self.defined_end = 0
-        self.end = len(room) - BLOCK
+        self.storage = Storage(room, UNWRITTEN)
         self.address = address
-        self.accesses: list[GlobalAccess] = []
-        self.written = False
+        self.size = size
+        self.start, self.end = 0, size + padding
+        self.read_only = read_only
+        self.watched: int | None = None
+        """A recorded launch keeps the source buffer of each copy to the byte at this offset."""
+        self.storage.validity.add_buffer(0, self.end)
 
     def fill(self, contents: memoryview | bytes) -> None:
         """Give a fresh buffer its bytes."""
-        self.storage.view[: self.end] = contents
-        self.defined_end = self.end
-
-    def itemise(self) -> Storage:
-        """The block after its end can then be read too, as undefined data."""
-        if self.defined_end != ITEMISED:
-            self.storage.track_validity(UNWRITTEN)
-            self.storage.valid_array[: self.defined_end] = DEFINED
-            self.defined_end = ITEMISED
-        return self.storage
+        self.storage.view[: self.size] = contents
+        self.storage.validity.define(0, 0, self.size)
 
     def contents(self) -> Array:
-        return self.storage.data[: self.end]
+        return self.storage.data[: self.size]
 
     def validity(self) -> Array | None:
         """UNDEFINED, DEFINED or UNWRITTEN for each byte, or None if every one is defined."""
-        if self.defined_end == self.end:
-            return None
-        valid = self.itemise().valid
-        if valid.find(UNDEFINED, 0, self.end) == valid.find(UNWRITTEN, 0, self.end):
-            return None
-        return self.storage.valid_array[: self.end]
+        validity = self.storage.validity
+        return None if validity.all_defined(0, 0, self.size) else validity.per_byte()[: self.size]
 
 
 class Allocation(Protocol):
@@ -66,10 +62,13 @@ class Allocation(Protocol):
     nbytes: int
     initial: Array | None
     """Flat bytes."""
+    padding: int
+    """The bytes after its end that a kernel may touch. They start undefined."""
+    read_only: bool
 
 
 class _Arenas:
-    """Fresh pages cost more than the copies into them, so the last launch's serve again."""
+    """Fresh pages cost more than the copies into them, so a launch reuses the last one's."""
 
     def __init__(self) -> None:
         self._kept = np.empty(0, U8)
@@ -93,7 +92,8 @@ class GlobalMemory:
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
-        gaps = [each.nbytes + _SMALLEST_GAP & -DEVICE_ALIGNMENT for each in allocations]
+        least = max(min(_USUAL_GAP, _ALL_GAPS // (len(allocations) or 1)), _SMALLEST_GAP)
+        gaps = [round_up(a.nbytes + a.padding + least, DEVICE_ALIGNMENT) for a in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
         arena = _arenas.lend(self.size).data
         self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena))
@@ -102,14 +102,16 @@ class GlobalMemory:
         self.borders = [base + offset]
         for each, gap in zip(allocations, gaps, strict=True):
             start = offset + gap
-            room = arena[start : start + each.nbytes + BLOCK]
-            self.buffers.append(buffer := GlobalBuffer(each.name, room, base + start))
+            offset = start + 2 * gap
+            room = arena[start : start + each.nbytes + each.padding + 2 * least]
+            buffer = GlobalBuffer(
+                each.name, room, base + start, each.nbytes, each.padding, each.read_only
+            )
             if each.initial is not None:
                 buffer.fill(each.initial.data)
-            offset = start + 2 * gap
+            self.buffers.append(buffer)
             self.borders.append(base + offset)
         self.owners = [None, *self.buffers, None]
-        """`owners[bisect_right(borders, address)]` is the buffer that `nearest` gives."""
 
     def nearest(self, address: int) -> GlobalBuffer | None:
         """The buffer that `address` is in or has strayed from; None if it is far from them all."""

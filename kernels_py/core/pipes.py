@@ -7,30 +7,29 @@ the work of pipe q is sure to finish before anything now issued on pipe p starts
 S, V, MTE2, MTE3 = PIPES = range(4)
 PIPE_NAMES = ("S", "V", "MTE2", "MTE3")
 
-Epoch = float
-"""A whole number. Python compares floats quickly at any size, and integers only when small."""
+Epoch = int
 
 Clock = list[Epoch]
 """An epoch for each pipe. One is never changed once made, so it can be kept without a copy."""
 
-_ALWAYS = 2.0**53
-_NOTHING, _SCALAR_IN_ORDER = [0.0] * 4, [_ALWAYS, 0.0, 0.0, 0.0]
-_VECTOR_IN_ORDER = [0.0, _ALWAYS, 0.0, 0.0]
+_ALWAYS = 2**62
+_NOTHING, _SCALAR_IN_ORDER = [0] * 4, [_ALWAYS, 0, 0, 0]
+_VECTOR_IN_ORDER = [0, _ALWAYS, 0, 0]
 
 
 class Pipes:
     __slots__ = ("epoch", "known")
 
     def __init__(self, vector_in_order: bool) -> None:
-        self.epoch = 1.0
+        self.epoch = 1
         on_vector = _VECTOR_IN_ORDER if vector_in_order else _NOTHING
         self.known = [_SCALAR_IN_ORDER, on_vector, _NOTHING, _NOTHING]
 
     def signal(self, pipe: int) -> Clock:
-        """What a flag raised now on `pipe` vouches for."""
+        """The work that has finished when a flag that is set now on `pipe` is seen."""
         clock = [*self.known[pipe]]
         clock[pipe] = epoch = self.epoch
-        self.epoch = epoch + 1.0
+        self.epoch = epoch + 1
         return clock
 
     def wait(self, pipe: int, clock: Clock) -> None:
@@ -55,7 +54,7 @@ class Pipes:
 
     def barrier_all(self) -> None:
         now = self.epoch
-        self.epoch = now + 1.0
+        self.epoch = now + 1
         finished = [now] * 4
         on_vector = [now, _ALWAYS, now, now] if self.known[V][V] == _ALWAYS else finished
         self.known = [[_ALWAYS, now, now, now], on_vector, finished, finished]

@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kernels_py.core.dtypes import Array
-from kernels_py.core.faults import Site
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
+from kernels_py.core.registers import Register
+
+
+class Site(NamedTuple):
+    """A line of a kernel."""
+
+    file: str
+    line: int
+    function: str
 
 
 class Access(NamedTuple):
@@ -36,10 +44,10 @@ class Instruction(NamedTuple):
     write: Region | None
     defined: tuple[Array | None, ...]
     """The validity of each read, as it was then."""
-    tainted_at: int | None = None
-    """For a register store, the step that put undefined lanes in the register."""
-    computed_at: int | None = None
-    """For a register store, the step that computed the register, unless it was only moved."""
+    stored: Register | None = None
+    """For a register store, the register."""
+    source: bytes | None = None
+    """For a copy to a watched byte, all of the buffer that it read from, as it was then."""
 
 
 @dataclass(slots=True)

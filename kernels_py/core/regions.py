@@ -12,7 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
-from kernels_py.core.memory import ALL_DEFINED, DEFINED, ITEMISED, UNDEFINED, UNWRITTEN, Buffer
+from kernels_py.core.memory import Buffer
+from kernels_py.core.validity import DEFINED
 
 Axis = tuple[int, int]
 """A count, and a stride in bytes."""
@@ -87,15 +88,10 @@ class Region:
     def defined(self) -> Array | None:
         """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
         buffer = self.buffer
-        if self.end <= buffer.defined_end:
+        validity = buffer.storage.validity
+        if validity.all_defined(buffer.start, self.start, self.end):
             return None
-        storage = buffer.storage if buffer.defined_end == ITEMISED else buffer.itemise()
-        valid = storage.valid
-        if valid.find(UNDEFINED, self.start, self.end) < 0 and not (
-            storage.has_unwritten and valid.find(UNWRITTEN, self.start, self.end) >= 0
-        ):
-            return None
-        defined: Array = self.take(storage.valid_array) & DEFINED
+        defined: Array = self.take(validity.per_byte()) & DEFINED
         return None if defined.all() else defined
 
     def write(self, data: Array, defined: Array | None = None) -> None:
@@ -104,14 +100,13 @@ class Region:
         if defined is None:
             self.define()
         else:
-            self.put(self.buffer.itemise().valid_array, defined)
+            self.put(self.buffer.storage.validity.per_byte(), defined)
 
     def copy_from(self, source: Region) -> None:
-        origin = source.buffer
-        defined = None if source.end <= origin.defined_end else source.defined()
+        defined = source.defined()
         if defined is None and type(source) is Region:
             view = self.buffer.storage.view
-            view[self.start : self.end] = origin.storage.view[source.start : source.end]
+            view[self.start : self.end] = source.buffer.storage.view[source.start : source.end]
             self.define()
         else:
             self.write(source.read(), defined)
@@ -130,16 +125,11 @@ class Region:
         array[self.start : self.end] = values
 
     def define(self) -> None:
-        buffer, start, end = self.buffer, self.start, self.end
-        if start <= buffer.defined_end:
-            if end > buffer.defined_end:
-                buffer.defined_end = end
-            return
-        storage = buffer.storage if buffer.defined_end == ITEMISED else buffer.itemise()
-        if end - start <= len(ALL_DEFINED):
-            storage.valid_view[start:end] = ALL_DEFINED[: end - start]
-        else:
-            storage.valid_array[start:end].fill(DEFINED)
+        self.buffer.storage.validity.define(self.buffer.start, self.start, self.end)
+
+    def undefine(self) -> None:
+        """For contiguous bytes only."""
+        self.buffer.storage.validity.undefine(self.buffer.start, self.start, self.end)
 
 
 class _Runs(Region):
@@ -209,8 +199,7 @@ class Strided(_Runs):
         view[...] = values.view(view.dtype).reshape(self.counts)
 
     def define(self) -> None:
-        if self.end > self.buffer.defined_end:
-            self._view(self.buffer.itemise().valid_array)[...] = _defined_run(self.length)
+        self._view(self.buffer.storage.validity.per_byte())[...] = _defined_run(self.length)
 
     def _view(self, array: Array) -> Array:
         return np.ndarray(self.counts, _run_type(self.length), array, self.start, self.strides)
@@ -257,9 +246,8 @@ class Scattered(_Runs):
         self._run_at_each_byte(array)[self.starts] = values.view(_run_type(self.length))
 
     def define(self) -> None:
-        if self.end > self.buffer.defined_end:
-            valid = self.buffer.itemise().valid_array
-            self._run_at_each_byte(valid)[self.starts] = _defined_run(self.length)
+        states = self.buffer.storage.validity.per_byte()
+        self._run_at_each_byte(states)[self.starts] = _defined_run(self.length)
 
     def _run_at_each_byte(self, array: Array) -> Array:
         return np.ndarray((len(array) - self.length + 1,), _run_type(self.length), array, 0, (1,))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import itemgetter
 
+from kernels_py.core.regions import Region
 from kernels_py.core.unified_buffer import LocalBuffer
-
-Bytes = bytes | bytearray
+from kernels_py.core.validity import Bytes
 
 
 class Value:
@@ -44,7 +45,7 @@ class Register(Value):
         """The step at which its undefined lanes entered the registers."""
         self.holder = None
         self.live = 0
-        """How many leading bytes have been used. A load's over-read is no check's business."""
+        """How many leading bytes have been used. The checks ignore the rest of a load."""
 
     @property
     def computed_at(self) -> int | None:
@@ -57,7 +58,7 @@ Transfer = tuple[int, int, int, Register, LocalBuffer]
 
 
 class Scope:
-    """No pipe can synchronise inside a scope, so its accesses are judged together at its end."""
+    """What a vector scope has done so far."""
 
     __slots__ = ("barriers", "depth", "loads", "stores", "unsettled")
 
@@ -70,3 +71,41 @@ class Scope:
         """Steps of the LocalMemBars, by whether the earlier and the later access are stores."""
         self.unsettled: list[Callable[[], None]] = []
         """Run last to first at the end, each passes on which of a result's lanes were stored."""
+
+
+class Batch:
+    """The accesses of a scope that has ended, with each load cut to the bytes that were used."""
+
+    __slots__ = ("barriers", "loads", "read", "rewrites", "stores", "written")
+
+    def __init__(self, scope: Scope) -> None:
+        self.barriers, self.stores = scope.barriers, scope.stores
+        self.loads: list[Transfer] = []
+        for load in scope.loads:
+            start, end, step, register, buffer = load
+            if register.live >= end - start:
+                self.loads.append(load)
+            elif register.live:
+                self.loads.append((start, start + register.live, step, register, buffer))
+        self.read, _ = _merged(self.loads)
+        self.written, self.rewrites = _merged(self.stores)
+
+
+def _merged(transfers: list[Transfer]) -> tuple[list[Region], bool]:
+    """The stretches of bytes that the transfers touch, and whether they touch any twice."""
+    regions: list[Region] = []
+    twice = False
+    reach, current = -1, None
+    for start, end, _, _, buffer in sorted(transfers, key=itemgetter(0)):
+        if start < reach:
+            twice = True
+        if start > reach or buffer is not current:
+            if regions:
+                regions[-1].end = reach
+            regions.append(Region(buffer, start, end))
+            reach, current = end, buffer
+        elif end > reach:
+            reach = end
+    if regions:
+        regions[-1].end = reach
+    return regions, twice

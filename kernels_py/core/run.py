@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 
-from kernels_py.core.faults import Fault, Note, Related, Site
-from kernels_py.core.recording import Call
+from kernels_py.core.faults import Fault, Note, Related
+from kernels_py.core.recording import Call, Site
 
 _CALLS_KEPT_OF_A_HANG = 64
 
@@ -27,7 +27,7 @@ class Run:
         self.in_call = False
         self.values_labelled = 0
         self._notes: dict[str, Note] = {}
-        self._reported: set[tuple[str, Site | None]] = set()
+        self._reported: set[tuple[object, ...]] = set()
 
     @property
     def notes(self) -> list[Note]:
@@ -57,9 +57,10 @@ class Run:
         if not self.recorded:
             raise fault
         self.attribute(fault)
-        if (fault.check, fault.site) in self._reported:
+        kind = fault.check, fault.site, fault.writes, fault.overhang
+        if kind in self._reported:
             return False
-        self._reported.add((fault.check, fault.site))
+        self._reported.add(kind)
         self.faults.append(fault)
         return True
 

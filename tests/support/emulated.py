@@ -6,10 +6,10 @@ import numpy as np
 
 from ascdiff.case.layout import Buffer, flat_bytes
 from kernels_py import ascendc as ac
-from kernels_py.core import machine
+from kernels_py import machine
 from kernels_py.core.chips import CHIPS
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.memory import DEFINED
+from kernels_py.core.validity import DEFINED
 
 
 def emulate(kernel, *tensors, chip="910b", cores=1, auto_sync=True, step_budget=None):
@@ -61,14 +61,14 @@ def holding(values):
     tensor = empty(values.size, values.dtype)
     storage, place = _bytes_of(tensor)
     storage.data[place] = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
-    storage.valid_array[place] = DEFINED
+    storage.validity.per_byte()[place] = DEFINED
     return tensor
 
 
 def contents(tensor):
     """Inside a kernel: a copy of a local tensor, with its undefined elements masked."""
     storage, place = _bytes_of(tensor)
-    return masked(storage.data[place], storage.valid_array[place], tensor.dtype)
+    return masked(storage.data[place], storage.validity.per_byte()[place], tensor.dtype)
 
 
 def masked(data, validity, dtype):
@@ -78,4 +78,4 @@ def masked(data, validity, dtype):
 
 
 def _bytes_of(tensor):
-    return machine.running.core.ub.itemise(), slice(tensor.address, tensor.address + tensor.nbytes)
+    return machine.running.core.ub, slice(tensor.address, tensor.address + tensor.nbytes)

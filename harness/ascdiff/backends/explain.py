@@ -9,11 +9,11 @@ from typing import Any
 from ascdiff.case.job import Job
 from ascdiff.findings.finding import Finding, Related, Step
 from kernels_py.core import blame
-from kernels_py.core.faults import Fault, Site
+from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalBuffer
-from kernels_py.core.memory import UNDEFINED
-from kernels_py.core.recording import Call
+from kernels_py.core.recording import Call, Site
 from kernels_py.core.run import Run
+from kernels_py.core.validity import UNDEFINED
 
 _LAST_CALLS = 12
 _LONGEST_RACE = 64
@@ -81,7 +81,7 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
     offset, message = finding.offset or 0, finding.message
     origin = None
     if finding.check == "uninitialised":
-        offset = buffer.itemise().valid.find(UNDEFINED, offset)
+        offset += int((buffer.storage.validity.per_byte()[offset:] == UNDEFINED).argmax())
         origin = blame.undefined_origin(run, buffer, offset)
     others: list[tuple[str, Call]] = [*origin.related] if origin else []
     if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):

@@ -9,7 +9,7 @@ from ascdiff.backends.emulated import emulate
 from ascdiff.case.job import Job
 from ascdiff.common.errors import is_ours, spec_error
 from ascdiff.spec.kernel import Kernel
-from kernels_py.core import machine
+from kernels_py import machine
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run

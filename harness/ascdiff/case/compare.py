@@ -10,7 +10,7 @@ from ascdiff.case.layout import Buffer, flat_bytes
 from ascdiff.findings import picture
 from ascdiff.findings.finding import MARKS, RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Finding
 from ascdiff.spec.launch import Comparison, Tolerance, Ulps
-from kernels_py.core import memory
+from kernels_py.core import validity as byte_states
 from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Check
 
@@ -124,7 +124,7 @@ def _marks(buffer: Buffer, got: Array, states: Any) -> Array | None:
         marks[wrong] = MARKS.index(WRONG)
     if states is not None:
         by_element = np.frombuffer(states, U8).reshape(expected.size, expected.itemsize)
-        for value, mark in ((memory.UNDEFINED, UNDEFINED), (memory.UNWRITTEN, UNWRITTEN)):
+        for value, mark in ((byte_states.UNDEFINED, UNDEFINED), (byte_states.UNWRITTEN, UNWRITTEN)):
             marks[(by_element == value).any(axis=1)] = MARKS.index(mark)
     if isinstance(expected, np.ma.MaskedArray):
         marks[np.ma.getmaskarray(expected).reshape(-1)] = MARKS.index(UNSPECIFIED)

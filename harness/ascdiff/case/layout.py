@@ -24,6 +24,9 @@ class Buffer:
     expected: Array | None = None
     """Set on outputs, with the output's shape and dtype. May be a masked array."""
     compare: Comparison = "exact"
+    padding: int = 0
+    """The bytes after its end that its caller has allocated too."""
+    read_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,7 +93,9 @@ def host_files(
     files: list[Path] = []
     for operator in filter(None, dict.fromkeys(map(operator_folder, [source, *included]))):
         found = sorted((operator / "op_host").rglob("*"))
-        files += sorted(found, key=lambda file: ("arch35" in file.parts) != chip.has_registers)
+        files += sorted(
+            found, key=lambda file: ("arch35" in file.parts) != (chip.architecture == "arch35")
+        )
     for place in (source.parent, *include):
         files += [place, *sorted(place.glob("*"))]
     return [*files, *included]

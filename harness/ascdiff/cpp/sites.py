@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ascdiff.cpp.compiler import PACKAGE, run_tool
-from kernels_py.core.faults import Site
+from kernels_py.core.recording import Site
 
 
 @cache

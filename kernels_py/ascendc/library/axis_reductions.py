@@ -14,13 +14,14 @@ from kernels_py.ascendc.vector.folding import tree_sum
 from kernels_py.ascendc.vector.formulas import row_maxima, row_minima
 from kernels_py.ascendc.vector.saturation import HALF, saturating
 from kernels_py.ascendc.walk import begin_count_form
+from kernels_py.checks import alignment, bounds
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, bounds, overlap
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.dtypes import F32, I32, I64, U8, U32, U64, Array, DType
 from kernels_py.core.integers import round_up
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import strided
+from kernels_py.core.sharing import ANY_OVERLAP
 
 _Fold = Callable[[Core, Array], Array]
 _ORDER = "the order of the operations differs"
@@ -73,7 +74,7 @@ def _reduce(
     write = dst.region(core, (columns if down_columns else rows) * size)
     if read.first_shared(write) is not None:
         core.run.note("a library call's source and destination overlap, which its page forbids")
-    core.access(V, (read,), write, overlap.ANY)
+    core.access(V, (read,), write, ANY_OVERLAP)
     table = read.read().view(src.dtype).reshape(shape).astype(working)
     defined = defined_lanes((read,), table.size)
     if defined is not None:

@@ -10,8 +10,8 @@ from kernels_py.ascendc.sync import PipeBarrier, pass_flag
 from kernels_py.ascendc.tensors import GlobalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.vector.moves import Duplicate
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault

@@ -1,15 +1,15 @@
 """Loads and stores of a whole register, at an address that is a multiple of what they move."""
 
-from bisect import bisect_right
 from typing import Any
 
-from kernels_py.ascendc.reg import distributions, transfers
+from kernels_py.ascendc.reg import distributions
 from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
+from kernels_py.checks import alignment
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment
-from kernels_py.core.chips import BLOCK
+from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import DType
 from kernels_py.core.registers import Register
 
@@ -20,13 +20,11 @@ def LoadAlign(core: Core, dtype: DType, address: int, offset: int, dist: str) ->
 
     It gives a register, or two for a distribution that deals elements out.
     """
-    ub = core.ub
-    buffer = ub.by_start[bisect_right(ub.starts, address)]
-    start = address + offset
+    buffer, start = core.ub.nearest(address), address + offset
     if dist == "DIST_NORM":
         if start % BLOCK:
             raise alignment.misaligned(buffer, start, BLOCK)
-        return transfers.load(core, buffer, start)
+        return register_access.load(core, buffer, start, REPEAT)
     return distributions.load(core, buffer, start, dist)
 
 
@@ -44,9 +42,7 @@ def StoreAlign(
         distributions.store(core, dtype, address, register, offset, mask, dist)
         return
     size = dtype.itemsize
-    ub = core.ub
-    buffer = ub.by_start[bisect_right(ub.starts, address)]
-    start = address + offset
+    buffer, start = core.ub.nearest(address), address + offset
     if start % BLOCK:
         raise alignment.misaligned(buffer, start, BLOCK)
     register = register or never_written(core, Register)
@@ -55,7 +51,7 @@ def StoreAlign(
         if nbytes > register.live:
             register.live = nbytes
         valid = register.valid
-        transfers.store(
+        register_access.store(
             core, buffer, start, register.data[:nbytes], valid and valid[:nbytes], register
         )
     elif nbytes < 0:

@@ -9,13 +9,14 @@ from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.reg.lanes import Operand, Result, woven
 from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.memory import DEFINED
 from kernels_py.core.registers import Register
 from kernels_py.core.unified_buffer import LocalBuffer
+from kernels_py.core.validity import DEFINED
 
 TWO_REGISTERS = "RegTraitNumTwo"
 """In place of a distribution: 64-bit elements whose words lie in two registers."""
@@ -68,7 +69,7 @@ STORES = (*_KEPT_OF_LANE, *_FIRST_ELEMENT, *_WOVEN)
 def load(core: Core, buffer: LocalBuffer, start: int, dist: str) -> Result:
     if nbytes := _REPEATED_BYTES.get(dist):
         transfers.require_aligned(buffer, start, nbytes)
-        register = transfers.load(core, buffer, start, nbytes)
+        register = register_access.load(core, buffer, start, nbytes)
         register.data *= REPEAT // nbytes
         register.valid = register.valid and register.valid * (REPEAT // nbytes)
         return register
@@ -99,7 +100,9 @@ def store(
         size, register = _FIRST_ELEMENT[dist], source or never_written(core, Register)
         register.live = max(register.live, size)
         valid = register.valid
-        transfers.store(core, buffer, start, register.data[:size], valid and valid[:size], register)
+        register_access.store(
+            core, buffer, start, register.data[:size], valid and valid[:size], register
+        )
     else:
         kept, size = _KEPT_OF_LANE[dist]
         if dtype.itemsize == 8 and kept == size:
@@ -125,7 +128,7 @@ def store_lanes(
         lanes, valid = nbytes // size, None
         if register.valid is not None:
             valid = validity(register).reshape(-1, size)[:lanes, :kept].tobytes()
-        transfers.store(core, buffer, start, data[:lanes].tobytes(), valid, register)
+        register_access.store(core, buffer, start, data[:lanes].tobytes(), valid, register)
     elif nbytes < 0:
         starts = start + kept * np.arange(len(data))
         valid_rows = validity(register).reshape(-1, size)[:, :kept]
@@ -135,7 +138,7 @@ def store_lanes(
 def _distributed(
     core: Core, buffer: LocalBuffer, start: int, nbytes: int, places: Array
 ) -> Register:
-    register = transfers.load(core, buffer, start, nbytes)
+    register = register_access.load(core, buffer, start, nbytes)
     register.data = np.frombuffer(register.data + b"\0", U8)[places].tobytes()
     if register.valid is not None:
         register.valid = np.frombuffer(register.valid + bytes([DEFINED]), U8)[places].tobytes()
@@ -163,6 +166,6 @@ def _store_two(
         )
     else:
         both.live = REPEAT
-        transfers.store(core, buffer, start, data.tobytes(), valid.tobytes(), both)
+        register_access.store(core, buffer, start, data.tobytes(), valid.tobytes(), both)
     for register in registers:
         register.live = max(register.live, both.live)

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kernels_py.checks import undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import undefined
 from kernels_py.core.dtypes import BOOL, Array
-from kernels_py.core.memory import UNDEFINED
-from kernels_py.core.registers import Bytes, Register
+from kernels_py.core.registers import Register
+from kernels_py.core.validity import UNDEFINED, Bytes
 
 
 class _Leading(dict[int, int]):

@@ -7,16 +7,14 @@ import numpy as np
 from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.gates import Gate, Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Operand, Result, gated, lanes_of, result_of
-from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.ascendc.reg.values import at_scope_end, never_written, validity
 from kernels_py.ascendc.registry import register, register_call
+from kernels_py.checks import ranges, undefined
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges, undefined
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I64, U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
-from kernels_py.core.pipes import V
-from kernels_py.core.regions import Scattered
 from kernels_py.core.registers import Register
 from kernels_py.core.unified_buffer import LocalBuffer
 
@@ -118,15 +116,8 @@ def lane_addresses(
 
 def _read(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> Array:
     """Rows of data, then rows of holes. What lies outside `buffer` is over-read."""
-    if not len(starts):
-        return np.zeros((2, 0, size), U8)
-    transfers.require_in_ub(core, int(starts.min()), int(starts.max()) + size)
-    places = starts[:, None] + np.arange(size)
-    inside = (places >= buffer.start) & (places < buffer.end)
-    if core.run.recorded and (own := starts[inside.all(axis=1)]).size:
-        core.record(V, (Scattered(buffer, own, size),), None)
-    storage = buffer.storage
-    return np.stack([storage.data[places], (storage.valid_array[places] & inside) - 1])
+    data, valid = register_access.load_rows(core, buffer, starts, size)
+    return np.stack([data, valid - 1])
 
 
 def _loaded(
@@ -144,13 +135,12 @@ def _loaded(
     assert mask is not None
     mask.live = REPEAT
     result = result_of(core, data, holes, (), None)
-    loads, pitch = (core.scope or outside_scope()).loads, REPEAT // len(starts)
+    pitch = REPEAT // len(starts)
     on = on & (starts >= buffer.start) & (starts + size <= buffer.end)
 
     def log(value: Register) -> None:
         used = -(-value.live // pitch)
-        runs = transfers.runs_of(np.unique(starts[:used][on[:used]]), size)
-        loads.extend((start, end, value.step, value, buffer) for start, end in runs)
+        register_access.list_rows(core, buffer, starts[:used][on[:used]], size, value)
         value.live = 2 * REPEAT
 
     for value in result if isinstance(result, tuple) else (result,):

@@ -17,8 +17,8 @@ from kernels_py.ascendc.reg.values import (
     validity,
 )
 from kernels_py.ascendc.registry import register, register_call
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import BOOL, UNSIGNED_OF_SIZE, Array, DType
 

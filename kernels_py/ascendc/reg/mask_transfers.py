@@ -7,8 +7,9 @@ from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign
 from kernels_py.ascendc.reg.values import at_scope_end, derive, never_written, validity
 from kernels_py.ascendc.registry import register
+from kernels_py.checks import ranges
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, DType
 from kernels_py.core.registers import Register
@@ -19,7 +20,7 @@ def _load(core: Core, address: int, offset: int, dist: str) -> Mask:
     nbytes = {"DIST_NORM": BLOCK, "DIST_US": BLOCK // 2, "DIST_DS": 2 * BLOCK}[dist]
     buffer, start = core.ub.nearest(address), address + offset
     transfers.require_aligned(buffer, start, min(nbytes, BLOCK))
-    loaded = transfers.load(core, buffer, start, nbytes)
+    loaded = register_access.load(core, buffer, start, nbytes)
     picks = np.arange(REPEAT) * nbytes // BLOCK
     bits = np.unpackbits(np.frombuffer(loaded.data, U8), bitorder="little")[picks]
     defined = None if loaded.valid is None else np.frombuffer(loaded.valid, U8)[picks // 8]
@@ -35,7 +36,7 @@ def _store(core: Core, address: int, source: Mask | None, offset: int, dist: str
     buffer, start = core.ub.nearest(address), address + offset
     transfers.require_aligned(buffer, start, BLOCK // step)
     packed = _packed(core, source, step)
-    transfers.store(core, buffer, start, packed.data, packed.valid, packed)
+    register_access.store(core, buffer, start, packed.data, packed.valid, packed)
 
 
 def _append(

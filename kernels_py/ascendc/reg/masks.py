@@ -4,8 +4,8 @@ from functools import cache
 
 from kernels_py.ascendc.reg.gates import Mask
 from kernels_py.ascendc.registry import register_call
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import DType
 

@@ -24,8 +24,9 @@ from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import I16, I32, I64, U16, U32, U64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 
-_IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=REAL | {I16, U16, I32, U32})
-_WHOLE = supports("Reg::Reduce", on_950=(*_IN_BLOCKS.on_950, I64, U64))
+_NARROW = REAL | {I16, U16, I32, U32}
+_IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=_NARROW)
+_WHOLE = supports("Reg::Reduce", on_950=_NARROW | {I64, U64})
 _IN_PAIRS = supports("Reg::PairReduceElem", on_950=REAL)
 _SUM_OF = {I16: I32, U16: U32}
 _COMBINE: dict[str, Callable[..., Array]] = {"SUM": np.add, "MAX": maximum, "MIN": minimum}

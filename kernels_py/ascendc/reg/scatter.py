@@ -8,6 +8,7 @@ from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import Operand, lanes_of
 from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, DType
@@ -41,7 +42,7 @@ def Scatter(
     if nbytes > 0 and index.valid is None and _COUNTING_UP[lane].startswith(index.data[:nbytes]):
         register.live, index.live = max(register.live, nbytes), max(index.live, nbytes)
         taken, valid = slice(0, nbytes, lane // size), register.valid
-        transfers.store(
+        register_access.store(
             core, buffer, address, register.data[taken], valid and valid[taken], register
         )
         return

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kernels_py.ascendc.registry import register_call
+from kernels_py.checks import ranges
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges, scope_race
-from kernels_py.core.faults import Fault
 from kernels_py.core.registers import Scope
 
 _IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False)}
@@ -14,23 +14,19 @@ _IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False
 
 @register_call
 def EnterScope(core: Core) -> None:
-    ranges.require_register_chip(core, "vector registers")
+    ranges.require_feature(core, core.chip.has_registers, "vector registers")
     if core.scope is None:
         core.scope = Scope()
-        core.ub.itemise()
     else:
         core.scope.depth += 1
 
 
 @register_call
 def ExitScope(core: Core) -> None:
-    scope = core.scope or outside_scope()
+    scope = core.open_scope()
     scope.depth -= 1
     if scope.depth == 0:
-        core.scope = None
-        while scope.unsettled:
-            scope.unsettled.pop()()
-        scope_race.at_exit(core, scope)
+        register_access.end_scope(core)
 
 
 @contextmanager
@@ -43,11 +39,7 @@ def scope() -> Iterator[None]:
 
 @register_call
 def LocalMemBar(core: Core, earlier: str, later: str) -> None:
-    barriers = (core.scope or outside_scope()).barriers
+    barriers = core.open_scope().barriers
     for first in _IS_STORE.get(earlier, ()):
         for second in _IS_STORE.get(later, ()):
             barriers.setdefault((first, second), []).append(core.run.step)
-
-
-def outside_scope() -> Scope:
-    raise Fault("state", "a register call is made outside any vector scope")

@@ -8,8 +8,8 @@ from kernels_py.ascendc.reg.unaligned import Carry, StoreUnAlign, StoreUnAlignPo
 from kernels_py.ascendc.registry import register, register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.type_sets import NUMBERS
+from kernels_py.checks import undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import undefined
 from kernels_py.core.dtypes import BF16, I64, U64, DType
 from kernels_py.core.faults import Fault
 from kernels_py.core.registers import Register
@@ -34,9 +34,9 @@ def Squeeze(
             raise undefined.in_register(core, mask.tainted_at, "the mask that AR counts")
         holes[: len(picks)] |= all_or_nothing(gate.unsure[picks].cumsum() > 0, size)
     if counted:
-        if core.squeezed is not None:
+        if core.special.squeezed is not None:
             raise Fault("state", "a Squeeze into AR follows another with no StoreUnAlign between")
-        core.squeezed, mask.live = len(picks) * size, len(mask.data)
+        core.special.squeezed, mask.live = len(picks) * size, len(mask.data)
 
     def demand(live: int) -> int:
         return int(picks[: -(-live // size)].max(initial=-1) + 1) * size
@@ -46,22 +46,22 @@ def Squeeze(
 
 @register_call
 def ClearSpr(core: Core) -> None:
-    core.appended = 0
+    core.special.appended = 0
 
 
 @register_call
 def GetSpr(core: Core) -> int:
-    return _appended(core) + (core.squeezed or 0)
+    return _appended(core) + (core.special.squeezed or 0)
 
 
 def _append(
     core: Core, dtype: DType, base: int, source: Register | None, carry: Carry | None
 ) -> Carry:
     # assumptions.SQUEEZE_COUNT
-    if core.squeezed is None:
+    if core.special.squeezed is None:
         raise Fault("state", "this store takes its count from a Squeeze with STORE_REG before it")
-    offset, nbytes = _appended(core), core.squeezed
-    core.appended, core.squeezed = offset + nbytes, None
+    offset, nbytes = _appended(core), core.special.squeezed
+    core.special.appended, core.special.squeezed = offset + nbytes, None
     return StoreUnAlign(dtype, base + offset, source, carry, nbytes // dtype.itemsize)
 
 
@@ -74,6 +74,6 @@ register("Reg::StoreUnAlignPost<AR>", _finish)
 
 
 def _appended(core: Core) -> int:
-    if core.appended is None:
+    if core.special.appended is None:
         raise undefined.in_register(core, None, "the AR register, which ClearSpr has not cleared,")
-    return core.appended
+    return core.special.appended

@@ -1,16 +1,16 @@
 """Streams of loads and stores at any address. Each keeps one block's worth in a carry register."""
 
 from kernels_py.ascendc import registry
-from kernels_py.ascendc.reg import transfers
 from kernels_py.ascendc.reg.values import never_written
 from kernels_py.ascendc.registry import register_call
+from kernels_py.checks import alignment, ranges
+from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, ranges
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import DType
-from kernels_py.core.memory import DEFINED
-from kernels_py.core.registers import Bytes, Register, Value
+from kernels_py.core.registers import Register, Value
 from kernels_py.core.unified_buffer import LocalBuffer
+from kernels_py.core.validity import DEFINED, Bytes
 
 _DEFINED = bytes([DEFINED])
 
@@ -48,14 +48,13 @@ def LoadUnAlign(
     # assumptions.UNALIGNED_LOAD_CARRY
     ranges.require("the step", step, ranges.UINT32)
     block = address - address % BLOCK
-    if block + BLOCK + REPEAT > core.ub.size:
-        transfers.require_in_ub(core, block, block + BLOCK + REPEAT)
+    register_access.require_in_ub(core, block, block + BLOCK + REPEAT)
     if carry is not None and carry.address == address:
         buffer = carry.buffer
-        register = transfers.load(core, buffer, address)
+        register = register_access.load(core, buffer, address, REPEAT)
     else:
         buffer = _buffer_at(core, dtype, address)
-        register = transfers.load(core, buffer, address)
+        register = register_access.load(core, buffer, address, REPEAT)
         if carry is None or carry.address // BLOCK != block // BLOCK:
             # The bytes up to the next block come from the carry, which holds some other block.
             head = -address % BLOCK
@@ -94,7 +93,9 @@ def StoreUnAlign(
     ready = len(data) - end % BLOCK
     if ready > 0:
         start = address - len(held)
-        transfers.store(core, carry.buffer, start, data[:ready], valid and valid[:ready], register)
+        register_access.store(
+            core, carry.buffer, start, data[:ready], valid and valid[:ready], register
+        )
         data, valid = data[ready:], valid and valid[ready:]
     return Carry(carry.buffer, end, data, valid or None, register)
 
@@ -104,7 +105,7 @@ def StoreUnAlignPost(core: Core, dtype: DType, address: int, carry: Carry | None
     """Writes what waits in the carry, which ends at `address`."""
     if carry is not None and carry.source is not None and carry.data:
         start = address - len(carry.data)
-        transfers.store(core, carry.buffer, start, carry.data, carry.valid, carry.source)
+        register_access.store(core, carry.buffer, start, carry.data, carry.valid, carry.source)
     return Carry(core.ub.nearest(address), address)
 
 

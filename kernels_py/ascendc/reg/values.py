@@ -7,12 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from kernels_py.ascendc.reg.gates import Mask
-from kernels_py.ascendc.reg.scopes import outside_scope
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array
-from kernels_py.core.memory import UNDEFINED
 from kernels_py.core.registers import Register
+from kernels_py.core.validity import UNDEFINED
 
 _NOTHING = bytes(REPEAT)
 _Kind = TypeVar("_Kind", bound=Register)
@@ -67,7 +66,7 @@ def pass_back(
 
 def at_scope_end(core: Core, settle: Callable[[], None]) -> None:
     """Which of a value's lanes matter is known only once its scope has stored all that it will."""
-    (core.scope or outside_scope()).unsettled.append(settle)
+    core.open_scope().unsettled.append(settle)
 
 
 def _pass_back(value: Register, parents: Sequence[Register], demand: Demand) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from kernels_py.ascendc.lanewise import Compute, Walked
 from kernels_py.ascendc.walk import Extent
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import overlap
 from kernels_py.core.dtypes import F16, F32, I32, UNSIGNED_OF_SIZE, DType
 from kernels_py.core.pipes import V
+from kernels_py.core.sharing import ANY_OVERLAP
 
 
 def may_accumulate(dtype: DType, walked: Walked, extent: Extent) -> bool:
@@ -31,9 +31,10 @@ def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> No
     """Run the repeats one after another."""
     (write, first, second), sharing = walked
     lanes, per_repeat = sharing.lanes, sharing.lanes_per_repeat
-    core.access(V, (first, second), write, overlap.ANY)
-    size, storage = dtype.itemsize, write.buffer.itemise()
-    elements, validity = storage.data.view(dtype), storage.valid_array.view(UNSIGNED_OF_SIZE[size])
+    core.access(V, (first, second), write, ANY_OVERLAP)
+    size, storage = dtype.itemsize, write.buffer.storage
+    elements = storage.data.view(dtype)
+    validity = storage.validity.per_byte().view(UNSIGNED_OF_SIZE[size])
     whole = int.from_bytes(b"\1" * size)
     places = np.stack([each.addresses()[::size] // size for each in (write, first, second)])
     for start in range(0, lanes, per_repeat):

@@ -88,7 +88,7 @@ def _define_approximate(
         extent = arguments[arity:]
         require_form(core, support, dst.dtype, extent)
         keeps = algorithm.endswith("FTZ_FALSE") or algorithm == "FAST_INVERSE"
-        flushes = core.chip.has_registers and dst.dtype in FLOATS and not keeps
+        flushes = core.chip.flushes_subnormals and dst.dtype in FLOATS and not keeps
         compute = without_subnormals if flushes else formula
         compute = saturating(core, compute, dst.dtype, HALF_AND_INTEGERS)
         compute, sources = bind_scalars(compute, arguments[:arity])
@@ -122,7 +122,7 @@ def _define_multiply_add(
             first, second, old = (each.astype(dst.dtype) for each in operands)
             factor, term = (old, second) if scales_dst else (second, old)
             # assumptions.MULTIPLY_ADD
-            if core.chip.has_registers and dst.dtype not in unfused:
+            if core.chip.fuses_multiply_add and dst.dtype not in unfused:
                 return then(fused(first, factor, term))
             return then(add(multiply(first, factor), term))
 

@@ -1,6 +1,6 @@
 """Comparing lanes into bits, and the register that holds one repeat's."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +14,15 @@ from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.walk import Extent, Lanes, consecutive, region_of, select
+from kernels_py.checks import bounds, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds, ranges
-from kernels_py.core.checks.overlap import Sharing
 from kernels_py.core.chips import BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import F64, I32, U8, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
+from kernels_py.core.sharing import Sharing
+from kernels_py.core.special import Contents
 
 RELATIONS: dict[str, np.ufunc] = {
     "LT": np.less,
@@ -31,22 +32,15 @@ RELATIONS: dict[str, np.ufunc] = {
     "GE": np.greater_equal,
     "NE": np.not_equal,
 }
-_NAMES = ("Compare", "Compares", "CompareScalar")
-_COMPARED = supports(*_NAMES, on_910b=REAL | {I32}, on_950=NUMBERS | {F64})
+_COMPARED = supports(
+    "Compare", "Compares", "CompareScalar", on_910b=REAL | {I32}, on_950=NUMBERS | {F64}
+)
 _REGISTER_BYTES = 16
 
 
-class Contents(NamedTuple):
-    """Bytes, and the validity of each. Bits are packed lowest first."""
-
-    data: Array
-    defined: Array | None
-
-
 def compare_register(core: Core) -> Contents:
-    bits = core.special.get("compare")
     nothing = np.zeros(_REGISTER_BYTES, U8)
-    return bits if isinstance(bits, Contents) else Contents(nothing, nothing)
+    return core.special.compare or Contents(nothing, nothing)
 
 
 def _compare(
@@ -56,8 +50,9 @@ def _compare(
     relation, sources = bind_scalars(RELATIONS[mode], (left, right))
     dtype = sources[0].dtype
     require_form(core, _COMPARED, dtype, extent)
-    if dtype == I32 and mode != "EQ" and not core.chip.has_registers:
-        raise Fault("range", f"the 910b compares int32 for equality, even when asked for {mode}")
+    if dtype == I32 and mode != "EQ" and not core.chip.orders_int32:
+        rule = f"the {core.chip.name} compares int32 for equality"
+        raise Fault("range", f"{rule}, even when asked for {mode}")
     width = REPEAT // dtype.itemsize
     if dst is None:
         lanes = Lanes(1, select(core, extent[0], 1, width).enabled)
@@ -75,7 +70,7 @@ def _compare(
     holds = relation(*[read.read().view(dtype) for read in reads])
     bits = _pack(holds, defined_lanes(reads, lanes.total), live)
     if write is None:
-        core.special["compare"] = bits
+        core.special.compare = bits
     else:
         write.write(*bits)
 
@@ -86,14 +81,14 @@ def _lanes(core: Core, extent: Extent, width: int) -> Lanes:
         ranges.require("count", count, ranges.UINT32)
         if count % width == 0:
             return Lanes(count // width, width)
-        if core.chip.has_registers:
+        if core.chip.compares_under_mask:
             core.run.note("a comparison's count is not a whole number of repeats")
             return consecutive(count, width)
         rule = f"count is {count}, and must be a multiple of {width}"
         core.run.report(Fault("alignment", f"{rule}; the chip skips the last {count % width}"))
         return Lanes(count // width, width)
     mask: Mask = extent[0]
-    if core.chip.has_registers:
+    if core.chip.compares_under_mask:
         return select(core, mask, extent[1], width)
     # assumptions.COMPARE_IGNORES_MASK
     ranges.require_count(core, "repeatTime", extent[1], MAX_REPEATS)
@@ -123,15 +118,16 @@ def _pack(holds: Array, defined: Array | None, live: Array) -> Contents:
     return Contents(data, (known != 0).view(U8))
 
 
-for _name in _NAMES:
-    register(_name, _compare)
+Compare = register("Compare", _compare)
+Compares = register("Compares", _compare)
+CompareScalar = register("CompareScalar", _compare)
 
 
 @call
 def SetCmpMask(core: Core, src: LocalTensor) -> None:
     read = loosely_aligned(core, src, _REGISTER_BYTES, _REGISTER_BYTES)
     core.access(V, (read,), None)
-    core.special["compare"] = Contents(read.read().copy(), read.defined())
+    core.special.compare = Contents(read.read().copy(), read.defined())
 
 
 @call

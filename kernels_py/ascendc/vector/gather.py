@@ -9,8 +9,8 @@ from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.walk import region_of, walk_lanes
+from kernels_py.checks import alignment, ranges, undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, overlap, ranges, undefined
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I32, I64, U32
 from kernels_py.core.pipes import V
@@ -45,6 +45,5 @@ def Gather(
     if (misplaced := starts % size).any():
         raise alignment.misaligned(buffer, int(starts[misplaced.argmax()]), size)
     read = Scattered(buffer, starts, size)
-    overlap.watch(core, V, (table,), write, sharing)
-    core.access(V, (read,), write, sharing)
+    core.access(V, (read, table), write, sharing)
     write.copy_from(read)

@@ -9,13 +9,14 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.walk import Lanes, region_of
+from kernels_py.checks import bounds, ranges, undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds, overlap, ranges, undefined
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import UNSIGNED_OF_SIZE, Array
 from kernels_py.core.integers import ceil_div
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import strided
+from kernels_py.core.sharing import ANY_OVERLAP
 
 
 @struct
@@ -59,7 +60,7 @@ def GatherMask(
         core, "src0BlockStride", block_stride, ranges.UINT8, -(-width * size // BLOCK)
     )
     ranges.require_stride(core, "src0RepeatStride", repeat_stride, ranges.UINT16, repeats)
-    if not core.chip.has_registers:
+    if core.chip.calls_set_the_mask:
         core.counter_mode_since, core.mask = None, count
 
     if repeats * width == 0:
@@ -81,7 +82,7 @@ def GatherMask(
     read = region_of(core, src, Lanes(repeats, width), block_stride, repeat_stride)
     write = dst.region(core, kept * size)
     # Packing in place only ever writes behind what it reads.
-    core.access(V, (read,), write, overlap.ANY if write.start == read.start else None)
+    core.access(V, (read,), write, ANY_OVERLAP if write.start == read.start else None)
     element = UNSIGNED_OF_SIZE[size]
     write.rearrange_from(
         read, lambda data: data.view(element).reshape(repeats, width)[chosen].flatten()

@@ -9,8 +9,8 @@ from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V

@@ -10,8 +10,8 @@ from kernels_py.ascendc.registry import call
 from kernels_py.ascendc.support import Support, supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.walk import Extent, walk
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.dtypes import F16, F32, I16, I32, INTEGERS, U16, U32, Array
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
@@ -41,7 +41,7 @@ def Not(core: Core, dst: LocalTensor, src: LocalTensor, *extent: Any) -> None:
 @call
 def ShiftLeft(core: Core, dst: LocalTensor, src: LocalTensor, places: int, *extent: Any) -> None:
     # assumptions.SHIFT_LOSES_SIGN, assumptions.REGISTER_SHIFTS
-    keeps_sign = dst.dtype.kind == "i" and core.chip.has_registers
+    keeps_sign = dst.dtype.kind == "i" and core.chip.shifts_keep_sign
     sign = np.iinfo(dst.dtype).min if keeps_sign else 0
 
     def shift(values: Array, by: int) -> Array:
@@ -56,7 +56,7 @@ def ShiftLeft(core: Core, dst: LocalTensor, src: LocalTensor, places: int, *exte
 def ShiftRight(core: Core, dst: LocalTensor, src: LocalTensor, places: int, *extent: Any) -> None:
     """The repeat form may end with `roundEn`, which adds the last bit that was shifted out."""
     rounds = len(extent) == 4 and extent[3] and dst.dtype.kind == "i"
-    if rounds and core.chip.has_registers:
+    if rounds and not core.chip.has_rounding_shift:
         ranges.require("roundEn", 1, 0)
 
     def shift(values: Array, by: int) -> Array:
@@ -75,7 +75,9 @@ def _shift(
 ) -> None:
     require_form(core, _SHIFTS, dst.dtype, extent)
     width = 8 * dst.dtype.itemsize
-    ranges.require("the shift", places, max(places, width) if core.chip.has_registers else width)
+    ranges.require(
+        "the shift", places, max(places, width) if core.chip.shifts_any_distance else width
+    )
     lanewise(core, lambda values: shift(values, min(places, width)), dst, (src,), extent)
 
 
@@ -98,7 +100,7 @@ def _combine(
     extent: Extent,
 ) -> None:
     """Validity goes byte by byte, and a `deciding` byte settles the result whatever it meets."""
-    if tensors[0].dtype in (I32, U32) and len(extent) == 1 and not core.chip.has_registers:
+    if tensors[0].dtype in (I32, U32) and len(extent) == 1 and not core.chip.has_32_bit_logic:
         # The 910B has only the 16-bit instruction, and its count form counts 16-bit units.
         tensors = tuple([tensor.viewed(U16) for tensor in tensors])
     if not (regions := _begin(core, _PAIRWISE, tensors, extent)):

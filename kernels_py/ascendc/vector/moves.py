@@ -11,8 +11,8 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import MOVED_ON_910B, MOVED_ON_950
 from kernels_py.ascendc.walk import Lanes, select, walk, walk_lanes
+from kernels_py.checks import ranges
 from kernels_py.core.aicore import FULL_MASK, Core
-from kernels_py.core.checks import ranges
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, Scalar, as_element
 from kernels_py.core.pipes import V
@@ -60,7 +60,7 @@ def Brcb(
     """Each repeat takes eight elements, and fills a block with each."""
     _MOVED.require(core, dst.dtype)
     ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
-    if not core.chip.has_registers:
+    if core.chip.calls_set_the_mask:
         core.mask = FULL_MASK
     if repeats == 0:
         ranges.note_empty(core)

@@ -14,13 +14,14 @@ from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
 from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, fold
 from kernels_py.ascendc.walk import offsets, region_of, select
+from kernels_py.checks import bounds, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import I16, I32, U16, U32, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, Scattered, strided
+from kernels_py.core.sharing import ANY_OVERLAP, Sharing
 
 _VALUE, _INDEX = "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX"
 
@@ -71,11 +72,11 @@ def _reduce(
 
     live = live.reshape(rows * results, -1)
     # A group with no lane on is skipped by the 910B, and filled by the 950.
-    written = np.s_[:] if core.chip.has_registers else live.any(axis=1)
+    written = np.s_[:] if core.chip.fills_empty_groups else live.any(axis=1)
     read = region_of(core, src, lanes, block_stride, repeat_stride)
     write = _destination(core, dst, rows, results, record, dst_stride, written)
     last_wins = dst_stride == 0 and rows > 1
-    sharing = overlap.ANY if last_wins else overlap.Sharing(lanes.total, lanes.per_repeat)
+    sharing = ANY_OVERLAP if last_wins else Sharing(lanes.total, lanes.per_repeat)
     core.access(V, (read,), write, sharing)
     folded = fold(core, kind, read, src.dtype, live, dst.dtype)
     defined = None if folded.defined is None else folded.defined[written]

@@ -53,7 +53,7 @@ def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: in
     if not begin_count_form(core, count):
         return
     per_block = BLOCK // dst.dtype.itemsize
-    if not core.chip.has_registers:
+    if not core.chip.routines_use_registers:
         if count > per_block:
             count = round_up(count, per_block)
         else:
@@ -77,13 +77,13 @@ def _fill(
     if not (walked := walk_lanes(core, (dst,), lanes, FillStrides(block_stride, repeat_stride))):
         return
     (write,), sharing = walked
-    if not core.chip.has_registers:
+    if not core.chip.routines_use_registers:
         head = Region(write.buffer, write.start, write.start + dst.dtype.itemsize)
         core.access(S, (), head, by_compiler=core.auto_sync)
         pass_flag("S_V")
     core.access(V, (), write, sharing)
     live = grid.enabled(lanes, REPEAT // dst.dtype.itemsize)
-    direct = REPEAT if core.chip.has_registers else BLOCK
+    direct = REPEAT if core.chip.routines_use_registers else BLOCK
     write.write(_table(dst.dtype, first, step, direct, len(live))[live].view(U8))
     core.pipes.barrier(V)
 

@@ -17,19 +17,20 @@ from kernels_py.ascendc.sync import pass_flag
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.folding import SUM_ORDER, Folded, add, extremes, fold, tree_sum
+from kernels_py.ascendc.vector.folding import SUM_ORDER, add, extremes, fold, tree_sum
 from kernels_py.ascendc.vector.formulas import maximum, minimum, neutral
 from kernels_py.ascendc.vector.operands import loosely_aligned
 from kernels_py.ascendc.vector.scratch import clobber
 from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive, region_of, select
+from kernels_py.checks import bounds, ranges
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import bounds, overlap, ranges
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
 from kernels_py.core.dtypes import F16, FLOATS, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
+from kernels_py.core.sharing import ANY_OVERLAP
 
 _ORDERED = supports("ReduceMax", "ReduceMin", on_910b=REAL, on_950=REAL | INTEGERS - {I8, U8})
 _SUMMED = supports(
@@ -57,7 +58,7 @@ def ReduceSum(
     core: Core, dst: LocalTensor, src: LocalTensor, work: LocalTensor, *extent: Any
 ) -> None:
     """A `count` of None takes the lanes from the mask register."""
-    dtype, on_950 = dst.dtype, core.chip.has_registers
+    dtype, in_registers = dst.dtype, core.chip.routines_use_registers
     _SUMMED.require(core, dtype)
     if not (source := _source(core, src, extent)):
         return
@@ -67,15 +68,15 @@ def ReduceSum(
     write = _announce(core, read, dst, 1)
     partial = fold(core, "SUM", read, dtype, live)
     defined = _all(partial.defined)
-    if counted and not on_950:
+    if counted and not in_registers:
         total = reduce(lambda a, b: add(core, a, b), partial.values.reshape(-1, 1))
-        core.special["accumulator"] = Folded(total.copy(), defined, partial.lanes)
-    elif on_950 and (dtype.itemsize == 8 or (counted and rows <= 4)):
+        core.special.accumulator = total.copy().view(U8) if defined is None else None
+    elif in_registers and (dtype.itemsize == 8 or (counted and rows <= 4)):
         table = grid.spread(read.read().view(dtype), live, 0)
         total = tree_sum(core, reduce(lambda a, b: add(core, a, b), table)[None])
     else:
         total = _sum_of_sums(core, partial.values, width)
-        if rows > 1 or not on_950:
+        if rows > 1 or not in_registers:
             _use_scratch(core, work, rows)
     _deliver(core, write, total, defined, counted or rows <= width)
 
@@ -83,12 +84,12 @@ def ReduceSum(
 @call
 def GetAccVal(core: Core, dtype: DType) -> Scalar:
     """What the last count form of ReduceSum added up."""
-    held = core.special.get("accumulator")
-    if not isinstance(held, Folded) or held.defined is not None:
+    held = core.special.accumulator
+    if held is None:
         core.run.report(Fault("uninitialised", "the sum that it reads is undefined data"))
         return dtype.type(0)  # type: ignore[no-any-return]
     raw = np.zeros(8, U8)
-    raw[: held.values.nbytes] = held.values.view(U8)
+    raw[: len(held)] = held
     value: np.generic = raw.view(dtype)[0]
     return int(value) if dtype.kind in "iu" else value
 
@@ -110,7 +111,7 @@ def _extreme(
     rows, width = live.shape
     write = _announce(core, read, dst, 1 + with_index)
     values = read.read().view(dtype)
-    search = _down_lanes if core.chip.has_registers else _by_repeats
+    search = _down_lanes if core.chip.routines_use_registers else _by_repeats
     result, place = search(core, kind, grid.spread(values, live, neutral(kind, dtype)), live)
     if with_index:
         row, lane = divmod(place, width)
@@ -118,7 +119,7 @@ def _extreme(
         index = np.array([row * stride * (BLOCK // dtype.itemsize) + lane])
         result = np.concatenate([result, index.astype(f"u{dtype.itemsize}").view(dtype)])
     one_instruction = with_index and rows == 1
-    if not core.chip.has_registers and not one_instruction:
+    if not core.chip.routines_use_registers and not one_instruction:
         whole_repeats = max(1, extent[0] // width) if len(extent) == 1 else rows
         _use_scratch(core, work, _pairs_space(whole_repeats, width, with_index))
     defined = _all(defined_lanes((read,), len(values)))
@@ -208,7 +209,7 @@ def _all(defined: Array | None) -> Array | None:
 def _announce(core: Core, read: Region, dst: LocalTensor, count: int) -> Region:
     size = dst.dtype.itemsize
     write = loosely_aligned(core, dst, count * size, size)
-    core.access(V, (read,), write, overlap.ANY)
+    core.access(V, (read,), write, ANY_OVERLAP)
     return write
 
 
@@ -217,5 +218,5 @@ def _deliver(
 ) -> None:
     """On the 910B the result mostly passes through the scalar pipe, which waits for it."""
     store(write, result, defined)
-    if by_scalar and not core.chip.has_registers:
+    if by_scalar and not core.chip.routines_use_registers:
         pass_flag("V_S")

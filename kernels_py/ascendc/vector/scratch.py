@@ -3,17 +3,17 @@
 import numpy as np
 
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import overlap
 from kernels_py.core.dtypes import U8
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
+from kernels_py.core.sharing import ANY_OVERLAP
 
 RESERVED_ON_910B = 184 * 1024
 """Where the last 8 KiB begin. A kernel may allocate them, but some calls write there unasked."""
 
 
 def clobber(core: Core, write: Region) -> None:
-    core.access(V, (), write, overlap.ANY)
+    core.access(V, (), write, ANY_OVERLAP)
     nothing = np.zeros(write.nbytes, U8)
     write.write(nothing, nothing)
     core.pipes.barrier(V)

@@ -12,17 +12,17 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.type_sets import NUMBERS, REAL
 from kernels_py.ascendc.vector import grid
-from kernels_py.ascendc.vector.compare import Contents, compare_register
+from kernels_py.ascendc.vector.compare import compare_register
 from kernels_py.ascendc.vector.operands import pointed_at
 from kernels_py.ascendc.vector.scratch import clobber_reserved
 from kernels_py.ascendc.walk import walk_lanes
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import overlap
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, U32, Array, DType, as_element
 from kernels_py.core.faults import Fault
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
+from kernels_py.core.special import Contents
 
 _SELECTED = supports("Select", on_910b=REAL, on_950=NUMBERS)
 _SAME_BITS, _WITH_SCALAR = "VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE"
@@ -42,12 +42,12 @@ def Select(
     require_form(core, _SELECTED, dst.dtype, extent)
     size = dst.dtype.itemsize
     tensors = [each for each in (src0, src1) if isinstance(each, LocalTensor)]
-    if len(tensors) == 1 and core.chip.has_registers:
+    if len(tensors) == 1 and core.chip.routines_use_registers:
         mode = _WITH_SCALAR
     elif (mode == _WITH_SCALAR) != (len(tensors) == 1):
         given = "a scalar" if len(tensors) == 1 else "two tensors"
         raise Fault("range", f"{mode} is not the mode that selects from {given}")
-    prepares = choices is not None and src1 is not None and not core.chip.has_registers
+    prepares = choices is not None and src1 is not None and not core.chip.routines_use_registers
     if prepares and mode != _SAME_BITS:
         clobber_reserved(core, 32 * (size if mode == _WITH_SCALAR else 4))
     if choices is None and mode != _SAME_BITS:
@@ -71,9 +71,8 @@ def Select(
         # The bits are loaded into the register, and only then comes a barrier.
         core.access(V, tuple(chooser), None)
         core.pipes.barrier(V)
-    for read in reads:
-        overlap.watch(core, V, (read,), write, sharing)
-    core.access(V, (*reads, *chooser), write, overlap.ANY)
+    sharing.sources = len(reads)
+    core.access(V, (*reads, *chooser), write, sharing)
     if chooser:
         bits = Contents(chooser[0].read(), chooser[0].defined())
 

@@ -10,8 +10,8 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.ascendc.vector.operands import pointed_at
 from kernels_py.ascendc.vector.scratch import clobber
+from kernels_py.checks import alignment, ranges, undefined
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import alignment, overlap, ranges, undefined
 from kernels_py.core.chips import BLOCK, MAX_REPEATS
 from kernels_py.core.dtypes import (
     BF16,
@@ -30,6 +30,7 @@ from kernels_py.core.dtypes import (
 from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Scattered
+from kernels_py.core.sharing import Sharing
 from kernels_py.core.unified_buffer import LocalBuffer
 
 _SIDE = 16
@@ -73,7 +74,7 @@ def Transpose(
         return
     _SQUARES.require(core, dst.dtype)
     write, read = dst.region(core, _SIDE * BLOCK), src.region(core, _SIDE * BLOCK)
-    core.access(V, (read,), write, overlap.Sharing(_SIDE * _SIDE, _SIDE * _SIDE))
+    core.access(V, (read,), write, Sharing(_SIDE * _SIDE, _SIDE * _SIDE))
     write.rearrange_from(read, lambda data: data.view(U16).reshape(_SIDE, _SIDE).T.flatten())
 
 
@@ -123,15 +124,16 @@ def TransDataTo5HD(
     targets, written = _blocks(core, dst, steps * dst_stride * BLOCK + to_high * (BLOCK - length))
     sources, taken = _blocks(core, src, steps * src_stride * BLOCK + from_high * (BLOCK - length))
     reads = tuple(Scattered(each, taken[:, rows].ravel(), length) for each, rows in sources.items())
+    # Kernels send the rows that they have no use for to one spare block.
+    sharing = Sharing(repeats, 1, any_within_repeat=True)
     for buffer, rows in targets.items():
-        # Kernels send the rows that they have no use for to one spare block.
-        core.access(V, reads, Scattered(buffer, written[:, rows].ravel(), length), overlap.ANY)
-    _require_fresh_sources(core, written, taken)
+        core.access(V, reads, Scattered(buffer, written[:, rows].ravel(), length), sharing)
 
     def transposed(data: Array) -> Array:
         return data.view(UNSIGNED_OF_SIZE[dtype.itemsize]).reshape(repeats, _SIDE, -1).mT.flatten()
 
-    anywhere = next(iter(targets))
+    anywhere = core.ub.whole
+    core.ub.validity.per_byte()  # The rows lie in several buffers.
     read = Scattered(anywhere, taken.ravel(), length)
     Scattered(anywhere, written.ravel(), length).rearrange_from(read, transposed)
 
@@ -155,13 +157,3 @@ def _blocks(
         rows.setdefault(buffer, []).append(row)
         starts.append(start)
     return rows, offsets + np.array(starts)
-
-
-def _require_fresh_sources(core: Core, written: Array, taken: Array) -> None:
-    if len(written) == 1 or written.min() > taken.max() or taken.min() > written.max():
-        return
-    places, first = np.unique(written, return_index=True)
-    nearest = np.searchsorted(places, taken).clip(max=len(places) - 1)
-    earlier = first[nearest] // _SIDE < np.arange(len(taken))[:, None]
-    if (earlier & (places[nearest] == taken)).any():
-        core.run.report(Fault("overlap", "a repeat reads what an earlier repeat wrote"))

@@ -10,7 +10,7 @@ from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import Plan
 from ascdiff.run.lookup import load_kernel
 from ascdiff.run.runner import Runner
-from kernels_py.core.checks import hang
+from kernels_py.checks import hang
 from support.builtin_kernels import EMULATOR
 from support.command_line import TOYS, ascdiff, ascdiff_json, toy, toy_line
 

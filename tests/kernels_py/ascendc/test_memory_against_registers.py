@@ -7,6 +7,7 @@ from kernels_py.ascendc.control import SetCtrlSpr
 from kernels_py.ascendc.reg.arithmetic import OPERATIONS
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.ascendc.support import SUPPORT
+from kernels_py.core.chips import ASCEND_950
 from support.registers import Reg, lanes, mask, register, result_of, spelt
 from support.scalar_model import after, numbers, sample, seeded
 
@@ -44,7 +45,7 @@ def in_registers(name, columns, saturated):
 @pytest.mark.parametrize("name", ARITHMETIC.split())
 @pytest.mark.parametrize("saturated", [False, True])
 def test_arithmetic(name, saturated):
-    for dtype in SUPPORT[name].on_950 & SUPPORT[f"Reg::{name}"].on_950:
+    for dtype in SUPPORT[name].dtypes[ASCEND_950] & SUPPORT[f"Reg::{name}"].dtypes[ASCEND_950]:
         rng = seeded(name, dtype.name)
         columns = [sample(rng, dtype) for _ in OPERATIONS[name].form]
         if name == "Div" and dtype.kind in "iu":

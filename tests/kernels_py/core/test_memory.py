@@ -1,4 +1,4 @@
-"""Validity in summary and itemised, against a model that always has a value for each byte."""
+"""Validity's short form, against a model that always has a value for each byte."""
 
 import numpy as np
 from hypothesis import given, settings
@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from ascdiff.case.layout import Buffer
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.memory import DEFINED, UNDEFINED, UNWRITTEN
 from kernels_py.core.regions import Region, strided
 from kernels_py.core.unified_buffer import UnifiedBuffer
+from kernels_py.core.validity import DEFINED, UNDEFINED, UNWRITTEN
 
 SIZE = 64
 UB = UnifiedBuffer(4 * SIZE)
@@ -37,7 +37,7 @@ def assert_agrees(region, model):
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 3), stores, st.none() | runs), max_size=8))
 def test_local_buffers_even_where_they_share_bytes(steps):
-    UB.hand_over()
+    UB.clear()
     model, buffers = np.full(UB.size, UNDEFINED), {}
     for number, (run, state), asked in steps:
         if number not in buffers:

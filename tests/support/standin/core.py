@@ -41,8 +41,10 @@ class DeviceMemory(GlobalMemory):
         self.borders = [base, tiling, base + self.size]
         self.buffers = []
         for name, (start, end) in zip(("memory", "tiling"), pairwise(self.borders), strict=True):
-            buffer = GlobalBuffer(name, data[start - base : end - base].data, start)
-            buffer.defined_end = buffer.end
+            buffer = GlobalBuffer(
+                name, data[start - base : end - base].data, start, end - start - 32
+            )
+            buffer.storage.validity.define(0, 0, buffer.end)
             self.buffers.append(buffer)
         self.owners = [None, *self.buffers, None]
 

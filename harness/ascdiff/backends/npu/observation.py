@@ -15,7 +15,7 @@ from ascdiff.case.layout import Layout
 from ascdiff.findings.finding import Finding
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.faults import Check
-from kernels_py.core.memory import DEFINED, UNWRITTEN
+from kernels_py.core.validity import DEFINED, UNWRITTEN
 
 
 @dataclass(frozen=True)

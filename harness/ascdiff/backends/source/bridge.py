@@ -16,12 +16,13 @@ from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.compiler import Compiler
 from ascdiff.cpp.runtime_library import runtime_library
 from ascdiff.cpp.sites import site, users_sites
+from kernels_py import machine
 from kernels_py.ascendc.registry import CALLS
-from kernels_py.core import machine
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import Chip
-from kernels_py.core.faults import Fault, NotEmulated, Site
+from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.recording import Site
 from kernels_py.core.run import Run
 
 MAX_ARGUMENTS = 256

@@ -12,7 +12,7 @@ import numpy as np
 
 from ascdiff.cpp.cpp_text import integer, split_arguments
 from kernels_py.ascendc.registry import CALLS, COUNT_STEP, ISSUE, STRUCTS
-from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
+from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.core.dtypes import DTYPES, I4, DType
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.registers import Value
@@ -20,7 +20,7 @@ from kernels_py.core.registers import Value
 Decoder = Callable[..., object]
 """Takes a record's numbers, and returns the reply if the kernel waits for one."""
 
-_TENSORS = {"LocalTensor": local_tensor, "GlobalTensor": GlobalTensor}
+_TENSORS = {"LocalTensor": LocalTensor, "GlobalTensor": GlobalTensor}
 _DTYPES = {**DTYPES, I4.name: I4}
 
 

@@ -6,7 +6,7 @@ import pytest
 from kernels_py.ascendc.reg.cast import CastTrait
 from kernels_py.core.blame import undefined_origin
 from kernels_py.core.dtypes import F16, F32, U16, U32
-from kernels_py.core.machine import running
+from kernels_py.machine import running
 from support.emulated import empty, holding
 from support.registers import Reg, mask, register, scoped
 

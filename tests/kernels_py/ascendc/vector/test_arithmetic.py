@@ -83,7 +83,7 @@ APPROXIMATE = {
 def cases(name):
     """Every type of both chips, in every form that takes it."""
     support = SUPPORT[name]
-    for chip, dtypes in zip(CHIPS, (support.on_910b, support.on_950), strict=True):
+    for chip, dtypes in zip(CHIPS, support.dtypes.values(), strict=True):
         for dtype in sorted(dtypes, key=str):
             for kind in KINDS if dtype.itemsize in (2, 4) else ("count",):
                 yield seeded(name, chip, dtype, kind), chip, dtype, kind

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kernels_py import ascendc as ac
+from kernels_py import machine
 from kernels_py.ascendc.registry import CALLS, STRUCTS
-from kernels_py.core import machine
 from support.emulated import computed, contents, empty, emulate, holding
 from support.scalar_model import (
     CHIPS,

@@ -1,4 +1,6 @@
-"""When one pipe last read, or last wrote, each byte of a local buffer."""
+"""What the race check remembers: when each pipe last read, or last wrote, each local byte."""
+
+from operator import itemgetter
 
 import numpy as np
 
@@ -8,14 +10,14 @@ from kernels_py.core.regions import Region
 
 _MOST_RECENT = 4096
 
-Turn = tuple[Epoch, int, bool, Region]
-"""An access that waited for all before it: its epoch, its pipe, whether it writes, its bytes."""
+NEVER = 2**63
+"""An epoch that no pipe has waited for."""
 
 
 class History:
     """Accesses are listed as they come, and looked into only when a question needs it.
 
-    A well-synchronised kernel is judged by `epoch` alone, so it never pays for the bytes.
+    A well-synchronised kernel is judged by `epoch` alone, so its bytes are never compared.
     """
 
     __slots__ = ("_recent", "_stamped", "_stamps", "_unions", "epoch", "pipe", "writes")
@@ -29,7 +31,7 @@ class History:
         """By epoch: how many recent accesses are counted, and a bit for each byte touched since."""
         self._stamps: Array | None = None
         """For each byte, the last epoch among the accesses that are no longer listed."""
-        self._stamped = 0.0
+        self._stamped = 0
 
     def add(self, region: Region, epoch: Epoch) -> None:
         self.epoch = epoch
@@ -49,6 +51,13 @@ class History:
         if self._stamps is None or self._stamped <= epoch:
             return False
         return bool(self._stamps[_place(region)].max() > epoch)
+
+    def last_touch(self, region: Region) -> Epoch:
+        """The epoch of the latest access that touched a byte of `region`."""
+        for earlier, epoch in reversed(self._recent):
+            if earlier.first_shared(region) is not None:
+                return epoch
+        return 0 if self._stamps is None else int(self._stamps[_place(region)].max())
 
     def _bytes_since(self, epoch: Epoch) -> int:
         # Each pipe asks about one epoch until it next waits, so a few answers are worth extending.
@@ -74,14 +83,41 @@ class History:
         self._unions = None
 
 
-def histories_of(turns: list[Turn]) -> list[History]:
-    histories: dict[tuple[int, bool], History] = {}
-    for epoch, pipe, writes, region in turns:
-        if history := histories.get((pipe, writes)):
-            history.add(region, epoch)
-        else:
-            histories[pipe, writes] = History(pipe, writes, region, epoch)
-    return list(histories.values())
+class BufferLog:
+    """The accesses to one buffer. While each waits for the one before, they are only listed."""
+
+    __slots__ = ("_histories", "last_epoch", "last_pipe", "listed")
+
+    def __init__(self) -> None:
+        self.last_pipe = self.last_epoch = 0
+        self.listed: list[tuple[Epoch, int, bool, Region]] = []
+        """For each access: its epoch, its pipe, whether it writes, and its bytes."""
+        self._histories: list[History] = []
+
+    def histories(self) -> list[History]:
+        """From now on, its accesses are judged by their bytes."""
+        self.last_epoch = NEVER
+        if self.listed:
+            for access in self.listed:
+                self.add(*access)
+            self.listed.clear()
+        return self._histories
+
+    def add(self, epoch: Epoch, pipe: int, writes: bool, region: Region) -> None:
+        for history in self._histories:
+            if history.pipe == pipe and history.writes is writes:
+                history.add(region, epoch)
+                return
+        self._histories.append(History(pipe, writes, region, epoch))
+
+    @staticmethod
+    def pooled(logs: list["BufferLog"]) -> "BufferLog":
+        """One log for buffers that may share bytes."""
+        pool = BufferLog()
+        pool.listed = sorted([each for log in logs for each in log.listed], key=itemgetter(0))
+        pool.histories()
+        pool._histories += [history for log in logs for history in log._histories]
+        return pool
 
 
 def _place(region: Region) -> slice | Array:

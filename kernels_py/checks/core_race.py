@@ -4,29 +4,27 @@ Two pipes of one core that do so are a `race`. Nearly every kernel writes each b
 reads it, so accesses are only listed, and one sort at each rendezvous usually clears them all.
 """
 
-from __future__ import annotations
-
+from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from kernels_py.core.checks import race
+from kernels_py.checks import race
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Check, Fault, Related
-from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
+from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock, Epoch
 from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
 
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
-
 _READ, _WRITE, _ATOMIC = _KINDS = range(3)
 _START = attrgetter("start")
 
-GlobalAccess = tuple[Region, int, int, int, Epoch, Clock | None, int]
+_Listed = tuple[Region, int, int, int, Epoch, Clock | None, int]
 """The fields of `_Access`. A plain tuple is cheaper to make, and most are never looked at."""
 
 
@@ -41,32 +39,39 @@ class _Access(NamedTuple):
     step: int
 
 
-def watch_read(core: Core, pipe: int, region: Region, by_compiler: bool) -> None:
-    pipes = core.pipes
-    known = None if by_compiler else pipes.known[pipe]
-    region.buffer.accesses.append(  # type: ignore[attr-defined]
-        (region, _READ, core.index, pipe, pipes.epoch, known, core.run.step)
-    )
+class CoreRace(Subscriber):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._accesses: defaultdict[Buffer, list[_Listed]] = defaultdict(list)
+        self._written: set[Buffer] = set()
 
+    def on_global_access(
+        self,
+        core: Core,
+        pipe: int,
+        region: Region,
+        writes: bool,
+        by_compiler: bool,
+        sources: tuple[Region, ...],
+    ) -> None:
+        kind = _READ
+        if writes:
+            self._written.add(region.buffer)
+            kind = _ATOMIC if core.atomic and pipe == MTE3 else _WRITE
+        pipes = core.pipes
+        known = None if by_compiler else pipes.known[pipe]
+        self._accesses[region.buffer].append(
+            (region, kind, core.index, pipe, pipes.epoch, known, self.run.step)
+        )
 
-def watch_write(core: Core, pipe: int, region: Region, by_compiler: bool) -> None:
-    buffer: GlobalBuffer = region.buffer  # type: ignore[assignment]
-    buffer.written = True
-    kind = _ATOMIC if core.atomic and pipe == MTE3 else _WRITE
-    pipes = core.pipes
-    known = None if by_compiler else pipes.known[pipe]
-    buffer.accesses.append((region, kind, core.index, pipe, pipes.epoch, known, core.run.step))
-
-
-def at_rendezvous(run: Run, memory: GlobalMemory) -> None:
-    for buffer in memory.buffers:
-        accesses = buffer.accesses
-        if buffer.written:
-            buffer.written = False
-            if len(accesses) > 1 and not _disjoint([access[0] for access in accesses]):
+    def on_rendezvous(self) -> None:
+        for buffer, accesses in self._accesses.items():
+            may_conflict = len(accesses) > 1 and buffer in self._written
+            if may_conflict and not _disjoint([access[0] for access in accesses]):
                 for earlier, later in _neighbours([_Access(*access) for access in accesses]):
-                    _judge(run, earlier, later)
-        accesses.clear()
+                    _judge(self.run, earlier, later)
+        self._accesses.clear()
+        self._written.clear()
 
 
 def _disjoint(regions: list[Region]) -> bool:
@@ -104,11 +109,15 @@ def _neighbours(accesses: list[_Access]) -> Iterator[tuple[_Access, _Access]]:
     seen: set[int] = set()
     for index, later in enumerate(accesses):
         pieces = _pieces(later.region, edges)
-        for kind in seen:
-            if kind == _WRITE or kind != later.kind:
-                for other in sorted({*first[kind, pieces].tolist(), *last[kind, pieces].tolist()}):
-                    if other >= 0:
-                        yield accesses[other], later
+        others = {
+            other
+            for kind in seen
+            if kind == _WRITE or kind != later.kind
+            for other in (*first[kind, pieces].tolist(), *last[kind, pieces].tolist())
+        }
+        # The latest comes first: what orders it may order the earlier ones too.
+        for other in sorted(others - {-1}, reverse=True):
+            yield accesses[other], later
         earliest = first[later.kind, pieces]
         first[later.kind, pieces] = np.where(earliest < 0, index, earliest)
         last[later.kind, pieces] = index

@@ -6,11 +6,11 @@ from unittest.mock import patch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kernels_py.core import machine
-from kernels_py.core.checks import race
+from kernels_py import machine
+from kernels_py.checks import race
+from kernels_py.checks.history import History
 from kernels_py.core.chips import ASCEND_910B
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.history import History
 from kernels_py.core.pipes import MTE2, MTE3, PIPES, Pipes, S
 from kernels_py.core.regions import Region, strided
 from kernels_py.core.unified_buffer import UnifiedBuffer
@@ -44,7 +44,7 @@ def test_a_history_knows_which_bytes_were_touched_since(steps):
     history, accesses, epoch = History(0, True, first, 1), [(bytes_of(first), 1)], 1
     for region, new_epoch, asked, since in steps:
         epoch += new_epoch
-        with patch("kernels_py.core.history._MOST_RECENT", 4):
+        with patch("kernels_py.checks.history._MOST_RECENT", 4):
             history.add(region, epoch)
         accesses.append((bytes_of(region), epoch))
         touched = any(when > since and place & bytes_of(asked) for place, when in accesses)
@@ -105,9 +105,10 @@ def test_accesses_that_are_only_listed_still_race_with_later_ones(steps):
                 ):
                     expected.append("race")
                 earlier.append((pipe, writes, start, core.pipes.epoch))
-                race.watch(core, pipe, Region(buffers[number], start, start + 32), writes)
+                region = Region(buffers[number], start, start + 32)
+                core.access(pipe, *(((), region) if writes else ((region,), None)))
                 assert not expected
 
-    with patch.object(race, "_MOST_TURNS", 3):
+    with patch.object(race, "_MOST_LISTED", 3):
         run = machine.launch(program, GlobalMemory([]), ASCEND_910B, 1)
     assert [fault.check for fault in run.faults] == expected

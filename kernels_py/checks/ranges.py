@@ -1,15 +1,10 @@
 """`range`: an argument does not fit its C type or its field, or the chip lacks what it asks."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import DType
 from kernels_py.core.faults import Fault
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
 
 UINT8, UINT16, INT32, UINT32 = 2**8 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1
 TWELVE_BITS = 2**12 - 1
@@ -40,23 +35,20 @@ def require_stride(core: Core, name: str, value: int, largest: int, steps: int) 
         core.run.note(f"{name} does not fit its field, in a call that never uses it")
 
 
-def require_register_chip(core: Core, feature: str) -> None:
-    if not core.chip.has_registers:
+def require_feature(core: Core, present: bool, feature: str) -> None:
+    if not present:
         raise Fault("range", f"the {core.chip.name} has no {feature}")
 
 
-def require_dtype(
-    core: Core, dtype: DType, on_910b: Collection[DType], on_950: Collection[DType]
-) -> None:
-    supported = on_950 if core.chip.has_registers else on_910b
-    if dtype not in supported:
-        names = ", ".join(sorted(each.name for each in supported)) or "no type"
-        raise Fault("range", f"on the {core.chip.name} this call takes {names}, not {dtype.name}")
+def wrong_dtype(core: Core, dtype: DType, supported: Collection[DType]) -> Fault:
+    names = ", ".join(sorted(each.name for each in supported)) or "no type"
+    return Fault("range", f"on the {core.chip.name} this call takes {names}, not {dtype.name}")
 
 
 def note_empty(core: Core) -> None:
-    if core.chip.has_registers:
-        # assumptions.UNSUPPORTED_ARGUMENTS
-        core.run.note("a call has a count of zero, which the 950 does not promise to skip")
-    else:
+    if core.chip.skips_empty_calls:
         core.run.note("a call has a count of zero, which the documents call a no-op")
+    else:
+        # assumptions.UNSUPPORTED_ARGUMENTS
+        chip = core.chip.name
+        core.run.note(f"a call has a count of zero, which the {chip} does not promise to skip")

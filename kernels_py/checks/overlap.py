@@ -3,51 +3,44 @@
 The emulator reads everything before it writes anything, which would hide these.
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Fault
-from kernels_py.core.pipes import PIPE_NAMES
+from kernels_py.core.pipes import PIPE_NAMES, V
 from kernels_py.core.regions import Region
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
+from kernels_py.core.sharing import ANY_OVERLAP, Sharing
 
 
-@dataclass(slots=True)
-class Sharing:
-    """A call that works through `lanes` in repeats may run in place, but not on its own results."""
-
-    lanes: int
-    lanes_per_repeat: int
-
-
-ANY = Sharing(0, 0)
-"""For a call that the documents allow to overlap in any way."""
-
-
-def watch(
-    core: Core, pipe: int, reads: tuple[Region, ...], write: Region, sharing: Sharing | None
-) -> None:
-    if type(write) is not Region and sharing is not ANY and write.covers_a_byte_twice():
-        # assumptions.OVERLAPPING_DESTINATIONS
-        _report(core, pipe, write, write.start, "its strides make it write some bytes twice")
-    for read in reads:
-        if (
-            read.start < write.end
-            and write.start < read.end
-            and read.buffer.storage is write.buffer.storage
-        ):
-            _judge(core, pipe, read, write, sharing)
+class Overlap(Subscriber):
+    def on_instruction(
+        self,
+        core: Core,
+        pipe: int,
+        reads: tuple[Region, ...],
+        write: Region | None,
+        sharing: Sharing | None,
+    ) -> None:
+        if write is None or sharing is ANY_OVERLAP:
+            return
+        if type(write) is not Region:
+            may_repeat = sharing is not None and sharing.any_within_repeat
+            if not may_repeat and write.covers_a_byte_twice():
+                # assumptions.OVERLAPPING_DESTINATIONS
+                message = "its strides make it write some bytes twice"
+                _report(core, pipe, write, write.start, message)
+        if pipe != V:  # The other pipes never read and write the same memory.
+            return
+        for read in reads:
+            near = read.start < write.end and write.start < read.end
+            if near and (sharing is None or read in reads[: sharing.sources]):
+                _judge(core, pipe, read, write, sharing)
 
 
 def _judge(core: Core, pipe: int, read: Region, write: Region, sharing: Sharing | None) -> None:
-    if sharing is ANY or (sharing is not None and _in_place(read, write)):
+    if sharing is not None and not sharing.any_within_repeat and _in_place(read, write):
         return
     shared = read.first_shared(write)
     if shared is None:
@@ -59,7 +52,7 @@ def _judge(core: Core, pipe: int, read: Region, write: Region, sharing: Sharing 
     if (stale := writing_repeat < reading_repeat).any():
         message = "a repeat reads what an earlier repeat wrote"
         _report(core, pipe, write, int(read_at[stale][0]), message)
-    elif not (writing_repeat == reading_repeat).any():
+    elif sharing.any_within_repeat or not (writing_repeat == reading_repeat).any():
         return
     elif read.nbytes != write.nbytes:
         core.run.note("operands of different widths overlap in part within one repeat")
@@ -82,7 +75,8 @@ def _repeats_at_shared_bytes(
 ) -> tuple[Array, Array, Array]:
     """For each byte that is read and also written: the two repeats, and its address."""
     writer = np.full(write.end - write.start, -1)
-    writer[write.addresses() - write.start] = _repeat_of_each_byte(write, sharing)
+    # Backwards, so that a byte that is written twice keeps its first writer.
+    writer[write.addresses()[::-1] - write.start] = _repeat_of_each_byte(write, sharing)[::-1]
     read_at = read.addresses()
     inside = (write.start <= read_at) & (read_at < write.end)
     read_at, reader = read_at[inside], _repeat_of_each_byte(read, sharing)[inside]

@@ -1,37 +1,43 @@
 """`bounds`: an access leaves its allocation, or the buffers do not fit the Unified Buffer."""
 
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, Chip
 from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
-from kernels_py.core.run import Run
 from kernels_py.core.unified_buffer import LocalBuffer
 
 
-def left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
+class Bounds(Subscriber):
+    def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
+        """The chip goes on while there is memory, so an overrun hides nothing that follows it."""
+        fault = _left_buffer(region, pipe, writes)
+        if region.start < 0 or region.end > len(region.buffer.storage.view):
+            raise fault
+        self.run.report(fault)
+
+
+def _left_buffer(region: Region, pipe: int, writes: bool) -> Fault:
     buffer = region.buffer
     size = buffer.end - buffer.start
     first, end = region.start - buffer.start, region.end - buffer.start
+    has = str(size)
+    if isinstance(buffer, GlobalBuffer) and size > buffer.size:
+        has = f"{buffer.size} and {size - buffer.size} of padding"
     excess = f"{-first} before its start" if first < 0 else f"{end - size} past its end"
     return Fault(
         "bounds",
         f"{'writes' if writes else 'reads'} bytes {first} to {end - 1} of {buffer.name}, "
-        f"which has {size}: {excess}",
+        f"which has {has}: {excess}",
         buffer=buffer.name,
         offset=first if first < 0 else max(first, size),
         pipe=PIPE_NAMES[pipe],
         sized_at=buffer.step if isinstance(buffer, LocalBuffer) else None,
+        writes=writes,
+        overhang=0 <= first < size and end - size < BLOCK,
     )
-
-
-def report_read(run: Run, region: Region, pipe: int) -> None:
-    """Many kernels round a load up to whole blocks. That must not hide whatever else they do."""
-    buffer, fault = region.buffer, left_buffer(region, pipe, writes=False)
-    if not isinstance(buffer, GlobalBuffer) or region.start < 0 or region.end >= buffer.end + BLOCK:
-        raise fault
-    run.report(fault)
-    buffer.itemise()
 
 
 def no_buffer(memory: str) -> Fault:

@@ -9,11 +9,13 @@ from types import FrameType
 
 import numpy as np
 
+from kernels_py.checks import hang
+from kernels_py.checks.subscribers import subscribe
 from kernels_py.core.aicore import Core
-from kernels_py.core.checks import core_race, hang, state, sync
 from kernels_py.core.chips import Chip
-from kernels_py.core.faults import Fault, Site
+from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.recording import Site
 from kernels_py.core.run import Run
 from kernels_py.core.unified_buffer import UnifiedBuffer
 
@@ -22,7 +24,9 @@ __all__ = ["Program", "Run", "launch", "running"]
 Program = Callable[[Core], Iterator[object] | None]
 """Runs one core. If it returns an iterator, each item is a pause at a SyncAll."""
 
-_EMULATOR = tuple(str(Path(__file__).parent.with_name(part)) for part in ("core", "ascendc"))
+_EMULATOR = tuple(
+    str(Path(__file__).with_name(part)) for part in ("core", "checks", "machine.py", "ascendc")
+)
 _ENDED = object()
 _spare_ubs: dict[int, list[UnifiedBuffer]] = {}
 
@@ -50,11 +54,12 @@ def launch(
 ) -> Run:
     """Run `program` on each core. The same launch always gives the same result.
 
-    Without `record` it is fast and stops at the first fault; launch again with it for the story.
+    Without `record` it is fast and stops at the first fault; launch again with it to explain that.
     """
     if step_budget is None:
         step_budget = hang.default_budget(memory, cores)
     running.run = run = Run(record, step_budget, locate or _python_site)
+    events = subscribe(run)
     spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])
     paused: list[tuple[Core, Iterator[object]]] = []
 
@@ -66,10 +71,14 @@ def launch(
         if rest is not None and next(rest, _ENDED) is not _ENDED:
             paused.append((core, rest))
             return
-        sync.at_exit(core)
-        state.at_exit(core)
-        core.ub.hand_over()
+        for handler in events.exit:
+            handler(core)
+        core.ub.clear()
         spare.append(core.ub)
+
+    def rendezvous() -> None:
+        for handler in events.rendezvous:
+            handler()
 
     # A launch keeps nearly all that it makes, which the collector would only scan again and again.
     collecting = gc.isenabled()
@@ -78,15 +87,15 @@ def launch(
         with np.errstate(all="ignore"):
             for index in range(cores):
                 ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)
-                advance(Core(index, cores, chip, auto_sync, memory, ub, run), None)
-            core_race.at_rendezvous(run, memory)
+                advance(Core(index, cores, chip, auto_sync, memory, ub, run, events), None)
+            rendezvous()
             while paused:
                 hang.require_every_core([core for core, _ in paused], cores)
                 resumed = paused.copy()
                 paused.clear()
                 for core, rest in resumed:
                     advance(core, rest)
-                core_race.at_rendezvous(run, memory)
+                rendezvous()
     except Fault as fault:
         _stop(run, fault, spare)
     except ZeroDivisionError as error:
@@ -106,7 +115,7 @@ def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
     run.faults.append(fault.with_traceback(None))
     run.stopped = True
     if running.core.ub not in spare:
-        running.core.ub.hand_over()
+        running.core.ub.clear()
         spare.append(running.core.ub)
 
 

@@ -3,71 +3,23 @@
 The chip orders two of them only if a LocalMemBar stands between them or a register links them.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
 from math import inf
-from operator import itemgetter
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from kernels_py.core.checks import race
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
-from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region
-from kernels_py.core.registers import Register, Scope, Transfer, Value
-from kernels_py.core.unified_buffer import LocalBuffer
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
-
-_START = itemgetter(0)
+from kernels_py.core.registers import Batch, Register, Transfer, Value
 
 
-def at_exit(core: Core, scope: Scope) -> None:
-    """Judge the scope's accesses against one another and against the other pipes."""
-    loads = []
-    for load in scope.loads:
-        start, end, step, register, buffer = load
-        if register.live >= end - start:
-            loads.append(load)
-        elif register.live:
-            loads.append((start, start + register.live, step, register, buffer))
-    read, _ = _merged(loads)
-    written, rewritten = _merged(scope.stores)
-    for transfers, regions, writes in ((loads, read, False), (scope.stores, written, True)):
-        buffers = {cast(LocalBuffer, region.buffer) for region in regions}
-        exposed = {each for each in buffers if race.is_exposed(core, V, each, writes)}
-        if exposed:
-            for start, end, step, _, buffer in transfers:
-                if buffer in exposed:
-                    race.judge_past(core, V, Region(buffer, start, end), writes, step)
-        for region in regions:
-            race.remember(core, V, region, writes)
-    if rewritten or _any_shared(read, written):
-        _judge_within(core, scope, loads)
-
-
-def _merged(transfers: list[Transfer]) -> tuple[list[Region], bool]:
-    """The stretches of bytes that the transfers touch, and whether they touch any twice."""
-    regions: list[Region] = []
-    twice = False
-    reach, current = -1, None
-    for start, end, _, _, buffer in sorted(transfers, key=_START):
-        if start < reach:
-            twice = True
-        if start > reach or buffer is not current:
-            if regions:
-                regions[-1].end = reach
-            regions.append(Region(buffer, start, end))
-            reach, current = end, buffer
-        elif end > reach:
-            reach = end
-    if regions:
-        regions[-1].end = reach
-    return regions, twice
+class ScopeRace(Subscriber):
+    def on_scope_end(self, core: Core, batch: Batch) -> None:
+        if batch.rewrites or _any_shared(batch.read, batch.written):
+            _judge(core, batch)
 
 
 def _any_shared(read: list[Region], written: list[Region]) -> bool:
@@ -79,13 +31,14 @@ def _any_shared(read: list[Region], written: list[Region]) -> bool:
     return False
 
 
-def _judge_within(core: Core, scope: Scope, loads: list[Transfer]) -> None:
-    accesses = [(load, False) for load in loads] + [(store, True) for store in scope.stores]
+def _judge(core: Core, batch: Batch) -> None:
+    loads = batch.loads
+    accesses = [(load, False) for load in loads] + [(store, True) for store in batch.stores]
     accesses.sort(key=lambda access: access[0][2])
-    publishers = scope.barriers.get((True, False), [])
+    publishers = batch.barriers.get((True, False), [])
     loaded = {id(load[3]) for load in loads}
     for (earlier, first_stores), (later, second_stores) in _neighbours(accesses):
-        barriers = scope.barriers.get((first_stores, second_stores), [])
+        barriers = batch.barriers.get((first_stores, second_stores), [])
         if bisect_right(barriers, earlier[2]) < bisect_right(barriers, later[2]):
             continue
         following = bisect_right(publishers, earlier[2])
@@ -112,7 +65,8 @@ def _neighbours(
     for index, access in enumerate(accesses):
         (start, end, *_), stores = access
         pieces = slice(piece_at[start], piece_at[end])
-        for other in set(last[0 if stores else 1 :, pieces].reshape(-1).tolist()) - {-1}:
+        others = set(last[0 if stores else 1 :, pieces].reshape(-1).tolist()) - {-1}
+        for other in sorted(others, reverse=True):
             yield accesses[other], access
         last[int(stores), pieces] = index
 

@@ -1,14 +1,8 @@
 """`hang`: a wait can never end, or the kernel goes on far longer than its data could need."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalMemory
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
 
 
 def default_budget(memory: GlobalMemory, cores: int) -> int:

@@ -4,18 +4,12 @@ Validity travels with the bytes, so moving undefined data about is no fault. The
 it in the outputs.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from kernels_py.core.aicore import Core
 from kernels_py.core.blame import undefined_origin
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.regions import Region
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
 
 
 def report_use(core: Core, region: Region, defined: Array, use: str) -> None:

@@ -1,14 +1,9 @@
 """`sync`: a flag is set twice or left set, or a queue is misused."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.flags import EVENT_IDS, Flag
-
-if TYPE_CHECKING:
-    from kernels_py.core.aicore import Core
 
 
 def report_set_twice(core: Core, flag: Flag, first_step: int) -> None:
@@ -25,7 +20,8 @@ def misuse(message: str) -> Fault:
     return Fault("sync", message)
 
 
-def at_exit(core: Core) -> None:
-    for flag, (_, step, _) in core.raised.items():
-        message = f"{flag} is still set at exit, and upsets the next kernel"
-        core.run.report(Fault("sync", message, step=step))
+class FlagsAtExit(Subscriber):
+    def on_exit(self, core: Core) -> None:
+        for flag, (_, step, _) in core.raised.items():
+            message = f"{flag} is still set at exit, with no WaitFlag; the next kernel inherits it"
+            self.run.report(Fault("sync", message, step=step))

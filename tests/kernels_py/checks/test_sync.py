@@ -3,7 +3,7 @@
 import pytest
 
 from kernels_py import ascendc as ac
-from kernels_py.core import machine
+from kernels_py import machine
 from kernels_py.core.chips import ASCEND_910B
 from kernels_py.core.global_memory import GlobalMemory
 from support.twins import F32, twins

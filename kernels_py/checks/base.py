@@ -1,0 +1,65 @@
+"""What a check can be told of."""
+
+from kernels_py.core.aicore import Core
+from kernels_py.core.regions import Region
+from kernels_py.core.registers import Batch, Register
+from kernels_py.core.run import Run
+from kernels_py.core.sharing import Sharing
+
+
+class Subscriber:
+    """Made for each launch. It is told only of the events whose methods it overrides.
+
+    It raises a `Fault` if the kernel cannot go on, calls `run.report` if it can, and calls
+    `run.note` for what must not fail a run. Accesses are announced before any data moves.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
+        """An access leaves its buffer. Its other events follow."""
+
+    def on_instruction(
+        self,
+        core: Core,
+        pipe: int,
+        reads: tuple[Region, ...],
+        write: Region | None,
+        sharing: Sharing | None,
+    ) -> None:
+        """All the accesses of one instruction. Each then has an event of its own."""
+
+    def on_local_access(
+        self,
+        core: Core,
+        pipe: int,
+        region: Region,
+        writes: bool,
+        by_compiler: bool,
+        sources: tuple[Region, ...],
+    ) -> None:
+        """A read or a write in the Unified Buffer. A write's `sources` are its own reads."""
+
+    def on_global_access(
+        self,
+        core: Core,
+        pipe: int,
+        region: Region,
+        writes: bool,
+        by_compiler: bool,
+        sources: tuple[Region, ...],
+    ) -> None:
+        """The same in global memory."""
+
+    def on_register_transfer(self, core: Core, region: Region, stored: Register | None) -> None:
+        """A register's load or store. Prefer `on_scope_end`, which costs far less."""
+
+    def on_scope_end(self, core: Core, batch: Batch) -> None:
+        """All the register loads and stores of a vector scope."""
+
+    def on_rendezvous(self) -> None:
+        """Every core has reached a SyncAll, or has ended."""
+
+    def on_exit(self, core: Core) -> None:
+        """A core has ended."""

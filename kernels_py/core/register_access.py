@@ -1,0 +1,119 @@
+"""The accesses of registers to the Unified Buffer.
+
+No pipe can synchronise inside a vector scope, so the scope lists them, and the checks get them as
+one batch at its end. Only an overrun is announced at once, as for any other access.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kernels_py.core.aicore import Core
+from kernels_py.core.dtypes import U8, Array
+from kernels_py.core.pipes import V
+from kernels_py.core.regions import Region, Scattered
+from kernels_py.core.registers import Batch, Register
+from kernels_py.core.unified_buffer import LocalBuffer
+from kernels_py.core.validity import DEFINED, Bytes
+
+
+def load(core: Core, buffer: LocalBuffer, start: int, nbytes: int) -> Register:
+    """A value with the bytes as they lie. Those outside `buffer` are undefined."""
+    ub, step, end = core.ub, core.run.step, start + nbytes
+    first, last = start, end
+    if start < buffer.start or end > buffer.end:
+        require_in_ub(core, start, end)
+        first = min(max(start, buffer.start), buffer.end)
+        last = max(min(end, buffer.end), first)
+        inside = ub.validity.get(first, last) or bytes([DEFINED]) * (last - first)
+        valid: Bytes | None = (bytes(max(first - start, 0)) + inside).ljust(nbytes, b"\0")[:nbytes]
+    else:
+        valid = ub.validity.get(start, end)
+    register = Register(ub.bytes[start:end], valid, step, (), None if valid is None else step)
+    core.open_scope().loads.append((first, last, step, register, buffer))
+    for handler in core.events.register_transfer:
+        handler(core, Region(buffer, first, last), None)
+    return register
+
+
+def store(
+    core: Core, buffer: LocalBuffer, start: int, data: Bytes, valid: Bytes | None, of: Register
+) -> None:
+    """Write contiguous bytes that come from the register `of`."""
+    end = start + len(data)
+    if start < buffer.start or end > buffer.end:
+        core.overrun(V, Region(buffer, start, end), True)
+    core.open_scope().stores.append((start, end, core.run.step, of, buffer))
+    for handler in core.events.register_transfer:
+        handler(core, Region(buffer, start, end), of)
+    core.ub.bytes[start:end] = data
+    core.ub.validity.put(start, end, valid)
+
+
+def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tuple[Array, Array]:
+    """A row of `size` bytes from each start, and their validity. Then call `list_rows`."""
+    if not len(starts):
+        return np.zeros((0, size), U8), np.zeros((0, size), U8)
+    require_in_ub(core, int(starts.min()), int(starts.max()) + size)
+    places = starts[:, None] + np.arange(size)
+    inside = (places >= buffer.start) & (places < buffer.end)
+    for handler in core.events.register_transfer:
+        if (own := starts[inside.all(axis=1)]).size:
+            handler(core, Scattered(buffer, own, size), None)
+    return core.ub.data[places], core.ub.validity.per_byte()[places] & inside
+
+
+def list_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int, of: Register) -> None:
+    """List the loaded rows that were used, which is known only at the scope's end."""
+    runs = _runs(np.unique(starts), size)
+    core.open_scope().loads.extend((start, end, of.step, of, buffer) for start, end in runs)
+
+
+def store_rows(
+    core: Core, buffer: LocalBuffer, starts: Array, data: Array, valid: Array, of: Register
+) -> None:
+    """Write row `i` of `data` at `starts[i]`. A place that gets two different rows is undefined."""
+    if not len(starts):
+        return
+    size = data.shape[1]
+    write = Scattered(buffer, starts, size)
+    if write.start < buffer.start or write.end > buffer.end:
+        core.overrun(V, write, True)
+    places = np.unique(starts)
+    core.open_scope().stores.extend(
+        (start, end, core.run.step, of, buffer) for start, end in _runs(places, size)
+    )
+    for handler in core.events.register_transfer:
+        handler(core, write, of)
+    write.write(data.reshape(-1), valid.reshape(-1))
+    if len(places) < len(starts):
+        lost = (write.read().reshape(-1, size) != data).any(axis=1) | ~valid.all(axis=1)
+        if lost.any():
+            blank = np.zeros(int(lost.sum()) * size, U8)
+            Scattered(buffer, starts[lost], size).write(blank, blank)
+
+
+def end_scope(core: Core) -> None:
+    scope = core.open_scope()
+    while scope.unsettled:
+        scope.unsettled.pop()()
+    core.scope = None
+    batch = Batch(scope)
+    for handler in core.events.scope_end:
+        handler(core, batch)
+
+
+def require_in_ub(core: Core, start: int, end: int) -> None:
+    """A load may leave its buffer, but not the Unified Buffer."""
+    # assumptions.REGISTER_OVERRUN
+    if start < 0 or end > core.ub.size:
+        core.overrun(V, Region(core.ub.whole, start, end), False)
+
+
+def _runs(places: Array, size: int) -> Iterable[tuple[int, int]]:
+    """The start and end of each stretch that rows of `size` bytes at sorted `places` make."""
+    if not len(places):
+        return ()
+    breaks = np.flatnonzero(np.diff(places) != size)
+    firsts, lasts = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
+    return zip(firsts.tolist(), (lasts + size).tolist(), strict=True)

@@ -1,0 +1,104 @@
+"""Which bytes of a memory are defined."""
+
+import numpy as np
+
+from kernels_py.core.dtypes import U8, Array
+
+UNDEFINED, DEFINED, UNWRITTEN = 0, 1, 2
+"""A byte's state. Only global memory tells a byte never stored from one stored undefined."""
+
+Bytes = bytes | bytearray
+
+_ALL_DEFINED = memoryview(bytes([DEFINED]) * 4096)
+
+
+class Validity:
+    """The state of each byte of one storage, in which a buffer is named by its start.
+
+    Most kernels fill a buffer from its start, so at first each buffer has one number: how far it
+    is filled. When something happens that this cannot describe, each byte gets its own state.
+    """
+
+    __slots__ = ("_array", "_capacity", "_filled", "_fresh", "_reach", "_states", "_view")
+    _array: Array
+    _view: memoryview
+
+    def __init__(self, fresh: int, capacity: int) -> None:
+        """`fresh` is the state of a byte that nothing has written."""
+        self._fresh = fresh
+        self._capacity = capacity
+        # A bytearray, because its `find` is the fastest way to look for an undefined byte.
+        self._states = bytearray()
+        self.clear()
+
+    def clear(self) -> None:
+        self._filled: dict[int, int] | None = {}
+        self._reach = 0
+
+    def add_buffer(self, start: int, end: int) -> None:
+        if self._filled is None or start < self._reach:
+            self.extend(end)
+        else:
+            self._filled[start], self._reach = start, end
+
+    def all_defined(self, buffer: int, start: int, end: int) -> bool:
+        if self._filled is not None:
+            return end <= self._filled[buffer]
+        states = self._states
+        return states.find(UNDEFINED, start, end) < 0 and (
+            self._fresh == UNDEFINED or states.find(UNWRITTEN, start, end) < 0
+        )
+
+    def define(self, buffer: int, start: int, end: int) -> None:
+        filled = self._filled
+        if filled is None or start > filled[buffer]:
+            self.put(start, end, None)
+        elif end > filled[buffer]:
+            filled[buffer] = end
+
+    def undefine(self, buffer: int, start: int, end: int) -> None:
+        already = self._filled is not None and self._filled[buffer] <= start
+        if not (already and self._fresh == UNDEFINED):
+            self.per_byte()[start:end] = UNDEFINED
+
+    def get(self, start: int, end: int) -> Bytes | None:
+        """A copy of these bytes' states, or None if none is undefined."""
+        if self._filled is not None:
+            self.per_byte()
+        return None if self._states.find(UNDEFINED, start, end) < 0 else self._states[start:end]
+
+    def put(self, start: int, end: int, states: Bytes | None) -> None:
+        """The opposite of `get`."""
+        if self._filled is not None:
+            self.per_byte()
+        if states is not None:
+            self._view[start:end] = states
+        elif end - start <= len(_ALL_DEFINED):
+            self._view[start:end] = _ALL_DEFINED[: end - start]
+        else:
+            self._array[start:end].fill(DEFINED)
+
+    def per_byte(self) -> Array:
+        """The state of each byte, which the caller may change."""
+        if self._filled is not None:
+            filled, self._filled = self._filled, None
+            self._start_fresh(0, self._reach)
+            for start, end in filled.items():
+                self._array[start:end].fill(DEFINED)
+        return self._array
+
+    def extend(self, end: int) -> None:
+        """Track each byte before `end`, for an access that does not keep to one buffer."""
+        self.per_byte()
+        if end > self._reach:
+            self._start_fresh(self._reach, end)
+            self._reach = end
+
+    def _start_fresh(self, start: int, end: int) -> None:
+        if not self._states or end > len(self._states):
+            # Most global buffers are never overrun, so they start without the room after them.
+            size = self._capacity if self._states else max(end, 1)
+            self._states = self._states.ljust(size)
+            self._array = np.frombuffer(self._states, U8)
+            self._view = memoryview(self._states)
+        self._array[start:end].fill(self._fresh)

@@ -8,6 +8,7 @@ from ascdiff.backends.base import Availability, Backend, Result
 from ascdiff.backends.emulated import emulate
 from ascdiff.case.job import Job
 from ascdiff.common.errors import is_ours, spec_error
+from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.spec.kernel import Kernel
 from kernels_py.core import machine
 from kernels_py.core.faults import NotEmulated
@@ -38,7 +39,7 @@ class PortBackend(Backend):
                     memory,
                     job.chip,
                     job.launch.cores,
-                    auto_sync=job.kernel.auto_sync,
+                    auto_sync=auto_sync_of(job.kernel, job.chip).on,
                     record=record,
                     step_budget=job.launch.step_budget,
                 )

@@ -86,7 +86,7 @@ class Kernel:
     entry: str = ""
     include: tuple[Path, ...] = ()
     defines: Mapping[str, object] = field(default_factory=dict)
-    auto_sync: bool = True
+    auto_sync: bool | None = None
     originals: tuple[Original, ...] = ()
     source_include: tuple[str, ...] = ()
     reference: str = ""
@@ -131,7 +131,7 @@ def kernel(
     known: Sequence[Known] = (),
     include: Sequence[str | Path] = (),
     defines: Mapping[str, object] | None = None,
-    auto_sync: bool = True,
+    auto_sync: bool | None = None,
     name: str | None = None,
     description: str | None = None,
     originals: Sequence[Original] = (),
@@ -158,6 +158,7 @@ def kernel(
         include: Folders to search for headers, relative to the spec.
         defines: Macros for every case. A launch's own take precedence.
         auto_sync: Whether the kernel is built with the compiler's automatic synchronisation.
+            By default, as the build files around `source` say for each chip, or else True.
         name: By default, the function's.
         description: By default, the first line of the function's docstring.
         originals: Files needed under `--sources`. Their folders are searched before `include`.

@@ -7,6 +7,7 @@ from pathlib import Path
 from ascdiff.backends.npu.toolkit import TARGETS, Toolkit
 from ascdiff.backends.npu.unit import Unit
 from ascdiff.common.errors import CompileError, Unavailable
+from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
 
 LIBRARY = "libkernel.so"
@@ -21,7 +22,7 @@ def command(toolkit: Toolkit, unit: Unit) -> list[str]:
         str(toolkit.compiler),
         *("-xasc", f"--npu-arch={TARGETS[recipe.chip.name].architecture}"),
         *("-std=c++17", "-O2", "-fPIC", "-shared", "-DASCENDC_DUMP=0"),
-        *([] if recipe.kernel.auto_sync else ["--cce-auto-sync=off"]),
+        *([] if auto_sync_of(recipe.kernel, recipe.chip).on else ["--cce-auto-sync=off"]),
         # CANN 8.5 also reads the source with a tool of its own, which does not know -isystem.
         *(f"-I{folder}" for folder in (unit.file.parent, *unit.include, toolkit.home / "include")),
         *(str(unit.file), f"-L{toolkit.home / 'lib64'}", "-o", LIBRARY),

@@ -13,6 +13,7 @@ import jinja2
 
 from ascdiff.case.job import Job
 from ascdiff.cpp.build import packer_of
+from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import PORTABLE, find_compiler
 from ascdiff.cpp.cpp_text import code_of, without_launches
@@ -65,10 +66,14 @@ class Unit:
     def source_hash(self) -> str:
         """Of all that decides what the kernel does. It is the same on every machine."""
         program = self.program
-        settings = [program.recipe.chip.name, program.recipe.kernel.auto_sync, program.callee]
+        settings = [program.recipe.chip.name, self._auto_sync, program.callee]
         return _digest(
             [*map(source_hash, self._own_files), *settings, self.macros, program.prelude]
         )
+
+    @property
+    def _auto_sync(self) -> bool:
+        return auto_sync_of(self.program.recipe.kernel, self.program.recipe.chip).on
 
     @cached_property
     def synchronises_cores(self) -> bool:
@@ -84,7 +89,7 @@ class Unit:
         }
         key = self.program.recipe.tiling_key
         parts = [self.program.source.name, *[f"key {key}"] * bool(key)]
-        parts += ["auto-sync off"] * (not self.program.recipe.kernel.auto_sync)
+        parts += ["auto-sync off"] * (not self._auto_sync)
         return ", ".join([*parts, *(f"{name}={text}" for name, text in shown.items())])
 
     @property

@@ -11,6 +11,7 @@ from ascdiff.case.job import Job
 from ascdiff.case.layout import Layout
 from ascdiff.common.errors import SpecError, Unavailable
 from ascdiff.cpp.build import Build, build
+from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.compiler import Compiler, find_compiler
 from ascdiff.cpp.program import program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of
@@ -98,7 +99,7 @@ class SourceBackend(Backend):
             library,
             chip=job.chip,
             cores=job.launch.cores,
-            auto_sync=job.kernel.auto_sync,
+            auto_sync=auto_sync_of(job.kernel, job.chip).on,
             step_budget=job.launch.step_budget,
         )
         return emulate(job, self.name, layout, launch, record)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernels_py.ascendc.lanewise import Compute, bind_scalars, defined_lanes, store
+from kernels_py.ascendc.library import domains
 from kernels_py.ascendc.registry import register
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.tensors import LocalTensor
@@ -38,7 +39,6 @@ from kernels_py.core.regions import Region
 from kernels_py.core.rounding import convert
 
 _APPROXIMATE = "approximated, with no stated bound"
-_HALF_MAX = 65504.0
 
 
 class Function(NamedTuple):
@@ -48,8 +48,7 @@ class Function(NamedTuple):
     scratch: tuple[int, int]
     """The fewest bytes that it can work in: for 16-bit elements, and for wider ones."""
     inexact: str = _APPROXIMATE
-    domain: tuple[float, float] | None = None
-    """Outside it the documents promise nothing."""
+    domain: domains.Domain | None = None
     spoils: Collection[DType] = ()
     """The types for which a destination that is the first source gives a wrong result."""
     begins_with_barrier: bool = False
@@ -59,7 +58,7 @@ class Function(NamedTuple):
     on_950: Collection[DType] = REAL
 
 
-def _define(name: str, function: Function) -> None:
+def _define(name: str, function: Function, algorithm: str = "") -> None:
     support = supports(
         name, on_910b=function.on_910b, on_950=function.on_950, inexact=function.inexact
     )
@@ -81,7 +80,7 @@ def _define(name: str, function: Function) -> None:
         values = [read.read().view(dst.dtype) for read in reads]
         defined = defined_lanes(reads, count)
         if function.domain:
-            _note_domain(core, name, function.domain, values[0], defined)
+            defined = domains.defined_within(core, function.domain, values[0], defined, write)
         result = compute(*values)
         least = function.scratch[dst.dtype.itemsize > 2]
         if least or function.ends_with_barrier:
@@ -90,7 +89,7 @@ def _define(name: str, function: Function) -> None:
             _use_scratch(core, scratch, least, write)
         store(write, result, defined)
 
-    register(name, meaning)
+    register(f"{name}<{algorithm}>" if algorithm else name, meaning, shown_as=name)
 
 
 def _judge_overlap(core: Core, spoilt: bool) -> None:
@@ -99,15 +98,6 @@ def _judge_overlap(core: Core, spoilt: bool) -> None:
     else:
         message = "it overwrites its destination before it has finished with its source"
         core.run.report(Fault("overlap", message))
-
-
-def _note_domain(
-    core: Core, name: str, domain: tuple[float, float], values: Array, defined: Array | None
-) -> None:
-    low, high = domain
-    outside = (values < low) | (values > high)
-    if (outside if defined is None else outside & defined).any():
-        core.run.note(f"{name} gets a value outside {low:g} to {high:g}: the chip's result is void")
 
 
 def _use_scratch(core: Core, scratch: LocalTensor | None, least: int, write: Region) -> None:
@@ -150,20 +140,19 @@ def _power(base: Array, exponent: Array) -> Array:
     return np.where((exponent < 0) & (np.abs(base) != 1), 0, magnitude).astype(base.dtype)
 
 
-_ANGLES = (-_HALF_MAX, _HALF_MAX)
 FUNCTIONS = {
-    "Sin": Function(rounded_once(np.sin), (512, 256), domain=_ANGLES),
-    "Cos": Function(rounded_once(np.cos), (512, 256), domain=_ANGLES),
-    "Tan": Function(rounded_once(np.tan), (640, 512), domain=_ANGLES),
-    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=(-1, 1), spoils=REAL),
-    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=(-1, 1), spoils=REAL),
+    "Sin": Function(rounded_once(np.sin), (512, 256), domain=domains.HALF_RANGE),
+    "Cos": Function(rounded_once(np.cos), (512, 256), domain=domains.HALF_RANGE),
+    "Tan": Function(rounded_once(np.tan), (640, 512), domain=domains.OF_TAN),
+    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=domains.UNIT, spoils=REAL),
+    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=domains.UNIT, spoils=REAL),
     "Atan": Function(rounded_once(np.arctan), (768, 640)),
     "Sinh": Function(rounded_once(np.sinh), (256, 128)),
     "Cosh": Function(rounded_once(np.cosh), (384, 256)),
     "Tanh": Function(rounded_once(np.tanh), (256, 128)),
-    "Asinh": Function(rounded_once(np.arcsinh), (384, 384), domain=(-_HALF_MAX, _HALF_MAX)),
-    "Acosh": Function(rounded_once(np.arccosh), (256, 128), domain=(1, _HALF_MAX)),
-    "Atanh": Function(rounded_once(np.arctanh), (256, 128), domain=(-0.99, 0.99)),
+    "Asinh": Function(rounded_once(np.arcsinh), (384, 384), domain=domains.HALF_RANGE),
+    "Acosh": Function(rounded_once(np.arccosh), (256, 128), domain=domains.OF_ACOSH),
+    "Atanh": Function(rounded_once(np.arctanh), (256, 128), domain=domains.OF_ATANH),
     "Log": Function(rounded_once(np.log), (0, 0), ends_with_barrier=False),
     "Log2": Function(rounded_once(np.log2), (128, 0), ends_with_barrier=False),
     "Log10": Function(rounded_once(np.log10), (0, 0), ends_with_barrier=False),
@@ -194,3 +183,6 @@ FUNCTIONS = {
 
 for _name, _function in FUNCTIONS.items():
     _define(_name, _function)
+# The 950 has a second algorithm for these, which takes any value.
+for _name in ("Sin", "Cos"):
+    _define(_name, FUNCTIONS[_name]._replace(domain=None), "RADIAN_REDUCTION")

@@ -28,6 +28,7 @@ OF_ONE = {
     "Frac": lambda x: math.modf(x)[0],
     "Sign": lambda x: (x > 0) - (x < 0),
 }
+INPUTS = {"Asin": (-1, 1), "Acos": (-1, 1), "Acosh": (1, 4), "Atanh": (0.002, 0.98)}
 
 
 def run(name, chip, operands, count=100):
@@ -47,8 +48,8 @@ def run(name, chip, operands, count=100):
 @pytest.mark.parametrize(("chip", "dtype"), [("910b", "f2"), ("910b", "f4"), ("950", "f4")])
 def test_functions_of_one(name, chip, dtype):
     rng = seeded(name, chip, dtype)
-    low, high = FUNCTIONS[name].domain or (0.01 if name.startswith("Log") else -4, 4)
-    values = [rng.uniform(max(low, -4), min(high, 4)) for _ in range(100)]
+    low, high = INPUTS.get(name, (0.01 if name.startswith("Log") else -4, 4))
+    values = [rng.uniform(low, high) for _ in range(100)]
     if not FUNCTIONS[name].inexact:
         values[:5] = 0.5, 1.5, 2.5, -0.5, 0
     array = np.array(values, dtype)
@@ -114,9 +115,3 @@ def test_most_routines_end_with_a_barrier(name, checks):
         CALLS["Abs"](dst, dst, 8)
 
     assert emulate(kernel, auto_sync=False).checks == checks
-
-
-@pytest.mark.parametrize(("value", "noted"), [(60000, False), (70000, True)])
-def test_a_value_outside_the_domain_is_noted(value, noted):
-    result = emulate(lambda: CALLS["Sin"](empty(8, F32), holding(np.full(8, value, F32)), None, 8))
-    assert (result.checks, bool(result.notes)) == ([], noted)

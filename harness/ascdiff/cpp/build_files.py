@@ -13,7 +13,7 @@ from os.path import commonpath, normpath
 from pathlib import Path
 from typing import Any
 
-from ascdiff.common.errors import BadInput
+from ascdiff.common.errors import BadInput, is_ours
 from ascdiff.cpp.cmake_text import Command, commands_of, is_file, starts_project
 from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.installed_tree import operator_folder
@@ -56,6 +56,9 @@ def auto_sync_of(kernel: Kernel, chip: Chip) -> AutoSync:
 
 @cache
 def _from_build_files(source: Path, chip: Chip) -> AutoSync:
+    # ascdiff may be installed inside a project, whose options are not for the built-in kernels.
+    if is_ours(source):
+        return _DEFAULT
     operator = operator_folder(source)
     try:
         name = _operator_name(operator, source) if operator else None

@@ -221,3 +221,9 @@ def test_an_included_file_counts_even_if_it_includes_itself(kernel_among):
 def test_files_above_the_project_do_not_count(kernel_among):
     files = {"CMakeLists.txt": f"add_compile_options({OFF})", "own/CMakeLists.txt": "project(own)"}
     assert off_for(kernel_among(files, "own/k.cpp")) == ""
+
+
+def test_a_project_around_ascdiff_does_not_count(kernel_among, tmp_path, monkeypatch):
+    monkeypatch.setattr("ascdiff.common.errors._PACKAGES", (tmp_path / "venv",))
+    kernel = kernel_among({"CMakeLists.txt": f"add_compile_options({OFF})"}, "venv/k.cpp")
+    assert off_for(kernel) == ""

@@ -72,7 +72,7 @@ def undefined_origin(
         if source is None:
             if instruction.write is None:
                 return Origin(reader, f"{reader.name} reads past the end of its buffer")
-            return Origin(reader, f"{reader.name} leaves those bytes unspecified")
+            return Origin(reader, f"{reader.name} {instruction.cause}")
         region, address = source
         buffer = region.buffer
         core = None if isinstance(buffer, GlobalBuffer) else reader.core

@@ -40,6 +40,8 @@ class Instruction(NamedTuple):
     """For a register store, the step that put undefined lanes in the register."""
     computed_at: int | None = None
     """For a register store, the step that computed the register, unless it was only moved."""
+    cause: str = "leaves those bytes unspecified"
+    """Why it wrote undefined bytes, if it read none."""
 
 
 @dataclass(slots=True)

@@ -12,6 +12,7 @@ import numpy as np
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.pipes import V
+from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region, Scattered
 
 _HALF_MAX = 65504.0
@@ -53,6 +54,7 @@ def defined_within(
         # As a write that reads nothing, so that blame stops at this call for these lanes alone.
         size = values.itemsize
         lanes = Scattered(write.buffer, write.addresses()[::size][outside], size)
-        core.record(V, (), lanes)
+        cause = f"gets a value outside {domain.text}, for which its page promises no result"
+        core.run.calls[-1].instructions.append(Instruction(V, (), lanes, (), cause=cause))
     inside = (~outside).view(U8)
     return inside if defined is None else inside & defined

@@ -62,6 +62,7 @@ def test_a_lane_that_is_used_is_traced_to_the_function(given):
     [fault] = lane_of_asin(1, given).run.faults
     assert fault.check == "uninitialised"
     assert [each.call.name for each in fault.related] == ["Asin"]
+    assert fault.related[0][0].startswith("Asin gets a value outside [-1, 1]")
 
 
 def test_a_lane_that_was_undefined_before_is_traced_further():

@@ -3,29 +3,44 @@
 
 #include "arithmetic.h"
 
+namespace ascdiff {
+
+// With this algorithm, Sin and Cos take any value.
+template <typename Config, auto wide = decltype(Config::algo)::RADIAN_REDUCTION>
+constexpr bool reduces_radians(const Config& config) { return config.algo == wide; }
+template <typename... Other> constexpr bool reduces_radians(const Other&...) { return false; }
+
+}  // namespace ascdiff
+
+#define ASCDIFF_ISSUE(Name, ...)                                   \
+    if constexpr ((ascdiff::reduces_radians(config) || ...))       \
+        ascdiff::call(at, #Name "<RADIAN_REDUCTION>", __VA_ARGS__); \
+    else                                                           \
+        ascdiff::call(at, #Name, __VA_ARGS__)
+
 // `sized` is the operand whose length stands in for a count that is not given.
 #define ASCDIFF_FUNCTION_OF(Name, Options, parameters, arguments, sized)                                    \
     template <typename T, ASCDIFF_LIST Options>                                                             \
     void Name(ASCDIFF_LIST parameters, ascdiff::Local<uint8_t> scratch, ascdiff::Int count, ascdiff::Site at = {}) \
     {                                                                                                       \
-        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, scratch, count);                                   \
+        ASCDIFF_ISSUE(Name, ASCDIFF_LIST arguments, scratch, count);                                        \
     }                                                                                                       \
     template <typename T, ASCDIFF_LIST Options>                                                             \
     void Name(ASCDIFF_LIST parameters, ascdiff::Local<uint8_t> scratch, ascdiff::Site at = {})              \
     {                                                                                                       \
-        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, scratch, sized.GetSize());                         \
+        ASCDIFF_ISSUE(Name, ASCDIFF_LIST arguments, scratch, sized.GetSize());                              \
     }                                                                                                       \
     template <typename T, ASCDIFF_LIST Options>                                                             \
     void Name(ASCDIFF_LIST parameters, ascdiff::Int count, ascdiff::Site at = {})                           \
     {                                                                                                       \
-        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, nullptr, count);                                   \
+        ASCDIFF_ISSUE(Name, ASCDIFF_LIST arguments, nullptr, count);                                        \
     }                                                                                                       \
     template <typename T, ASCDIFF_LIST Options> void Name(ASCDIFF_LIST parameters, ascdiff::Site at = {})   \
     {                                                                                                       \
-        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, nullptr, sized.GetSize());                         \
+        ASCDIFF_ISSUE(Name, ASCDIFF_LIST arguments, nullptr, sized.GetSize());                              \
     }
 
-// After isReuseSource may come a choice of algorithm, or Gelu's second flag. Neither changes the model.
+// After isReuseSource may come a choice of algorithm, or Gelu's second flag. Only Sin's and Cos's changes the model.
 #define ASCDIFF_OPTIONS (bool = false, const auto&... config)
 #define ASCDIFF_FUNCTION(Name) \
     ASCDIFF_FUNCTION_OF(Name, ASCDIFF_OPTIONS, (ascdiff::Local<T> dst, ascdiff::Local<T> src), (dst, src), src)
@@ -42,7 +57,7 @@ ASCDIFF_FUNCTION(Log) ASCDIFF_FUNCTION(Log2) ASCDIFF_FUNCTION(Log10)
 ASCDIFF_FUNCTION(Erf) ASCDIFF_FUNCTION(Erfc) ASCDIFF_FUNCTION(Sigmoid) ASCDIFF_FUNCTION(Silu)
 ASCDIFF_FUNCTION(Floor) ASCDIFF_FUNCTION(Ceil) ASCDIFF_FUNCTION(Trunc) ASCDIFF_FUNCTION(Round)
 ASCDIFF_FUNCTION(Frac) ASCDIFF_FUNCTION(Sign)
-ASCDIFF_FUNCTION_OF(Gelu, (bool = false, bool = false), (ascdiff::Local<T> dst, ascdiff::Local<T> src), (dst, src), src)
+ASCDIFF_FUNCTION_OF(Gelu, (bool = false, bool = false, const auto&... config), (ascdiff::Local<T> dst, ascdiff::Local<T> src), (dst, src), src)
 
 ASCDIFF_FUNCTION_OF_TWO(Xor, ascdiff::Local<T>, ascdiff::Local<T>, src0)
 ASCDIFF_FUNCTION_OF_TWO(Power, ascdiff::Local<T>, ascdiff::Local<T>, src0)
@@ -93,6 +108,7 @@ ASCDIFF_CHOICE(Power, INTRINSIC, DOUBLE_FLOAT_TECH)
 
 }  // namespace AscendC
 
+#undef ASCDIFF_ISSUE
 #undef ASCDIFF_FUNCTION_OF
 #undef ASCDIFF_FUNCTION_OF_TWO
 #undef ASCDIFF_FUNCTION

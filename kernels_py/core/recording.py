@@ -48,6 +48,8 @@ class Instruction(NamedTuple):
     """For a register store, the register."""
     source: bytes | None = None
     """For a copy to a watched byte, all of the buffer that it read from, as it was then."""
+    cause: str = "leaves those bytes unspecified"
+    """Why it wrote undefined bytes, if it read none."""
 
 
 @dataclass(slots=True)

@@ -97,7 +97,7 @@ def _define_by_pattern(
         pad: bool,
     ) -> None:
         support.require(core, dst.dtype)
-        padded = pad and not core.chip.has_registers
+        padded = pad and not core.chip.routines_use_registers
         pitch = round_up(shape[1], BLOCK // dst.dtype.itemsize) if padded else shape[1]
         _reduce(core, fold, dst, src, shape, pitch, pattern == "RA", dst.dtype)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kernels_py.ascendc import cast
 from kernels_py.ascendc.registry import CALLS
-from kernels_py.ascendc.support import SUPPORT, Support
+from kernels_py.ascendc.support import SUPPORT
 from kernels_py.core.assumptions import ASSUMPTIONS
 from kernels_py.core.dtypes import DType
 
@@ -54,13 +54,14 @@ def _typed(registers: bool) -> Iterator[str]:
     chips = ["950"] if registers else ["910B", "950"]
     yield f"| Call | {' | '.join(chips)} | Result |"
     yield "|---" * (len(chips) + 2) + "|"
-    rows: dict[tuple[str, Support], list[str]] = defaultdict(list)
+    rows: dict[tuple[object, ...], list[str]] = defaultdict(list)
     for module, name in _calls(registers):
         if name in SUPPORT:
-            rows[module, SUPPORT[name]].append(name.removeprefix("Reg::"))
-    for (_, support), names in rows.items():
-        types = [_types(each) for each in [*support.dtypes.values()][registers:]]
-        yield f"| {_names(names)} | {' | '.join(types)} | {support.inexact or 'exact'} |"
+            dtypes, inexact = SUPPORT[name]
+            rows[module, inexact, *dtypes.values()].append(name.removeprefix("Reg::"))
+    for (_, inexact, *dtypes), names in rows.items():
+        types = [_types(each) for each in dtypes[registers:]]
+        yield f"| {_names(names)} | {' | '.join(types)} | {inexact or 'exact'} |"
 
 
 def _untyped(registers: bool) -> Iterator[str]:

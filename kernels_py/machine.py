@@ -56,9 +56,8 @@ def launch(
 
     Without `record` it is fast and stops at the first fault; launch again with it to explain that.
     """
-    if step_budget is None:
-        step_budget = hang.default_budget(memory, cores)
-    running.run = run = Run(record, step_budget, locate or _python_site)
+    budget = hang.default_budget(memory, cores) if step_budget is None else step_budget
+    running.run = run = Run(record, budget, step_budget is not None, locate or _python_site)
     events = subscribe(run)
     spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])
     paused: list[tuple[Core, Iterator[object]]] = []
@@ -75,6 +74,7 @@ def launch(
             handler(core)
         core.ub.clear()
         spare.append(core.ub)
+        run.extend_budget()
 
     def rendezvous() -> None:
         for handler in events.rendezvous:
@@ -114,6 +114,7 @@ def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
         fault.core = running.core.index
     run.faults.append(fault.with_traceback(None))
     run.stopped = True
+    run.ran_out |= run.step > run.step_budget
     if running.core.ub not in spare:
         running.core.ub.clear()
         spare.append(running.core.ub)

@@ -1,16 +1,20 @@
 """The AscendC API on the emulated core, one module to a family, under the vendor's names.
 
-Importing the package registers every call and struct, and makes each a name here or in `reg`.
-Those that are imported by name are also known to mypy.
+Every call and parameter struct is imported here or in `reg`, which also registers it. An overload
+such as `ReduceSum<pattern>` is spelt `ReduceSum_pattern`.
 """
-
-import importlib
-import pkgutil
 
 from kernels_py.ascendc import reg
 from kernels_py.ascendc.atomics import SetAtomicAdd, SetAtomicMax, SetAtomicMin, SetAtomicNone
 from kernels_py.ascendc.broadcast import Broadcast
-from kernels_py.ascendc.cast import Cast
+from kernels_py.ascendc.cast import Cast, ScalarCast, SetDeqScale
+from kernels_py.ascendc.control import (
+    GetCtrlSpr,
+    GetSaturationFlag,
+    ResetCtrlSpr,
+    SetCtrlSpr,
+    SetSaturationFlag,
+)
 from kernels_py.ascendc.data_copy import DataCopy, DataCopyParams
 from kernels_py.ascendc.data_copy_pad import (
     DataCopyExtParams,
@@ -18,6 +22,51 @@ from kernels_py.ascendc.data_copy_pad import (
     DataCopyPadExtParams,
     SetPadValue,
 )
+from kernels_py.ascendc.library.axis_reductions import (
+    Mean,
+    ReduceMax_pattern,
+    ReduceMean_pattern,
+    ReduceMin_pattern,
+    ReduceProd_pattern,
+    ReduceSum_pattern,
+    Sum,
+    SumParams,
+)
+from kernels_py.ascendc.library.fill import Fill, InitGlobalMemory, InitOutput
+from kernels_py.ascendc.library.functions import (
+    Acos,
+    Acosh,
+    Asin,
+    Asinh,
+    Atan,
+    Atanh,
+    Ceil,
+    Cos,
+    Cos_RADIAN_REDUCTION,
+    Cosh,
+    Erf,
+    Erfc,
+    Floor,
+    Frac,
+    Gelu,
+    Log,
+    Log2,
+    Log10,
+    Power,
+    Round,
+    Sigmoid,
+    Sign,
+    Silu,
+    Sin,
+    Sin_RADIAN_REDUCTION,
+    Sinh,
+    Swish,
+    Tan,
+    Tanh,
+    Trunc,
+    Xor,
+)
+from kernels_py.ascendc.loop_mode import LoopModeParams, ResetLoopModePara, SetLoopModePara
 from kernels_py.ascendc.mask import ResetMask, SetMaskCount, SetMaskNorm, SetVectorMask
 from kernels_py.ascendc.pipe import (
     AllocTensor,
@@ -32,7 +81,6 @@ from kernels_py.ascendc.pipe import (
     ResetPipe,
     TPipe,
 )
-from kernels_py.ascendc.registry import CALLS, STRUCTS
 from kernels_py.ascendc.scalar import GetValue, SetValue, read_pointer, write_pointer
 from kernels_py.ascendc.strides import (
     BinaryRepeatParams,
@@ -53,15 +101,67 @@ from kernels_py.ascendc.sync import (
 from kernels_py.ascendc.system import GetBlockIdx, GetBlockNum, InitSocState, check_assert
 from kernels_py.ascendc.tensor_list import ListDataPtr, ListDimension, ListRank, ListSize
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.vector.arithmetic import (
+    Abs,
+    Add,
+    AddRelu,
+    Adds,
+    Axpy,
+    Div,
+    Divs,
+    Exp,
+    FusedMulAdd,
+    FusedMulAddRelu,
+    LeakyRelu,
+    Ln,
+    Max,
+    Maxs,
+    Min,
+    Mins,
+    Mul,
+    MulAddDst,
+    MulAddRelu,
+    Muls,
+    Neg,
+    Reciprocal,
+    Relu,
+    Rsqrt,
+    Sqrt,
+    Sub,
+    SubRelu,
+    Subs,
+)
+from kernels_py.ascendc.vector.compare import (
+    Compare,
+    Compares,
+    CompareScalar,
+    GetCmpMask,
+    SetCmpMask,
+)
+from kernels_py.ascendc.vector.gather import Gather
 from kernels_py.ascendc.vector.gather_mask import GatherMask, GatherMaskParams
-from kernels_py.ascendc.vector.logic import Or
+from kernels_py.ascendc.vector.interleave import DeInterleave, Interleave
+from kernels_py.ascendc.vector.logic import And, Not, Or, ShiftLeft, ShiftRight
 from kernels_py.ascendc.vector.moves import Brcb, Copy, Duplicate
-from kernels_py.ascendc.vector.transposes import Transpose
-
-for _family in pkgutil.walk_packages(__path__, f"{__name__}."):
-    importlib.import_module(_family.name)
-
-# Set at run time, and not by a __getattr__, which would make mypy accept any misspelt name.
-for _name, _each in (CALLS | STRUCTS).items():
-    _home = vars(reg) if _each.__module__.startswith(f"{reg.__name__}.") else globals()
-    _home[_name.removeprefix("Reg::").replace("<", "_").removesuffix(">")] = _each
+from kernels_py.ascendc.vector.operands import TensorAt
+from kernels_py.ascendc.vector.partial_reductions import (
+    BlockReduceMax,
+    BlockReduceMin,
+    BlockReduceSum,
+    PairReduceSum,
+    ReduceDataBlock,
+    ReducePairElem,
+    ReduceRepeat,
+    WholeReduceMax,
+    WholeReduceMin,
+    WholeReduceSum,
+)
+from kernels_py.ascendc.vector.progressions import Arange, ArithProgression, CreateVecIndex
+from kernels_py.ascendc.vector.reductions import GetAccVal, ReduceMax, ReduceMin, ReduceSum
+from kernels_py.ascendc.vector.selection import Select
+from kernels_py.ascendc.vector.transposes import (
+    TransDataTo5HD,
+    TransDataTo5HDParams,
+    Transpose,
+    TransposeParamsExt,
+)

@@ -11,11 +11,18 @@ from kernels_py.core.unified_buffer import LocalBuffer
 
 
 class Bounds(Subscriber):
+    _last_write: Fault | None = None
+
     def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
         """The chip goes on while there is memory, so an overrun hides nothing that follows it."""
         fault = _left_buffer(region, pipe, writes)
         if region.start < 0 or region.end > len(region.buffer.storage.view):
             raise fault
+        write = self._last_write
+        if writes:
+            self._last_write = fault
+        elif write and write.step == self.run.step and fault.overhang >= write.overhang:
+            return  # The write beside it is the worse fault.
         self.run.report(fault)
 
 

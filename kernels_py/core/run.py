@@ -11,9 +11,14 @@ _CALLS_KEPT_OF_A_HANG = 64
 
 
 class Run:
-    def __init__(self, recorded: bool, step_budget: int, locate: Callable[[], Site]) -> None:
+    def __init__(
+        self, recorded: bool, step_budget: int, is_fixed: bool, locate: Callable[[], Site]
+    ) -> None:
         self.recorded = recorded
         self.step_budget = step_budget
+        self._renewal = None if is_fixed else step_budget
+        self.ran_out = False
+        """Whether it was ended as an endless loop."""
         self.locate = locate
         self.faults: list[Fault] = []
         self.stopped = False
@@ -36,7 +41,14 @@ class Run:
     @property
     def is_explained(self) -> bool:
         """Whether its faults name their calls. Millions of calls are too many to record."""
-        return self.recorded or self.step > self.step_budget
+        return self.recorded or self.ran_out
+
+    def extend_budget(self, more: int = 0) -> None:
+        """Start a default budget again, with `more` calls, because the kernel has made progress."""
+        if self._renewal is not None:
+            self.step_budget = max(self.step_budget, self.step + self._renewal + more)
+            if not self.recorded:
+                self.observe_after = self.step_budget - _CALLS_KEPT_OF_A_HANG
 
     def note(self, message: str) -> None:
         if message not in self._notes:

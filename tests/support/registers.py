@@ -44,8 +44,8 @@ def mask(flags, undefined=None):
 
 
 def _given(make, undefined):
-    holed = undefined is not None and undefined.any()
-    value = make((~undefined).repeat(256 // len(undefined)).tobytes() if holed else None)
+    affected = undefined is not None and undefined.any()
+    value = make((~undefined).repeat(256 // len(undefined)).tobytes() if affected else None)
     value.label, value.tainted_at = "given", 1
     return value
 

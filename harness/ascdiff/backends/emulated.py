@@ -46,7 +46,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         calls=run.calls if record else None,
         closeness=run.closeness,
         steps=run.step,
-        ran_out=run.step > run.step_budget,
+        ran_out=run.ran_out,
         reached=_paths(run.calls),
     )
 

@@ -68,7 +68,7 @@ def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
         backend,
         fault.check,
         fault.message,
-        runaway=fault.check == "hang" and run.step > run.step_budget,
+        runaway=fault.check == "hang" and run.ran_out,
         buffer=fault.buffer,
         offset=fault.offset,
         related=[Related(label=label, step=step_of(call)) for label, call in fault.related],

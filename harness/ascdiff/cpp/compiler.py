@@ -78,7 +78,7 @@ class Compiler:
             *("-O0", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
             *("-fno-strict-aliasing", "-fno-threadsafe-statics", "-ffp-contract=off"),
             *("-fasynchronous-unwind-tables", "-fno-stack-protector", "-fstack-clash-protection"),
-            "-fsanitize-coverage=trace-pc" + ",no-prune" * self.is_clang,
+            "-fsanitize-coverage=trace-pc,trace-cmp" + ",no-prune" * self.is_clang,
         ]
         if self.is_clang:
             options.append("-ferror-limit=0")

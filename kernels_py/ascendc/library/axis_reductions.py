@@ -85,7 +85,7 @@ def _reduce(
 
 def _define_by_pattern(
     name: str, fold: _Fold, on_910b: Collection[DType], on_950: Collection[DType], inexact: str = ""
-) -> None:
+) -> Callable[..., None]:
     support = supports(f"{name}<pattern>", on_910b=on_910b, on_950=on_950, inexact=inexact)
 
     def meaning(
@@ -101,10 +101,10 @@ def _define_by_pattern(
         pitch = round_up(shape[1], BLOCK // dst.dtype.itemsize) if padded else shape[1]
         _reduce(core, fold, dst, src, shape, pitch, pattern == "RA", dst.dtype)
 
-    register(f"{name}<pattern>", meaning)
+    return register(f"{name}<pattern>", meaning)
 
 
-def _define_by_rows(name: str, fold: _Fold) -> None:
+def _define_by_rows(name: str, fold: _Fold) -> Callable[..., None]:
     support = supports(name, on_910b=REAL, on_950=REAL, inexact=_ORDER)
 
     def meaning(
@@ -116,13 +116,15 @@ def _define_by_rows(name: str, fold: _Fold) -> None:
             raise alignment.ragged("inner", pitch * dst.dtype.itemsize, BLOCK)
         _reduce(core, fold, dst, src, (rows, columns), pitch, False, working)
 
-    register(name, meaning)
+    return register(name, meaning)
 
 
-_define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
-_define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
-_define_by_pattern("ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER)
-_define_by_pattern("ReduceMax", _maximum, REAL, NUMBERS)
-_define_by_pattern("ReduceMin", _minimum, REAL, NUMBERS)
-_define_by_rows("Sum", _sum)
-_define_by_rows("Mean", _mean)
+ReduceSum_pattern = _define_by_pattern("ReduceSum", _sum, {F32}, {F32, I32, U32, I64, U64}, _ORDER)
+ReduceMean_pattern = _define_by_pattern("ReduceMean", _mean, {F32}, {F32}, _ORDER)
+ReduceProd_pattern = _define_by_pattern(
+    "ReduceProd", lambda _, rows: rows.prod(axis=1), {F32}, {F32}, _ORDER
+)
+ReduceMax_pattern = _define_by_pattern("ReduceMax", _maximum, REAL, NUMBERS)
+ReduceMin_pattern = _define_by_pattern("ReduceMin", _minimum, REAL, NUMBERS)
+Sum = _define_by_rows("Sum", _sum)
+Mean = _define_by_rows("Mean", _mean)

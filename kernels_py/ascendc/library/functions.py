@@ -49,7 +49,7 @@ class Function(NamedTuple):
     """The fewest bytes that it can work in: for 16-bit elements, and for wider ones."""
     inexact: str = _APPROXIMATE
     domain: domains.Domain | None = None
-    spoils: Collection[DType] = ()
+    corrupts: Collection[DType] = ()
     """The types for which a destination that is the first source gives a wrong result."""
     begins_with_barrier: bool = False
     ends_with_barrier: bool = True
@@ -58,7 +58,11 @@ class Function(NamedTuple):
     on_950: Collection[DType] = REAL
 
 
-def _define(name: str, function: Function, algorithm: str = "") -> None:
+FUNCTIONS: dict[str, Function] = {}
+
+
+def _define(name: str, function: Function, algorithm: str = "") -> Callable[..., None]:
+    FUNCTIONS.setdefault(name, function)
     support = supports(
         name, on_910b=function.on_910b, on_950=function.on_950, inexact=function.inexact
     )
@@ -72,8 +76,8 @@ def _define(name: str, function: Function, algorithm: str = "") -> None:
             return
         (write, *reads), sharing = walked
         if any(read.first_shared(write) is not None for read in reads):
-            spoilt = dst.dtype in function.spoils and reads[0].first_shared(write) is not None
-            _judge_overlap(core, spoilt)
+            corrupted = dst.dtype in function.corrupts and reads[0].first_shared(write) is not None
+            _judge_overlap(core, corrupted)
         if function.begins_with_barrier:
             core.pipes.barrier(V)
         core.access(V, tuple(reads), write, sharing)
@@ -89,11 +93,11 @@ def _define(name: str, function: Function, algorithm: str = "") -> None:
             _use_scratch(core, scratch, least, write)
         store(write, result, defined)
 
-    register(f"{name}<{algorithm}>" if algorithm else name, meaning, shown_as=name)
+    return register(f"{name}<{algorithm}>" if algorithm else name, meaning, shown_as=name)
 
 
-def _judge_overlap(core: Core, spoilt: bool) -> None:
-    if not spoilt or core.chip.routines_use_registers:
+def _judge_overlap(core: Core, corrupted: bool) -> None:
+    if not corrupted or core.chip.routines_use_registers:
         core.run.note("a library call's source and destination overlap, which most pages forbid")
     else:
         message = "it overwrites its destination before it has finished with its source"
@@ -140,49 +144,56 @@ def _power(base: Array, exponent: Array) -> Array:
     return np.where((exponent < 0) & (np.abs(base) != 1), 0, magnitude).astype(base.dtype)
 
 
-FUNCTIONS = {
-    "Sin": Function(rounded_once(np.sin), (512, 256), domain=domains.HALF_RANGE),
-    "Cos": Function(rounded_once(np.cos), (512, 256), domain=domains.HALF_RANGE),
-    "Tan": Function(rounded_once(np.tan), (640, 512), domain=domains.OF_TAN),
-    "Asin": Function(rounded_once(np.arcsin), (384, 512), domain=domains.UNIT, spoils=REAL),
-    "Acos": Function(rounded_once(np.arccos), (384, 512), domain=domains.UNIT, spoils=REAL),
-    "Atan": Function(rounded_once(np.arctan), (768, 640)),
-    "Sinh": Function(rounded_once(np.sinh), (256, 128)),
-    "Cosh": Function(rounded_once(np.cosh), (384, 256)),
-    "Tanh": Function(rounded_once(np.tanh), (256, 128)),
-    "Asinh": Function(rounded_once(np.arcsinh), (384, 384), domain=domains.HALF_RANGE),
-    "Acosh": Function(rounded_once(np.arccosh), (256, 128), domain=domains.OF_ACOSH),
-    "Atanh": Function(rounded_once(np.arctanh), (256, 128), domain=domains.OF_ATANH),
-    "Log": Function(rounded_once(np.log), (0, 0), ends_with_barrier=False),
-    "Log2": Function(rounded_once(np.log2), (128, 0), ends_with_barrier=False),
-    "Log10": Function(rounded_once(np.log10), (0, 0), ends_with_barrier=False),
-    "Erf": Function(_each(math.erf), (512, 384)),
-    "Erfc": Function(_each(math.erfc), (768, 640)),
-    "Sigmoid": Function(rounded_once(_sigmoid), (32, 32), begins_with_barrier=True),
-    "Gelu": Function(rounded_once(_gelu), (128, 256)),
-    "Silu": Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), spoils=REAL),
-    "Swish": Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), spoils=REAL),
-    "Floor": Function(_whole("CAST_FLOOR"), (128, 0), "", ends_with_barrier=False),
-    "Ceil": Function(_whole("CAST_CEIL"), (128, 128), ""),
-    "Trunc": Function(_whole("CAST_TRUNC"), (128, 128), ""),
-    "Round": Function(_whole("CAST_RINT"), (128, 0), "", ends_with_barrier=False),
-    "Frac": Function(lambda x: x - np.trunc(x), (256, 0), "", spoils={F32}),
-    "Sign": Function(
-        _sign, (256, 384), "", spoils=REAL, on_950=REAL | {I64}, begins_with_barrier=True
-    ),
-    "Xor": Function(np.bitwise_xor, (32, 32), "", on_910b=(I16, U16), on_950=(I16, U16)),
-    "Power": Function(
+Sin = _define("Sin", Function(rounded_once(np.sin), (512, 256), domain=domains.HALF_RANGE))
+Cos = _define("Cos", Function(rounded_once(np.cos), (512, 256), domain=domains.HALF_RANGE))
+Tan = _define("Tan", Function(rounded_once(np.tan), (640, 512), domain=domains.OF_TAN))
+Asin = _define(
+    "Asin", Function(rounded_once(np.arcsin), (384, 512), domain=domains.UNIT, corrupts=REAL)
+)
+Acos = _define(
+    "Acos", Function(rounded_once(np.arccos), (384, 512), domain=domains.UNIT, corrupts=REAL)
+)
+Atan = _define("Atan", Function(rounded_once(np.arctan), (768, 640)))
+Sinh = _define("Sinh", Function(rounded_once(np.sinh), (256, 128)))
+Cosh = _define("Cosh", Function(rounded_once(np.cosh), (384, 256)))
+Tanh = _define("Tanh", Function(rounded_once(np.tanh), (256, 128)))
+Asinh = _define("Asinh", Function(rounded_once(np.arcsinh), (384, 384), domain=domains.HALF_RANGE))
+Acosh = _define("Acosh", Function(rounded_once(np.arccosh), (256, 128), domain=domains.OF_ACOSH))
+Atanh = _define("Atanh", Function(rounded_once(np.arctanh), (256, 128), domain=domains.OF_ATANH))
+Log = _define("Log", Function(rounded_once(np.log), (0, 0), ends_with_barrier=False))
+Log2 = _define("Log2", Function(rounded_once(np.log2), (128, 0), ends_with_barrier=False))
+Log10 = _define("Log10", Function(rounded_once(np.log10), (0, 0), ends_with_barrier=False))
+Erf = _define("Erf", Function(_each(math.erf), (512, 384)))
+Erfc = _define("Erfc", Function(_each(math.erfc), (768, 640)))
+Sigmoid = _define("Sigmoid", Function(rounded_once(_sigmoid), (32, 32), begins_with_barrier=True))
+Gelu = _define("Gelu", Function(rounded_once(_gelu), (128, 256)))
+Silu = _define("Silu", Function(rounded_once(lambda x: x * _sigmoid(x)), (0, 0), corrupts=REAL))
+Swish = _define(
+    "Swish", Function(rounded_once(lambda x, beta: x * _sigmoid(beta * x)), (0, 0), corrupts=REAL)
+)
+Floor = _define("Floor", Function(_whole("CAST_FLOOR"), (128, 0), "", ends_with_barrier=False))
+Ceil = _define("Ceil", Function(_whole("CAST_CEIL"), (128, 128), ""))
+Trunc = _define("Trunc", Function(_whole("CAST_TRUNC"), (128, 128), ""))
+Round = _define("Round", Function(_whole("CAST_RINT"), (128, 0), "", ends_with_barrier=False))
+Frac = _define("Frac", Function(lambda x: x - np.trunc(x), (256, 0), "", corrupts={F32}))
+Sign = _define(
+    "Sign",
+    Function(_sign, (256, 384), "", corrupts=REAL, on_950=REAL | {I64}, begins_with_barrier=True),
+)
+Xor = _define("Xor", Function(np.bitwise_xor, (32, 32), "", on_910b=(I16, U16), on_950=(I16, U16)))
+Power = _define(
+    "Power",
+    Function(
         _power,
         (1152, 768),
-        spoils={F32, I32},
+        corrupts={F32, I32},
         begins_with_barrier=True,
         on_910b=REAL | {I32},
         on_950=REAL | {BF16} | INTEGERS - {I64, U64},
     ),
-}
+)
 
-for _name, _function in FUNCTIONS.items():
-    _define(_name, _function)
 # The 950 has a second algorithm for these, which takes any value.
-for _name in ("Sin", "Cos"):
-    _define(_name, FUNCTIONS[_name]._replace(domain=None), "RADIAN_REDUCTION")
+_ANY_SINE, _ANY_COSINE = (FUNCTIONS[name]._replace(domain=None) for name in ("Sin", "Cos"))
+Sin_RADIAN_REDUCTION = _define("Sin", _ANY_SINE, "RADIAN_REDUCTION")
+Cos_RADIAN_REDUCTION = _define("Cos", _ANY_COSINE, "RADIAN_REDUCTION")

@@ -13,14 +13,14 @@ from kernels_py.ascendc.reg import formulas
 from kernels_py.ascendc.reg.formulas import Formula
 from kernels_py.ascendc.reg.gates import Mask, gate_of
 from kernels_py.ascendc.reg.lanes import (
-    HoleRule,
     Operand,
     Result,
+    UndefinedRule,
     Unpacked,
-    any_hole_spoils,
     lanes_of,
     lanewise,
     scalar_lanes,
+    undefined_if_any_is,
     undefined_lanes,
 )
 from kernels_py.ascendc.registry import register, register_call
@@ -60,7 +60,7 @@ class Operation(NamedTuple):
     """A letter to an operand: Register, Scalar, register of Distances, or one distance."""
     formula: Formula
     dtypes: Collection[DType]
-    holes: HoleRule = any_hole_spoils
+    undefined_bits: UndefinedRule = undefined_if_any_is
     approximate: bool = False
     """The chip is within 1 ULP. It flushes subnormals, unless a last argument says otherwise."""
     saturates: Collection[DType] = HALF
@@ -73,11 +73,13 @@ _KEEP_SUBNORMALS = {"PRECISION_0ULP_FTZ_FALSE", "PRECISION_1ULP_FTZ_FALSE", "FAS
 _MULL = supports("Reg::Mull", on_950=(I32, U32))
 
 _ADD = Operation("RR", np.add, NUMBERS, saturates=HALF_AND_INTEGERS)
-_MUL = Operation("RR", np.multiply, _WIDE, formulas.holes_of_product, saturates=HALF_AND_INTEGERS)
+_MUL = Operation(
+    "RR", np.multiply, _WIDE, formulas.undefined_of_product, saturates=HALF_AND_INTEGERS
+)
 _MAX = Operation("RR", maximum, NUMBERS)
 _MIN = Operation("RR", minimum, NUMBERS)
 _LEFT, _RIGHT = (
-    Operation("RD", shift, INTEGERS, formulas.holes_of_shift(shift))
+    Operation("RD", shift, INTEGERS, formulas.undefined_of_shift(shift))
     for shift in (formulas.shift_left, formulas.shift_right)
 )
 
@@ -86,59 +88,15 @@ def _approximated(formula: Formula) -> Operation:
     return Operation("R", rounded_once(formula), REAL, approximate=True)
 
 
-def _logical(formula: Formula, holes: HoleRule) -> Operation:
-    return Operation("RR", formulas.on_bits(formula), _LOGICAL, holes)
+def _logical(formula: Formula, undefined_bits: UndefinedRule) -> Operation:
+    return Operation("RR", formulas.on_bits(formula), _LOGICAL, undefined_bits)
 
 
-OPERATIONS = {
-    "Add": _ADD,
-    "Adds": _ADD._replace(form="RS"),
-    "Sub": Operation("RR", np.subtract, NUMBERS, saturates=HALF_AND_INTEGERS),
-    "Mul": _MUL,
-    "Muls": _MUL._replace(form="RS", dtypes=_WIDE - {BF16}),
-    "Div": Operation(
-        "RR",
-        divide,
-        _WIDE - {BF16},
-        formulas.holes_of_quotient,
-        approximate=True,
-        saturates=HALF_AND_INTEGERS,
-    ),
-    "Max": _MAX,
-    "Maxs": _MAX._replace(form="RS"),
-    "Min": _MIN,
-    "Mins": _MIN._replace(form="RS"),
-    "Abs": Operation("R", np.abs, _SIGNED),
-    "Neg": Operation("R", np.negative, _SIGNED, saturates=HALF_AND_INTEGERS),
-    "Relu": Operation("R", relu, REAL | {I32, I64}),
-    "Prelu": Operation("RR", leaky_relu, REAL),
-    "LeakyRelu": Operation("RS", leaky_relu, REAL),
-    "Exp": _approximated(np.exp),
-    "Ln": _approximated(np.log),
-    "Log": _approximated(np.log),
-    "Log2": _approximated(np.log2),
-    "Log10": _approximated(np.log10),
-    "Sqrt": _approximated(np.sqrt),
-    "AbsSub": Operation("RR", lambda a, b: np.abs(a - b), REAL | {I64}),
-    "Axpy": Operation("RRS", lambda y, x, a: multiply_add(a, x, y), REAL | {I64, U64}),
-    "MulAddDst": Operation(
-        "RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE, saturates=HALF_AND_INTEGERS
-    ),
-    "MulDstAdd": Operation("RRR", multiply_add, REAL | {BF16}),
-    "And": _logical(np.bitwise_and, formulas.holes_unless_decided(0)),
-    "Or": _logical(np.bitwise_or, formulas.holes_unless_decided(1)),
-    "Xor": _logical(np.bitwise_xor, formulas.holes_of_xor),
-    "Not": Operation(
-        "R", formulas.on_bits(np.invert), INTEGERS | REAL, formulas.holes_stay, saturates=()
-    ),
-    "ShiftLeft": _LEFT,
-    "ShiftLefts": _LEFT._replace(form="Rd"),
-    "ShiftRight": _RIGHT,
-    "ShiftRights": _RIGHT._replace(form="Rd"),
-}
+OPERATIONS: dict[str, Operation] = {}
 
 
-def _define(name: str, operation: Operation) -> Callable[..., Any]:
+def _define(name: str, operation: Operation) -> Callable[..., Result]:
+    OPERATIONS[name] = operation
     arity = len(operation.form)
     inexact = "floats within 1 ULP" if operation.approximate else ""
     support = supports(f"Reg::{name}", on_950=operation.dtypes, inexact=inexact)
@@ -152,7 +110,7 @@ def _define(name: str, operation: Operation) -> Callable[..., Any]:
             values = _without_subnormals(core, name, formula, operands, mask)
         else:
             values = formula(*[operand.values for operand in operands])
-        return lanewise(core, values, operation.holes(*operands), operands, mask)
+        return lanewise(core, values, operation.undefined_bits(*operands), operands, mask)
 
     return register(f"Reg::{name}", meaning)
 
@@ -177,14 +135,63 @@ def _without_subnormals(
     values = flushed(formula(*[flushed(operand.values) for operand in operands]))
     if values.tobytes() != exact.tobytes():
         changed = (values != exact) & ~np.isnan(exact) & gate_of(core, mask, exact.itemsize).on
-        spoilt = undefined_lanes(*operands)
-        if (changed if spoilt is None else changed & ~spoilt).any():
+        corrupted = undefined_lanes(*operands)
+        if (changed if corrupted is None else changed & ~corrupted).any():
             core.run.note(f"Reg::{name} took a subnormal for zero; its FTZ_FALSE algorithms do not")
     return values
 
 
-_CALLS = {name: _define(name, operation) for name, operation in OPERATIONS.items()}
-Div, Mul, Sub = _CALLS["Div"], _CALLS["Mul"], _CALLS["Sub"]
+Add = _define("Add", _ADD)
+Adds = _define("Adds", _ADD._replace(form="RS"))
+Sub = _define("Sub", Operation("RR", np.subtract, NUMBERS, saturates=HALF_AND_INTEGERS))
+Mul = _define("Mul", _MUL)
+Muls = _define("Muls", _MUL._replace(form="RS", dtypes=_WIDE - {BF16}))
+Div = _define(
+    "Div",
+    Operation(
+        "RR",
+        divide,
+        _WIDE - {BF16},
+        formulas.undefined_of_quotient,
+        approximate=True,
+        saturates=HALF_AND_INTEGERS,
+    ),
+)
+Max = _define("Max", _MAX)
+Maxs = _define("Maxs", _MAX._replace(form="RS"))
+Min = _define("Min", _MIN)
+Mins = _define("Mins", _MIN._replace(form="RS"))
+Abs = _define("Abs", Operation("R", np.abs, _SIGNED))
+Neg = _define("Neg", Operation("R", np.negative, _SIGNED, saturates=HALF_AND_INTEGERS))
+Relu = _define("Relu", Operation("R", relu, REAL | {I32, I64}))
+Prelu = _define("Prelu", Operation("RR", leaky_relu, REAL))
+LeakyRelu = _define("LeakyRelu", Operation("RS", leaky_relu, REAL))
+Exp = _define("Exp", _approximated(np.exp))
+Ln = _define("Ln", _approximated(np.log))
+Log = _define("Log", _approximated(np.log))
+Log2 = _define("Log2", _approximated(np.log2))
+Log10 = _define("Log10", _approximated(np.log10))
+Sqrt = _define("Sqrt", _approximated(np.sqrt))
+AbsSub = _define("AbsSub", Operation("RR", lambda a, b: np.abs(a - b), REAL | {I64}))
+Axpy = _define("Axpy", Operation("RRS", lambda y, x, a: multiply_add(a, x, y), REAL | {I64, U64}))
+MulAddDst = _define(
+    "MulAddDst",
+    Operation("RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE, saturates=HALF_AND_INTEGERS),
+)
+MulDstAdd = _define("MulDstAdd", Operation("RRR", multiply_add, REAL | {BF16}))
+And = _define("And", _logical(np.bitwise_and, formulas.undefined_unless_decided(0)))
+Or = _define("Or", _logical(np.bitwise_or, formulas.undefined_unless_decided(1)))
+Xor = _define("Xor", _logical(np.bitwise_xor, formulas.undefined_of_xor))
+Not = _define(
+    "Not",
+    Operation(
+        "R", formulas.on_bits(np.invert), INTEGERS | REAL, formulas.undefined_in_place, saturates=()
+    ),
+)
+ShiftLeft = _define("ShiftLeft", _LEFT)
+ShiftLefts = _define("ShiftLefts", _LEFT._replace(form="Rd"))
+ShiftRight = _define("ShiftRight", _RIGHT)
+ShiftRights = _define("ShiftRights", _RIGHT._replace(form="Rd"))
 
 
 @register_call
@@ -195,8 +202,8 @@ def Mull(
     _MULL.require(core, dtype)
     first, second = operands = lanes_of(core, dtype, a), lanes_of(core, dtype, b)
     products = first.values.astype(I64) * second.values.astype(I64)
-    holes = formulas.holes_of_product(first, second)
+    undefined_bits = formulas.undefined_of_product(first, second)
     return (
-        lanewise(core, products.astype(U32), holes, operands, mask),
-        lanewise(core, (products >> 32).astype(U32), holes, operands, mask),
+        lanewise(core, products.astype(U32), undefined_bits, operands, mask),
+        lanewise(core, (products >> 32).astype(U32), undefined_bits, operands, mask),
     )

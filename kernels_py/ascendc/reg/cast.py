@@ -8,12 +8,12 @@ from kernels_py.ascendc.reg.lanes import (
     Operand,
     Result,
     all_or_nothing,
-    any_hole_spoils,
     gated,
     lanes_of,
     lanewise,
     parents_of,
     result_of,
+    undefined_if_any_is,
 )
 from kernels_py.ascendc.registry import register_call, struct
 from kernels_py.ascendc.support import supports
@@ -120,17 +120,19 @@ def Cast(
     gate = gate_of(core, mask, REPEAT // count, taken.start * dtype.itemsize)
 
     inputs = lanes.values[taken]
-    spoilt = None if lanes.holes is None else lanes.holes[taken] != 0
+    corrupted = None if lanes.undefined_bits is None else lanes.undefined_bits[taken] != 0
     values = convert(inputs, target, mode)
     if conversion.may_overflow:
-        counted = gate.on if spoilt is None else gate.on & ~spoilt
+        counted = gate.on if corrupted is None else gate.on & ~corrupted
         values = _overflowed(core, inputs, values, mode, trait.satMode, counted)
-    holes = None if spoilt is None else all_or_nothing(spoilt, target.itemsize)
-    values, holes = gated(values, holes, gate)
+    undefined_bits = None if corrupted is None else all_or_nothing(corrupted, target.itemsize)
+    values, undefined_bits = gated(values, undefined_bits, gate)
     if made > count:
         values = _spread(values, gate.size, place)
-        holes = None if holes is None else _spread(holes, gate.size, place)
-    return result_of(core, values, holes, parents_of([lanes], mask), gate.demand)
+        undefined_bits = (
+            None if undefined_bits is None else _spread(undefined_bits, gate.size, place)
+        )
+    return result_of(core, values, undefined_bits, parents_of([lanes], mask), gate.demand)
 
 
 @register_call
@@ -139,7 +141,9 @@ def Truncate(core: Core, dtype: DType, mode: str, source: Operand, mask: Mask | 
     _TRUNCATE.require(core, dtype)
     _require(dtype, dtype, "RoundMode", mode, _SIX)
     lanes = lanes_of(core, dtype, source)
-    return lanewise(core, convert(lanes.values, dtype, mode), any_hole_spoils(lanes), [lanes], mask)
+    return lanewise(
+        core, convert(lanes.values, dtype, mode), undefined_if_any_is(lanes), [lanes], mask
+    )
 
 
 def _require(source: DType, target: DType, kind: str, given: str, known: tuple[str, ...]) -> None:

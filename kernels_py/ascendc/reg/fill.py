@@ -53,12 +53,14 @@ def _duplicate_first_lane(
         raise NotEmulated(f"Reg::Duplicate with HighLowPart::{part}")
     lanes = lanes_of(core, dtype, source)
     count, pitch = len(lanes.values), lanes.pitch
-    holes = None if lanes.holes is None else lanes.holes[:1].repeat(count)
+    undefined_bits = (
+        None if lanes.undefined_bits is None else lanes.undefined_bits[:1].repeat(count)
+    )
     gate = gate_of(core, mask, pitch)
     assert mask is not None
     mask.live = REPEAT
-    values, holes = gated(lanes.values[:1].repeat(count), holes, gate)
-    return result_of(core, values, holes, parents_of([lanes], mask), lambda _: pitch)
+    values, undefined_bits = gated(lanes.values[:1].repeat(count), undefined_bits, gate)
+    return result_of(core, values, undefined_bits, parents_of([lanes], mask), lambda _: pitch)
 
 
-register("Reg::Duplicate<HighLowPart>", _duplicate_first_lane)
+Duplicate_HighLowPart = register("Reg::Duplicate<HighLowPart>", _duplicate_first_lane)

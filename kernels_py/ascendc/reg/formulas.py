@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernels_py.ascendc.reg.lanes import HoleRule, Unpacked, all_or_nothing, undefined_lanes
+from kernels_py.ascendc.reg.lanes import UndefinedRule, Unpacked, all_or_nothing, undefined_lanes
 from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, Array, DType
 
 Formula = Callable[..., Array]
@@ -32,57 +32,59 @@ def shift_right(values: Array, amounts: Array) -> Array:
     return shifted
 
 
-def holes_stay(*operands: Unpacked) -> Array | None:
-    if all(each.holes is None for each in operands):
+def undefined_in_place(*operands: Unpacked) -> Array | None:
+    if all(each.undefined_bits is None for each in operands):
         return None
-    holes: Array = np.bitwise_or.reduce([each.holes_or_zeros for each in operands])
-    return holes
+    undefined_bits: Array = np.bitwise_or.reduce([each.undefined_or_zeros for each in operands])
+    return undefined_bits
 
 
-def holes_of_xor(a: Unpacked, b: Unpacked) -> Array | None:
-    return None if a.registers == b.registers else holes_stay(a, b)
+def undefined_of_xor(a: Unpacked, b: Unpacked) -> Array | None:
+    return None if a.registers == b.registers else undefined_in_place(a, b)
 
 
-def holes_unless_decided(deciding_bit: int) -> HoleRule:
+def undefined_unless_decided(deciding_bit: int) -> UndefinedRule:
     """For And, where a defined 0 decides a bit of the result, and Or, where a defined 1 does."""
 
     def rule(a: Unpacked, b: Unpacked) -> Array | None:
-        holes = holes_stay(a, b)
-        if holes is not None:
+        undefined_bits = undefined_in_place(a, b)
+        if undefined_bits is not None:
             for each in (a, b):
-                holes &= each.holes_or_zeros | (~each.bits if deciding_bit else each.bits)
-        return holes
+                undefined_bits &= each.undefined_or_zeros | (
+                    ~each.bits if deciding_bit else each.bits
+                )
+        return undefined_bits
 
     return rule
 
 
-def holes_of_product(a: Unpacked, b: Unpacked) -> Array | None:
+def undefined_of_product(a: Unpacked, b: Unpacked) -> Array | None:
     """An integer times zero is zero. A float may be NaN."""
-    spoilt = undefined_lanes(a, b)
-    if spoilt is None:
+    corrupted = undefined_lanes(a, b)
+    if corrupted is None:
         return None
     if a.values.dtype not in FLOATS:
         for each in (a, b):
-            spoilt = spoilt & ((each.bits | each.holes_or_zeros) != 0)
-    return all_or_nothing(spoilt, a.values.itemsize)
+            corrupted = corrupted & ((each.bits | each.undefined_or_zeros) != 0)
+    return all_or_nothing(corrupted, a.values.itemsize)
 
 
-def holes_of_quotient(dividend: Unpacked, divisor: Unpacked) -> Array | None:
-    spoilt = undefined_lanes(dividend, divisor)
+def undefined_of_quotient(dividend: Unpacked, divisor: Unpacked) -> Array | None:
+    corrupted = undefined_lanes(dividend, divisor)
     if divisor.values.dtype not in FLOATS:
         # assumptions.INTEGER_DIVISION
-        spoilt = divisor.values == 0 if spoilt is None else spoilt | (divisor.values == 0)
-    return None if spoilt is None else all_or_nothing(spoilt, divisor.values.itemsize)
+        corrupted = divisor.values == 0 if corrupted is None else corrupted | (divisor.values == 0)
+    return None if corrupted is None else all_or_nothing(corrupted, divisor.values.itemsize)
 
 
-def holes_of_shift(shift: Formula) -> HoleRule:
-    """Holes move with the bits. A negative distance has no defined result."""
+def undefined_of_shift(shift: Formula) -> UndefinedRule:
+    """Undefined bits move with the rest. A negative distance has no defined result."""
 
     def rule(source: Unpacked, amounts: Unpacked) -> Array:
-        moved = shift(source.holes_or_zeros.view(source.values.dtype), amounts.values)
-        spoilt = (amounts.values < 0) | (amounts.holes_or_zeros != 0)
-        holes: Array = _bits(moved) | all_or_nothing(spoilt, moved.itemsize)
-        return holes
+        moved = shift(source.undefined_or_zeros.view(source.values.dtype), amounts.values)
+        corrupted = (amounts.values < 0) | (amounts.undefined_or_zeros != 0)
+        undefined_bits: Array = _bits(moved) | all_or_nothing(corrupted, moved.itemsize)
+        return undefined_bits
 
     return rule
 

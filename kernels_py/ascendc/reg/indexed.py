@@ -41,8 +41,10 @@ def DataCopyGather(
     starts, indices = lane_addresses(core, address, size, index_type, index, gate)
     rows = np.zeros((2, len(starts), lane), U8)
     rows[:, gate.on, :size] = _read(core, buffer, starts[gate.on], size)
-    data, holes = (each.reshape(-1).view(UNSIGNED_OF_SIZE[lane]) for each in rows)
-    return _loaded(core, buffer, starts, size, gate.on, *gated(data, holes, gate), indices, mask)
+    data, undefined_bits = (each.reshape(-1).view(UNSIGNED_OF_SIZE[lane]) for each in rows)
+    return _loaded(
+        core, buffer, starts, size, gate.on, *gated(data, undefined_bits, gate), indices, mask
+    )
 
 
 def bend_alignment(core: Core, name: str, buffer: LocalBuffer, address: int, size: int) -> None:
@@ -84,8 +86,8 @@ def _store_blocks(
     )
 
 
-register("Reg::LoadAlign<DataCopyMode>", _load_blocks)
-register("Reg::StoreAlign<DataCopyMode>", _store_blocks)
+LoadAlign_DataCopyMode = register("Reg::LoadAlign<DataCopyMode>", _load_blocks)
+StoreAlign_DataCopyMode = register("Reg::StoreAlign<DataCopyMode>", _store_blocks)
 
 
 def _block_addresses(
@@ -109,13 +111,13 @@ def lane_addresses(
     ranges.require("the number of indices in a register", len(indices.values), REPEAT, count)
     for each in indices.registers:
         each.live = max(each.live, gate.reach // gate.size * indices.pitch)
-        if each.valid is not None and indices.holes_or_zeros[:count][gate.on].any():
+        if each.valid is not None and indices.undefined_or_zeros[:count][gate.on].any():
             raise undefined.in_register(core, each.tainted_at, "an index")
     return base + indices.values[:count].astype(np.uint32).astype(I64) * size, indices.registers
 
 
 def _read(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> Array:
-    """Rows of data, then rows of holes. What lies outside `buffer` is over-read."""
+    """Rows of data, then rows of undefined bits. What lies outside `buffer` is over-read."""
     data, valid = register_access.load_rows(core, buffer, starts, size)
     return np.stack([data, valid - 1])
 
@@ -127,14 +129,14 @@ def _loaded(
     size: int,
     on: Array,
     data: Array,
-    holes: Array | None,
+    undefined_bits: Array | None,
     indices: tuple[Register, ...],
     mask: Mask | None,
 ) -> Result:
     """The value, whose rows enter the scope's log once it is known which of them are used."""
     assert mask is not None
     mask.live = REPEAT
-    result = result_of(core, data, holes, (), None)
+    result = result_of(core, data, undefined_bits, (), None)
     pitch = REPEAT // len(starts)
     on = on & (starts >= buffer.start) & (starts + size <= buffer.end)
 

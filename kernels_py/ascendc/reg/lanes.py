@@ -22,7 +22,7 @@ class Unpacked(NamedTuple):
     """What an operand holds, lane by lane."""
 
     values: Array
-    holes: Array | None
+    undefined_bits: Array | None
     """For each lane, an unsigned integer with a one in each undefined bit. None if all are zero."""
     registers: tuple[Register, ...] = ()
 
@@ -31,8 +31,8 @@ class Unpacked(NamedTuple):
         return self.values.view(UNSIGNED_OF_SIZE[self.values.itemsize])
 
     @property
-    def holes_or_zeros(self) -> Array:
-        return np.zeros_like(self.bits) if self.holes is None else self.holes
+    def undefined_or_zeros(self) -> Array:
+        return np.zeros_like(self.bits) if self.undefined_bits is None else self.undefined_bits
 
     @property
     def pitch(self) -> int:
@@ -40,22 +40,22 @@ class Unpacked(NamedTuple):
         return REPEAT // len(self.values)
 
 
-HoleRule = Callable[..., Array | None]
-"""From the Unpacked operands to the holes of the result."""
+UndefinedRule = Callable[..., Array | None]
+"""From the Unpacked operands to the undefined bits of the result."""
 
 
 def lanes_of(core: Core, dtype: DType, operand: Operand) -> Unpacked:
     unsigned = UNSIGNED_OF_SIZE[dtype.itemsize]
     if isinstance(operand, tuple):
         low, high = (lanes_of(core, U32, word) for word in operand)
-        holes = None
-        if low.holes is not None or high.holes is not None:
-            holes = woven(low.holes_or_zeros, high.holes_or_zeros).view(unsigned)
+        undefined_bits = None
+        if low.undefined_bits is not None or high.undefined_bits is not None:
+            undefined_bits = woven(low.undefined_or_zeros, high.undefined_or_zeros).view(unsigned)
         values = woven(low.values, high.values).view(dtype)
-        return Unpacked(values, holes, low.registers + high.registers)
+        return Unpacked(values, undefined_bits, low.registers + high.registers)
     register = operand or never_written(core, Register)
-    holes = None if register.valid is None else (validity(register) - 1).view(unsigned)
-    return Unpacked(np.frombuffer(register.data, dtype), holes, (register,))
+    undefined_bits = None if register.valid is None else (validity(register) - 1).view(unsigned)
+    return Unpacked(np.frombuffer(register.data, dtype), undefined_bits, (register,))
 
 
 def scalar_lanes(value: Scalar, dtype: DType, count: int) -> Unpacked:
@@ -69,20 +69,20 @@ def woven(evens: Array, odds: Array) -> Array:
 
 
 def all_or_nothing(undefined: Array, size: int) -> Array:
-    """Holes that fill each lane of `size` bytes where `undefined` is true."""
-    holes: Array = -undefined.astype(UNSIGNED_OF_SIZE[size])
-    return holes
+    """Undefined bits that fill each lane of `size` bytes where `undefined` is true."""
+    undefined_bits: Array = -undefined.astype(UNSIGNED_OF_SIZE[size])
+    return undefined_bits
 
 
 def undefined_lanes(*operands: Unpacked) -> Array | None:
-    """Whether each lane has a hole in any operand."""
-    holed = [each.holes != 0 for each in operands if each.holes is not None]
-    return reduce(np.logical_or, holed) if holed else None
+    """Whether each lane has an undefined bit in any operand."""
+    affected = [each.undefined_bits != 0 for each in operands if each.undefined_bits is not None]
+    return reduce(np.logical_or, affected) if affected else None
 
 
-def any_hole_spoils(*operands: Unpacked) -> Array | None:
-    spoilt = undefined_lanes(*operands)
-    return None if spoilt is None else all_or_nothing(spoilt, operands[0].values.itemsize)
+def undefined_if_any_is(*operands: Unpacked) -> Array | None:
+    corrupted = undefined_lanes(*operands)
+    return None if corrupted is None else all_or_nothing(corrupted, operands[0].values.itemsize)
 
 
 def parents_of(operands: Sequence[Unpacked], mask: Mask | None = None) -> tuple[Register, ...]:
@@ -90,39 +90,49 @@ def parents_of(operands: Sequence[Unpacked], mask: Mask | None = None) -> tuple[
     return (*registers, mask) if mask else tuple(registers)
 
 
-def gated(values: Array, holes: Array | None, gate: Gate) -> tuple[Array, Array | None]:
+def gated(values: Array, undefined_bits: Array | None, gate: Gate) -> tuple[Array, Array | None]:
     """Disabled lanes become a defined zero, and those that may be either become undefined."""
     if not gate.all_on:
         values = values.view(UNSIGNED_OF_SIZE[values.itemsize]) * gate.on
-        holes = None if holes is None else holes * gate.on
+        undefined_bits = None if undefined_bits is None else undefined_bits * gate.on
     if gate.unsure is not None:
         unsure = all_or_nothing(gate.unsure, values.itemsize)
-        holes = unsure if holes is None else holes | unsure
-    return values, holes
+        undefined_bits = unsure if undefined_bits is None else undefined_bits | unsure
+    return values, undefined_bits
 
 
 def result_of(
     core: Core,
     values: Array,
-    holes: Array | None,
+    undefined_bits: Array | None,
     parents: tuple[Register, ...],
     demand: Demand | None,
 ) -> Result:
     """One register, or two if the values fill two."""
     if values.nbytes == REPEAT:
-        defined = None if holes is None else holes.view(U8) == 0
+        defined = None if undefined_bits is None else undefined_bits.view(U8) == 0
         return derive(core, Register, values, defined, parents, demand)
 
     def word(which: int) -> Register:
-        defined = None if holes is None else holes.view(U32)[which::2].copy().view(U8) == 0
+        defined = (
+            None
+            if undefined_bits is None
+            else undefined_bits.view(U32)[which::2].copy().view(U8) == 0
+        )
         return derive(core, Register, values.view(U32)[which::2], defined, parents, demand)
 
     return word(0), word(1)
 
 
 def lanewise(
-    core: Core, values: Array, holes: Array | None, operands: Sequence[Unpacked], mask: Mask | None
+    core: Core,
+    values: Array,
+    undefined_bits: Array | None,
+    operands: Sequence[Unpacked],
+    mask: Mask | None,
 ) -> Result:
     """The result of a call that made each lane of `values` from that lane of its operands."""
     gate = gate_of(core, mask, REPEAT // len(values))
-    return result_of(core, *gated(values, holes, gate), parents_of(operands, mask), gate.demand)
+    return result_of(
+        core, *gated(values, undefined_bits, gate), parents_of(operands, mask), gate.demand
+    )

@@ -49,8 +49,12 @@ def _logic(formula: Callable[..., Array]) -> Callable[..., Mask]:
     return meaning
 
 
-for _name, _formula in LOGIC.items():
-    register(f"Reg::{_name}", _logic(_formula))
+MaskNot = register("Reg::MaskNot", _logic(LOGIC["MaskNot"]))
+MaskAnd = register("Reg::MaskAnd", _logic(LOGIC["MaskAnd"]))
+MaskOr = register("Reg::MaskOr", _logic(LOGIC["MaskOr"]))
+MaskXor = register("Reg::MaskXor", _logic(LOGIC["MaskXor"]))
+MaskSel = register("Reg::MaskSel", _logic(LOGIC["MaskSel"]))
+MaskMov = register("Reg::MaskMov", _logic(LOGIC["MaskMov"]))
 
 
 @register_call
@@ -86,19 +90,23 @@ def MaskDeInterleave(core: Core, dtype: DType, a: Mask | None, b: Mask | None) -
     return _dealt(core, dtype, a, b, deinterleaved)
 
 
-def _holes(mask: Mask) -> Array:
-    holes: Array = validity(mask) == 0
-    return holes
+def _undefined_bits(mask: Mask) -> Array:
+    undefined_bits: Array = validity(mask) == 0
+    return undefined_bits
 
 
 def _guesses(mask: Mask) -> list[Array]:
     bits = mask.bits
-    return [bits] if mask.valid is None else [bits & ~_holes(mask), bits | _holes(mask)]
+    return (
+        [bits]
+        if mask.valid is None
+        else [bits & ~_undefined_bits(mask), bits | _undefined_bits(mask)]
+    )
 
 
 def _moved(core: Core, source: Mask | None, move: Callable[[Array], Array], demand: Demand) -> Mask:
     mask = source or never_written(core, Mask)
-    defined = None if mask.valid is None else ~move(_holes(mask))
+    defined = None if mask.valid is None else ~move(_undefined_bits(mask))
     return derive(core, Mask, move(mask.bits), defined, (mask,), demand)
 
 

@@ -60,6 +60,6 @@ def _packed(core: Core, source: Mask | None, step: int) -> Register:
     return packed
 
 
-register("Reg::LoadAlign<MaskDist>", _load)
-register("Reg::StoreAlign<MaskDist>", _store)
-register("Reg::StoreUnAlign<MaskReg>", _append)
+LoadAlign_MaskDist = register("Reg::LoadAlign<MaskDist>", _load)
+StoreAlign_MaskDist = register("Reg::StoreAlign<MaskDist>", _store)
+StoreUnAlign_MaskReg = register("Reg::StoreUnAlign<MaskReg>", _append)

@@ -33,9 +33,11 @@ def Gather(core: Core, dtype: DType, source: Register | None, index: Register | 
     lanes, indices = lanes_of(core, lane, source), lanes_of(core, lane, index)
     picks = indices.values.astype(np.intp) % (REPEAT // size)
     defined = None
-    if lanes.holes is not None or indices.holes is not None:
-        holes = lanes.holes_or_zeros[picks] | all_or_nothing(indices.holes_or_zeros != 0, size)
-        defined = holes.view(U8) == 0
+    if lanes.undefined_bits is not None or indices.undefined_bits is not None:
+        undefined_bits = lanes.undefined_or_zeros[picks] | all_or_nothing(
+            indices.undefined_or_zeros != 0, size
+        )
+        defined = undefined_bits.view(U8) == 0
 
     def demand(live: int) -> int:
         return int(picks[: -(-live // size)].max() + 1) * size
@@ -69,12 +71,16 @@ def UnPack(
     lanes = lanes_of(core, narrow, source)
     first = 0 if part == "LOWEST" else _HALF
     taken = slice(first // narrow.itemsize, (first + registers * _HALF) // narrow.itemsize)
-    holes = None if lanes.holes is None else lanes.holes[taken].view(narrow).astype(wide)
+    undefined_bits = (
+        None
+        if lanes.undefined_bits is None
+        else lanes.undefined_bits[taken].view(narrow).astype(wide)
+    )
     values, size = lanes.values[taken].astype(wide), wide.itemsize // registers
     return result_of(
         core,
         values,
-        holes,
+        undefined_bits,
         lanes.registers,
         lambda live: first + -(-live // size) * narrow.itemsize,
     )
@@ -95,8 +101,8 @@ def Pack(core: Core, narrow: DType, wide: DType, source: Operand, part: str) -> 
     def demand(live: int) -> int:
         return min(max(-((first - live) // narrow.itemsize), 0) * lanes.pitch, REPEAT)
 
-    holes = None if lanes.holes is None else packed(lanes.holes)
-    return result_of(core, packed(lanes.bits), holes, lanes.registers, demand)
+    undefined_bits = None if lanes.undefined_bits is None else packed(lanes.undefined_bits)
+    return result_of(core, packed(lanes.bits), undefined_bits, lanes.registers, demand)
 
 
 def interleaved(a: Array, b: Array) -> tuple[Array, Array]:
@@ -133,13 +139,13 @@ def _dealt(core: Core, dtype: DType, a: Operand, b: Operand, deal: Deal) -> tupl
     first, second = lanes_of(core, lane, a), lanes_of(core, lane, b)
     if first.pitch == 8:
         raise Fault("range", f"this call takes {dtype.name} only with RegTraitNumTwo")
-    holes: tuple[Array | None, Array | None] = (None, None)
-    if first.holes is not None or second.holes is not None:
-        holes = deal(first.holes_or_zeros, second.holes_or_zeros)
+    undefined_bits: tuple[Array | None, Array | None] = (None, None)
+    if first.undefined_bits is not None or second.undefined_bits is not None:
+        undefined_bits = deal(first.undefined_or_zeros, second.undefined_or_zeros)
     registers: list[Register] = []
     parents = first.registers + second.registers
     for which, values in enumerate(deal(first.values, second.values)):
-        result = result_of(core, values, holes[which], parents, None)
+        result = result_of(core, values, undefined_bits[which], parents, None)
         of_first, of_second = demands_of(deal, first.pitch, which)
         pass_back(core, result, first.registers, of_first)
         pass_back(core, result, second.registers, of_second)

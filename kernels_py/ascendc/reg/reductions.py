@@ -72,19 +72,23 @@ def _reduced(
         partial = combine(partial[0::2], partial[1::2])
     partial = saturating(core, np.asarray, target, HALF)(partial)
 
-    doubtful = (lanes.holes_or_zeros != 0) & gate.on
+    doubtful = (lanes.undefined_or_zeros != 0) & gate.on
     if gate.unsure is not None:
         doubtful |= gate.unsure
     unsigned = UNSIGNED_OF_SIZE[target.itemsize]
-    values, holes = np.zeros((2, len(lanes.registers) * REPEAT // target.itemsize), unsigned)
+    values, undefined_bits = np.zeros(
+        (2, len(lanes.registers) * REPEAT // target.itemsize), unsigned
+    )
     values[:groups] = partial.view(unsigned)
-    holes[:groups] = all_or_nothing(doubtful.reshape(groups, -1).any(axis=1), target.itemsize)
+    undefined_bits[:groups] = all_or_nothing(
+        doubtful.reshape(groups, -1).any(axis=1), target.itemsize
+    )
     if groups == 1 and kind != "SUM" and target.itemsize < 8:
         # assumptions.ZEROS_IN_REDUCTIONS
         found = inputs != inputs if (inputs != inputs).any() else inputs.view(unsigned) == values[0]
-        values[1], holes[1] = (found & gate.on).argmax(), holes[0]
+        values[1], undefined_bits[1] = (found & gate.on).argmax(), undefined_bits[0]
 
     def demand(live: int) -> int:
         return min(-(-live // target.itemsize) * span, gate.reach)
 
-    return result_of(core, values, holes, parents_of([lanes], mask), demand)
+    return result_of(core, values, undefined_bits, parents_of([lanes], mask), demand)

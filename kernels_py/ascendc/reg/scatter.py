@@ -64,7 +64,7 @@ def _scatter_64_bits(
     _scatter(core, buffer, address, dtype, source, index, index_type, mask)
 
 
-registry.register("Reg::Scatter<b64>", _scatter_64_bits)
+Scatter_b64 = registry.register("Reg::Scatter<b64>", _scatter_64_bits)
 
 
 def _scatter(
@@ -84,6 +84,6 @@ def _scatter(
     for each in lanes.registers:
         each.live = max(each.live, gate.reach)
     data = lanes.values.view(U8).reshape(len(starts), -1)[:, :size]
-    valid = (lanes.holes_or_zeros.view(U8) == 0).view(U8).reshape(len(starts), -1)[:, :size]
+    valid = (lanes.undefined_or_zeros.view(U8) == 0).view(U8).reshape(len(starts), -1)[:, :size]
     stored = transfers.joined(core, lanes.registers + indices)
     transfers.store_rows(core, buffer, starts, data, valid, stored, mask)

@@ -54,7 +54,7 @@ def Move(
     lanes = lanes_of(core, dtype, source)
     if mask:
         return _selected(core, lanes, lanes_of(core, dtype, kept), *mask)
-    return result_of(core, lanes.values, lanes.holes, lanes.registers, same_bytes)
+    return result_of(core, lanes.values, lanes.undefined_bits, lanes.registers, same_bytes)
 
 
 def _compared(core: Core, relation: str, a: Unpacked, b: Unpacked, mask: Mask | None) -> Mask:
@@ -64,11 +64,11 @@ def _compared(core: Core, relation: str, a: Unpacked, b: Unpacked, mask: Mask | 
     # assumptions.INTEGER_DIVISION: the bits between lanes are zero
     bits, defined = np.zeros(REPEAT, BOOL), None
     bits[::pitch] = RELATIONS[relation](a.values, b.values) & gate.on
-    spoilt = undefined_lanes(a, b)
-    if spoilt is not None or gate.unsure is not None:
+    corrupted = undefined_lanes(a, b)
+    if corrupted is not None or gate.unsure is not None:
         defined = np.ones(REPEAT, BOOL)
-        if spoilt is not None:
-            defined[::pitch] = ~(spoilt & gate.on)
+        if corrupted is not None:
+            defined[::pitch] = ~(corrupted & gate.on)
         if gate.unsure is not None:
             defined[::pitch] &= ~(gate.unsure & bits[::pitch])
     return derive(core, Mask, bits, defined, parents_of((a, b), mask), gate.demand)
@@ -77,15 +77,19 @@ def _compared(core: Core, relation: str, a: Unpacked, b: Unpacked, mask: Mask | 
 def _selected(core: Core, if_on: Unpacked, if_off: Unpacked, mask: Mask | None) -> Result:
     pitch = if_on.pitch
     gate = gate_of(core, mask, pitch)
-    holes = None
-    if if_on.holes is not None or if_off.holes is not None or gate.unsure is not None:
-        holes = np.where(gate.on, if_on.holes_or_zeros, if_off.holes_or_zeros)
+    undefined_bits = None
+    if (
+        if_on.undefined_bits is not None
+        or if_off.undefined_bits is not None
+        or gate.unsure is not None
+    ):
+        undefined_bits = np.where(gate.on, if_on.undefined_or_zeros, if_off.undefined_or_zeros)
         if gate.unsure is not None:
-            in_doubt = if_on.bits ^ if_off.bits | if_off.holes_or_zeros
-            holes |= all_or_nothing(gate.unsure & (in_doubt != 0), holes.itemsize)
+            in_doubt = if_on.bits ^ if_off.bits | if_off.undefined_or_zeros
+            undefined_bits |= all_or_nothing(gate.unsure & (in_doubt != 0), undefined_bits.itemsize)
     values = np.where(gate.on, if_on.bits, if_off.bits)
     parents = parents_of((if_on, if_off), mask)
-    result = result_of(core, values, holes, parents, None)
+    result = result_of(core, values, undefined_bits, parents, None)
     pass_back(core, result, if_on.registers, gate.demand)
     pass_back(core, result, parents_of([if_off], mask), lambda live: live + -live % pitch)
     return result

@@ -27,12 +27,15 @@ def Squeeze(
     gate = gate_of(core, mask, size)
     assert mask is not None
     picks = np.flatnonzero(gate.on)
-    values, holes = np.zeros((2, len(gate.on)), lanes.bits.dtype)
-    values[: len(picks)], holes[: len(picks)] = lanes.bits[picks], lanes.holes_or_zeros[picks]
+    values, undefined_bits = np.zeros((2, len(gate.on)), lanes.bits.dtype)
+    values[: len(picks)], undefined_bits[: len(picks)] = (
+        lanes.bits[picks],
+        lanes.undefined_or_zeros[picks],
+    )
     if gate.unsure is not None:
         if counted:
             raise undefined.in_register(core, mask.tainted_at, "the mask that AR counts")
-        holes[: len(picks)] |= all_or_nothing(gate.unsure[picks].cumsum() > 0, size)
+        undefined_bits[: len(picks)] |= all_or_nothing(gate.unsure[picks].cumsum() > 0, size)
     if counted:
         if core.special.squeezed is not None:
             raise Fault("state", "a Squeeze into AR follows another with no StoreUnAlign between")
@@ -41,7 +44,7 @@ def Squeeze(
     def demand(live: int) -> int:
         return int(picks[: -(-live // size)].max(initial=-1) + 1) * size
 
-    return result_of(core, values, holes, parents_of([lanes], mask), demand)
+    return result_of(core, values, undefined_bits, parents_of([lanes], mask), demand)
 
 
 @register_call
@@ -69,8 +72,8 @@ def _finish(core: Core, dtype: DType, base: int, carry: Carry | None) -> Carry:
     return StoreUnAlignPost(dtype, base + _appended(core), carry)
 
 
-register("Reg::StoreUnAlign<AR>", _append)
-register("Reg::StoreUnAlignPost<AR>", _finish)
+StoreUnAlign_AR = register("Reg::StoreUnAlign<AR>", _append)
+StoreUnAlignPost_AR = register("Reg::StoreUnAlignPost<AR>", _finish)
 
 
 def _appended(core: Core) -> int:

@@ -119,8 +119,8 @@ def _load_at_offset(
     return LoadUnAlign(dtype, carry, address + offset, REPEAT // dtype.itemsize)
 
 
-registry.register("Reg::LoadUnAlignPre<AddrReg>", _prime_at_offset)
-registry.register("Reg::LoadUnAlign<AddrReg>", _load_at_offset)
+LoadUnAlignPre_AddrReg = registry.register("Reg::LoadUnAlignPre<AddrReg>", _prime_at_offset)
+LoadUnAlign_AddrReg = registry.register("Reg::LoadUnAlign<AddrReg>", _load_at_offset)
 
 
 def _buffer_at(core: Core, dtype: DType, address: int) -> LocalBuffer:

@@ -83,6 +83,6 @@ def _taint(
 ) -> tuple[bytes | None, int | None]:
     if defined is None or (first := (valid := defined.tobytes()).find(UNDEFINED)) < 0:
         return None, None
-    # Most parents have over-read lanes, so the likeliest origin is one with a hole in this place.
+    # Most parents have over-read lanes, so the likeliest origin is one undefined in this place.
     origins = [(each.valid[first], each.tainted_at) for each in parents if each.valid is not None]
     return valid, min(origins, key=lambda origin: origin[0])[1] if origins else core.run.step

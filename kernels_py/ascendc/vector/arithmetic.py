@@ -1,6 +1,6 @@
 """Arithmetic, lane by lane."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ def _define(
     *,
     accumulates: bool = False,
     saturates: _Types = HALF_AND_INTEGERS,
-) -> None:
+) -> Callable[..., None]:
     support = supports(name, on_910b=on_910b, on_950=on_950)
 
     def meaning(core: Core, dst: LocalTensor, *arguments: Any) -> None:
@@ -57,10 +57,12 @@ def _define(
         else:
             apply(core, compute, walked, sources)
 
-    register(name, meaning)
+    return register(name, meaning)
 
 
-def _define_with_scalar(name: str, formula: Compute, on_910b: _Types, on_950: _Types) -> None:
+def _define_with_scalar(
+    name: str, formula: Compute, on_910b: _Types, on_950: _Types
+) -> Callable[..., None]:
     support = supports(name, on_910b=on_910b, on_950=on_950)
 
     def meaning(core: Core, dst: LocalTensor, left: Operand, right: Operand, *extent: Any) -> None:
@@ -69,12 +71,12 @@ def _define_with_scalar(name: str, formula: Compute, on_910b: _Types, on_950: _T
         compute, sources = bind_scalars(compute, (left, right))
         lanewise(core, compute, dst, sources, extent)
 
-    register(name, meaning)
+    return register(name, meaning)
 
 
 def _define_approximate(
     name: str, arity: int, formula: Compute, on_910b: _Types, on_950: _Types, inexact: str
-) -> None:
+) -> Callable[..., None]:
     """The call may end with the name of an algorithm, which matters on the 950."""
     support = supports(name, on_910b=on_910b, on_950=on_950, inexact=inexact)
 
@@ -94,7 +96,7 @@ def _define_approximate(
         compute, sources = bind_scalars(compute, arguments[:arity])
         lanewise(core, compute, dst, sources, extent)
 
-    register(name, meaning)
+    return register(name, meaning)
 
 
 def _define_multiply_add(
@@ -104,7 +106,7 @@ def _define_multiply_add(
     scales_dst: bool = False,
     then: Compute = np.asarray,
     unfused: _Types = (),
-) -> None:
+) -> Callable[..., None]:
     """`dst = a * b + dst` or, if it `scales_dst`, `dst = a * dst + b`.
 
     For the `unfused` types the vendor's source multiplies and then adds on the 950 too.
@@ -131,40 +133,46 @@ def _define_multiply_add(
             regions, sharing = walked
             apply(core, compute, ([*regions, regions[0]], sharing), sources)
 
-    register(name, meaning)
+    return register(name, meaning)
 
 
-_define("Add", 2, np.add, _COMMON, NUMBERS, accumulates=True)
-_define("Sub", 2, np.subtract, _COMMON, NUMBERS, accumulates=True)
-_define("Mul", 2, np.multiply, _COMMON, NUMBERS - _BYTES, accumulates=True)
-_define("Max", 2, maximum, _COMMON, NUMBERS, accumulates=True)
-_define("Min", 2, minimum, _COMMON, NUMBERS, accumulates=True)
+Add = _define("Add", 2, np.add, _COMMON, NUMBERS, accumulates=True)
+Sub = _define("Sub", 2, np.subtract, _COMMON, NUMBERS, accumulates=True)
+Mul = _define("Mul", 2, np.multiply, _COMMON, NUMBERS - _BYTES, accumulates=True)
+Max = _define("Max", 2, maximum, _COMMON, NUMBERS, accumulates=True)
+Min = _define("Min", 2, minimum, _COMMON, NUMBERS, accumulates=True)
 _RECTIFIED = REAL | {I16}
-_define("AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
-_define("SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True)
-_define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64}, saturates=HALF)
-_define("Neg", 1, np.negative, (), _COMMON | {I8, I64})
-_define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
+AddRelu = _define(
+    "AddRelu", 2, lambda a, b: relu(a + b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True
+)
+SubRelu = _define(
+    "SubRelu", 2, lambda a, b: relu(a - b), _RECTIFIED, _RECTIFIED | _LONG, accumulates=True
+)
+Abs = _define("Abs", 1, np.abs, REAL, _COMMON | {I8, I64}, saturates=HALF)
+Neg = _define("Neg", 1, np.negative, (), _COMMON | {I8, I64})
+Relu = _define("Relu", 1, relu, REAL | {I32}, REAL | {I32, I64})
 
-_define_with_scalar("Adds", np.add, _COMMON, NUMBERS - _UNSIGNED)
-_define_with_scalar("Subs", np.subtract, (), NUMBERS - _UNSIGNED - _BYTES)
-_define_with_scalar("Muls", np.multiply, _COMMON, NUMBERS - _UNSIGNED - _BYTES)
-_define_with_scalar("Maxs", maximum, _COMMON, NUMBERS - _UNSIGNED)
-_define_with_scalar("Mins", minimum, _COMMON, NUMBERS - _UNSIGNED)
-_define_with_scalar("LeakyRelu", formulas.leaky_relu, REAL, REAL)
+Adds = _define_with_scalar("Adds", np.add, _COMMON, NUMBERS - _UNSIGNED)
+Subs = _define_with_scalar("Subs", np.subtract, (), NUMBERS - _UNSIGNED - _BYTES)
+Muls = _define_with_scalar("Muls", np.multiply, _COMMON, NUMBERS - _UNSIGNED - _BYTES)
+Maxs = _define_with_scalar("Maxs", maximum, _COMMON, NUMBERS - _UNSIGNED)
+Mins = _define_with_scalar("Mins", minimum, _COMMON, NUMBERS - _UNSIGNED)
+LeakyRelu = _define_with_scalar("LeakyRelu", formulas.leaky_relu, REAL, REAL)
 
-_define_approximate("Div", 2, formulas.divide, REAL, NUMBERS - _BYTES - {BF16}, _ONE_ULP)
-_define_approximate("Divs", 2, formulas.divide, (), REAL | _LONG, _ONE_ULP)
-_define_approximate("Exp", 1, rounded_once(np.exp), REAL, REAL, _ONE_ULP)
-_define_approximate("Ln", 1, rounded_once(np.log), REAL, REAL, _ONE_ULP)
-_define_approximate("Sqrt", 1, np.sqrt, REAL, REAL, _ONE_ULP)
-_define_approximate("Rsqrt", 1, rounded_once(lambda x: 1 / np.sqrt(x)), REAL, REAL, _ESTIMATE)
-_define_approximate(
+Div = _define_approximate("Div", 2, formulas.divide, REAL, NUMBERS - _BYTES - {BF16}, _ONE_ULP)
+Divs = _define_approximate("Divs", 2, formulas.divide, (), REAL | _LONG, _ONE_ULP)
+Exp = _define_approximate("Exp", 1, rounded_once(np.exp), REAL, REAL, _ONE_ULP)
+Ln = _define_approximate("Ln", 1, rounded_once(np.log), REAL, REAL, _ONE_ULP)
+Sqrt = _define_approximate("Sqrt", 1, np.sqrt, REAL, REAL, _ONE_ULP)
+Rsqrt = _define_approximate(
+    "Rsqrt", 1, rounded_once(lambda x: 1 / np.sqrt(x)), REAL, REAL, _ESTIMATE
+)
+Reciprocal = _define_approximate(
     "Reciprocal", 1, lambda x: formulas.divide(np.ones_like(x), x), REAL, REAL | _LONG, _ESTIMATE
 )
 
-_define_multiply_add("Axpy", REAL | _LONG | {BF16}, unfused={BF16})
-_define_multiply_add("MulAddDst", REAL | _LONG)
-_define_multiply_add("FusedMulAdd", REAL | _LONG | {BF16}, scales_dst=True)
-for _name in ("MulAddRelu", "FusedMulAddRelu"):
-    _define_multiply_add(_name, REAL | _LONG, scales_dst=True, then=relu)
+Axpy = _define_multiply_add("Axpy", REAL | _LONG | {BF16}, unfused={BF16})
+MulAddDst = _define_multiply_add("MulAddDst", REAL | _LONG)
+FusedMulAdd = _define_multiply_add("FusedMulAdd", REAL | _LONG | {BF16}, scales_dst=True)
+MulAddRelu = _define_multiply_add("MulAddRelu", REAL | _LONG, scales_dst=True, then=relu)
+FusedMulAddRelu = _define_multiply_add("FusedMulAddRelu", REAL | _LONG, scales_dst=True, then=relu)

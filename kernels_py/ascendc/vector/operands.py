@@ -24,4 +24,4 @@ def pointed_at(core: Core, address: int, dtype: DType) -> LocalTensor:
     return LocalTensor(offset, max(0, buffer.end - offset), dtype, origin)
 
 
-register("TensorAt", pointed_at, compared=False)
+TensorAt = register("TensorAt", pointed_at, compared=False)

@@ -1,6 +1,6 @@
 """Reducing each pair of lanes, each block or each repeat."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,8 +27,6 @@ _VALUE, _INDEX = "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX"
 
 
 class _Grouping(NamedTuple):
-    general_name: str
-    prefix: str
     kinds: tuple[str, ...]
     on_950: Collection[DType]
     results: int | None
@@ -105,25 +103,30 @@ def _records(folded: Folded, order: str) -> Array:
     return table.view(UNSIGNED_OF_SIZE[2 * bits.itemsize]).reshape(-1)
 
 
-def _define(grouping: _Grouping) -> None:
-    """Register the general call, whose first argument is the kind, and each kind's older name."""
+def _define(name: str, grouping: _Grouping, *kind: str) -> Callable[..., None]:
+    """With no `kind`, it is the general call, whose first argument is the kind."""
+    inexact = SUM_ORDER if "SUM" in (kind or grouping.kinds) and grouping.results else ""
+    support = supports(name, on_910b=REAL, on_950=grouping.on_950, inexact=inexact)
+    given: Any = kind
 
-    def define(name: str, kinds: tuple[str, ...]) -> None:
-        inexact = SUM_ORDER if "SUM" in kinds and grouping.results else ""
-        support = supports(name, on_910b=REAL, on_950=grouping.on_950, inexact=inexact)
-        given: Any = () if name == grouping.general_name else kinds
+    def meaning(core: Core, *arguments: Any) -> None:
+        _reduce(grouping, support, core, *given, *arguments)
 
-        def meaning(core: Core, *arguments: Any) -> None:
-            _reduce(grouping, support, core, *given, *arguments)
-
-        register(name, meaning)
-
-    define(grouping.general_name, grouping.kinds)
-    for kind in grouping.kinds:
-        define(f"{grouping.prefix}Reduce{kind.title()}", (kind,))
+    return register(name, meaning)
 
 
 _KINDS = ("SUM", "MAX", "MIN")
-_define(_Grouping("ReducePairElem", "Pair", ("SUM",), REAL, None))
-_define(_Grouping("ReduceDataBlock", "Block", _KINDS, REAL, BLOCKS_PER_REPEAT))
-_define(_Grouping("ReduceRepeat", "Whole", _KINDS, REAL | {I16, U16, I32, U32}, 1))
+_PAIRS = _Grouping(("SUM",), REAL, None)
+_BLOCKS = _Grouping(_KINDS, REAL, BLOCKS_PER_REPEAT)
+_REPEATS = _Grouping(_KINDS, REAL | {I16, U16, I32, U32}, 1)
+
+ReducePairElem = _define("ReducePairElem", _PAIRS)
+PairReduceSum = _define("PairReduceSum", _PAIRS, "SUM")
+ReduceDataBlock = _define("ReduceDataBlock", _BLOCKS)
+BlockReduceSum = _define("BlockReduceSum", _BLOCKS, "SUM")
+BlockReduceMax = _define("BlockReduceMax", _BLOCKS, "MAX")
+BlockReduceMin = _define("BlockReduceMin", _BLOCKS, "MIN")
+ReduceRepeat = _define("ReduceRepeat", _REPEATS)
+WholeReduceSum = _define("WholeReduceSum", _REPEATS, "SUM")
+WholeReduceMax = _define("WholeReduceMax", _REPEATS, "MAX")
+WholeReduceMin = _define("WholeReduceMin", _REPEATS, "MIN")

@@ -61,8 +61,8 @@ def _arange(core: Core, dst: LocalTensor, first: Scalar, step: Scalar, count: in
     _fill(core, dst, first, step, consecutive(count, per_block * BLOCKS_PER_REPEAT))
 
 
-register("Arange", _arange)
-register("ArithProgression", _arange)
+Arange = register("Arange", _arange)
+ArithProgression = register("ArithProgression", _arange)
 
 
 def _fill(

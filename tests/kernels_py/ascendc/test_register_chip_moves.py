@@ -54,7 +54,7 @@ def test_interleaving(dtype, pairs):
         ("950", 7, False, ["range"]),
         ("910b", 8, False, ["range"]),
         ("950", 8, True, ["overlap"]),
-        ("950", 10, False, ["bounds"]),
+        ("950", 10, False, ["bounds", "overlap"]),
     ],
 )
 def test_what_interleaving_refuses(chip, count, in_place, checks):

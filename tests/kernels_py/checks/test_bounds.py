@@ -24,8 +24,8 @@ def test_a_read_past_a_global_tensor():
     assert twins("bounds", kernel, "reads bytes 260 to 515").buffer == "tensor 0"
 
 
-@pytest.mark.parametrize(("first", "goes_on"), [(127, True), (128, False)])
-def test_the_launch_goes_on_after_a_read_of_less_than_a_block_too_much(first, goes_on):
+@pytest.mark.parametrize(("first", "overhang"), [(127, True), (128, False)])
+def test_the_launch_goes_on_after_a_read_past_the_end(first, overhang):
     def kernel(x, y, faulty):
         tile = empty(8, F32)
         ac.DataCopy(tile, x[first], 8)
@@ -33,9 +33,42 @@ def test_the_launch_goes_on_after_a_read_of_less_than_a_block_too_much(first, go
         ac.DataCopy(y, tile, 8)
 
     result = launch(kernel, True)
-    assert (result.checks, result.run.stopped) == (["bounds"], not goes_on)
+    assert (result.checks, result.run.stopped) == (["bounds"], False)
+    assert (result.run.faults[0].overhang, result.run.faults[0].writes) == (overhang, False)
     assert result.outputs[0].tolist() == list(range(128))
-    assert result.outputs[1][:2].tolist() == [127 if goes_on else None, None]
+    assert result.outputs[1][:2].tolist() == [127 if overhang else None, None]
+
+
+@pytest.mark.parametrize(("first", "goes_on"), [(121, True), (30_000, True), (2**18, False)])
+def test_a_write_past_a_global_tensor_goes_on_while_there_is_memory(first, goes_on):
+    def kernel(x, y, faulty):
+        tile = holding(np.ones(8, F32))
+        ac.DataCopy(y[first], tile, 8)
+        ac.DataCopy(y, tile, 8)
+
+    result = launch(kernel, True)
+    assert (result.checks, result.run.stopped) == (["bounds"], not goes_on)
+    assert result.outputs[1][0].tolist() == (1 if goes_on else 0)
+
+
+def test_a_write_past_a_local_buffer_lands_in_its_neighbour():
+    def kernel(x, y, faulty):
+        tile, neighbour = empty(8, F32), holding(np.zeros(8, F32))
+        ac.Duplicate(tile, 1.0, 10)
+        order("V_MTE3")
+        ac.DataCopy(y, neighbour, 8)
+
+    result = launch(kernel, True)
+    assert result.checks == ["bounds"]
+    assert result.outputs[1][:4].tolist() == [1, 1, 0, 0]
+
+
+def test_a_write_outranks_the_read_beside_it():
+    def kernel(x, y, faulty):
+        source, target = holding(np.zeros(64, F32)), empty(64, F32)
+        ac.Adds(target[32], source[32], 1.0, 32 + faulty)
+
+    assert twins("bounds", kernel, "writes bytes 128 to 259").writes
 
 
 def test_a_write_before_a_global_tensor():

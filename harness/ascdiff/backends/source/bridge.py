@@ -28,12 +28,13 @@ from kernels_py.core.run import Run
 MAX_ARGUMENTS = 256
 
 # `Shared` starts with these, and then has the rest at these positions, in words.
-_SETTINGS = struct.Struct("10q")
-_INDEX, _UB, _BLOCKS_REACHED, _SIGNATURE, _ARGUMENTS = 10, 11, 12, 13, 14
+_SETTINGS = struct.Struct("11q")
+_INDEX, _UB, _BLOCKS_REACHED, _SIGNATURE, _ARGUMENTS = range(11, 16)
 _BLOCKS = _ARGUMENTS + MAX_ARGUMENTS
 _END = _BLOCKS + (1 << 16)
 # Short enough for the records to stay in the cache, and to leave room for the longest record.
 _BATCH_WORDS = 4096
+_MOST_BLOCKS_WITH_NO_CALL = 1 << 27
 
 
 class Library:
@@ -74,6 +75,8 @@ class Runtime:
             "ascdiff::copy": lambda value: value,
             "ascdiff::crash": self._crash,
             "ascdiff::hang": self._hang,
+            "ascdiff::endless": self._endless,
+            "ascdiff::progress": self._progress,
         }
 
     def load(self, path: Path, number: int, counts_lines: bool = False) -> Library:
@@ -108,12 +111,13 @@ class Runtime:
         """As `machine.launch`. The workspace and the tiling are the last two arguments."""
         words, native = self._words, self._native
         tiling = memory.buffers[-1]
-        fuel = 2_000_000 + max(16 * memory.size, 100 * (step_budget or 0))
+        fuel = max(_MOST_BLOCKS_WITH_NO_CALL, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
         _SETTINGS.pack_into(
             words, 0, memory.base, memory.size, tiling.address, tiling.end,
-            chip.physical_ub_bytes, cores, arguments[-2], fuel, batch, record,
+            chip.physical_ub_bytes, cores, arguments[-2],
+            fuel, step_budget is not None, batch, record,
         )  # fmt: skip
         struct.pack_into(f"{len(arguments)}q", words, words.itemsize * _ARGUMENTS, *arguments)
         native.ascdiff_launch(library.handle, ctypes.py_object(self._decoders))
@@ -196,6 +200,15 @@ class Runtime:
     def _hang(self, message: str, steps: int) -> None:
         self.crashed = True
         raise Fault("hang", message.format(steps), site=min(self._frame_sites()))
+
+    def _endless(self, message: str, steps: int) -> None:
+        machine.running.run.ran_out = True
+        self._hang(message, steps)
+
+    def _progress(self) -> None:
+        # The runtime says so again after twice as long, if the loop is still counting.
+        run = machine.running.run
+        run.extend_budget(3 * run.step)
 
 
 @cache

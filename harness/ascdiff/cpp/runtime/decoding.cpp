@@ -36,7 +36,7 @@ PyObject* decode(int64_t signature, const int64_t* numbers, int64_t count)
 // A number, or the three of a LocalTensor.
 bool take_reply(PyObject* result)
 {
-    if (PyIndex_Check(result)) {
+    if ((reply_is_number = PyIndex_Check(result))) {
         reply[0] = PyLong_AsUnsignedLongLongMask(result);
     } else {
         for (int i = 0; i < 3; ++i) reply[i] = PyLong_AsUnsignedLongLongMask(PyTuple_GetItem(result, i));
@@ -65,7 +65,7 @@ Outcome run(Fibre* running, jmp_buf from)
 EXPORTED bool ascdiff_start(Fibre* started)
 {
     started->place = {shared.index, shared.cores, uint64_t(shared.ub), uint64_t(shared.workspace), nullptr};
-    refuel();
+    start_watching(started);
     return run(started, started->home) == kPaused;
 }
 

@@ -1,5 +1,5 @@
-// What the compiler's instrumentation and the operating system call when a kernel touches memory,
-// goes round a loop or goes wrong. A crash becomes a last record, so that earlier faults come first.
+// What the compiler's instrumentation and the operating system call when a kernel touches memory
+// or goes wrong. A crash becomes a last record, so that earlier faults come first.
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,20 +10,9 @@
 namespace ascdiff {
 namespace {
 
-constexpr int kMaxFrames = 16;
-
 // The innermost code addresses on the stack that are in the kernel's library.
-struct Frames {
-    void add(uint64_t address)
-    {
-        for (int i = 0; i < count; ++i) {
-            if (addresses[i] == address) return;
-        }
-        if (count < kMaxFrames) addresses[count++] = address;
-    }
-    uint64_t addresses[kMaxFrames];
-    int count = 0, wanted = kMaxFrames, depth = 0;
-} frames;
+Frames frames;
+int frames_wanted, depth;
 
 _Unwind_Reason_Code visit(_Unwind_Context* context, void*)
 {
@@ -31,52 +20,25 @@ _Unwind_Reason_Code visit(_Unwind_Context* context, void*)
     uint64_t address = _Unwind_GetIPInfo(context, &interrupted);
     address -= !interrupted;  // A return address may be on the line after its call.
     if (library->image.has(address)) frames.add(address);
-    return frames.count < frames.wanted && ++frames.depth < 64 ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return frames.count < frames_wanted && ++depth < 64 ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void unwind(int wanted = kMaxFrames)
+void unwind(int wanted = Frames::kMost)
 {
     frames = Frames();
-    frames.wanted = wanted;
+    frames_wanted = wanted;
+    depth = 0;
     _Unwind_Backtrace(visit, nullptr);
 }
 
 bool unwinding_after_signal;
 uint64_t latest_block;
 
-// Python puts the number where the message has braces.
-[[noreturn]] void stop(const char* name, const char* message, int64_t number)
-{
-    begin_record_at(frames.addresses, frames.count, name);
-    emit(kText, message, 0);
-    emit(kSigned, nullptr, number);
-    await_python();
-    abort();
-}
-
 [[noreturn]] void crash(const char* message, int64_t number = 0)
 {
     if (!fibre) abort();
     unwind();
-    stop("ascdiff::crash", message, number);
-}
-
-// Loops
-
-constexpr int64_t kWatchedBlocks = 100'000;
-int64_t fuel;
-uint64_t outermost_frame;
-
-// Where fuel runs out is chance, so the line to blame is sought in the outermost function that
-// still runs: that is where the loop is.
-__attribute__((noinline)) void watch_loop(uint64_t block, uint64_t frame)
-{
-    if (fuel == -1 || frame > outermost_frame) {
-        outermost_frame = frame;
-        frames = Frames();
-    }
-    if (frame == outermost_frame) frames.add(block);
-    if (fuel < -kWatchedBlocks) stop("ascdiff::hang", "this loop is still running after {} steps with no call", shared.fuel);
+    stop(frames, "ascdiff::crash", message, number);
 }
 
 // Raw pointers
@@ -97,6 +59,7 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     emit(kSigned, nullptr, address);
     emit(kSigned, nullptr, size);
     await_python();
+    if (!writes) watch_data(reinterpret_cast<const void*>(address), size);
 }
 
 __attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes)
@@ -131,7 +94,7 @@ void on_signal(int number, siginfo_t* details, void*)
     }
     unwinding_after_signal = false;
     if (!frames.count) frames.add(latest_block);
-    stop("ascdiff::crash", message, 0);
+    stop(frames, "ascdiff::crash", message, 0);
 }
 
 // The compilers agree on how they describe a value to these handlers.
@@ -151,8 +114,6 @@ void begin_record_at_caller(const char* name)
     unwind(6);
     begin_record_at(frames.addresses, frames.count, name);
 }
-
-void refuel() { fuel = shared.fuel; }
 
 void prepare_thread()
 {
@@ -186,7 +147,7 @@ EXPORTED void __sanitizer_cov_trace_pc()
         if (shared.blocks_reached < kMaxBlocks) shared.blocks[shared.blocks_reached++] = library->number << 32 | offset;
     }
     latest_block = block;
-    if (--fuel < 0) watch_loop(block, uint64_t(__builtin_frame_address(0)));
+    watch_block(block, uint64_t(__builtin_frame_address(0)));
 }
 
 #define ACCESS_HOOKS(size)                                                               \

@@ -1,5 +1,6 @@
 // Writing records. Each is the hash of its signature, a count, and that many numbers. The first of a
 // signature follows a record of hash 0 that spells it out: the hash, then three words a token.
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime.h"
@@ -7,7 +8,7 @@
 namespace ascdiff {
 
 int64_t records[1 << 14], words_written, reply[3];
-bool record_is_open;
+bool record_is_open, reply_is_number;
 
 namespace {
 
@@ -21,6 +22,7 @@ struct Emitted {
 
 Emitted tokens[kMaxTokens];
 int token_count;
+bool is_call;
 uint64_t hash;
 uint64_t announced[kRemembered];
 
@@ -69,6 +71,7 @@ void close_record()
     }
     *count = out - count - 1;
     words_written = out - records;
+    if (is_call) watch_call(count - 1, out - count + 1);
 }
 
 }  // namespace
@@ -76,8 +79,8 @@ void close_record()
 void begin_record(const char* file, int line, const char* function, const char* name)
 {
     if (!file) return begin_record_at_caller(name);
-    if (line) refuel();  // A copy of a register has none, and is no step of Python's budget either.
     open_record();
+    is_call = line;  // A copy of a register has no line, and is no step of Python's budget either.
     add(kFile, file, line);
     add(kFunction, function, 0);
     add(kName, name, 0);
@@ -85,8 +88,8 @@ void begin_record(const char* file, int line, const char* function, const char* 
 
 void begin_record_at(const uint64_t* frames, int count, const char* name)
 {
-    refuel();
     open_record();
+    is_call = true;
     for (int i = 0; i < count; ++i) add(kFrame, reinterpret_cast<const char*>(library->number), frames[i] - library->base);
     add(kName, name, 0);
 }
@@ -103,6 +106,7 @@ const void* await_reply()
 {
     close_record();
     leave(kAsks);
+    if (reply_is_number) watch_data(reply, sizeof(reply[0]));
     return reply;
 }
 
@@ -110,6 +114,15 @@ void await_python()
 {
     close_record();
     leave(kGoesOn);
+}
+
+void stop(const Frames& frames, const char* name, const char* message, int64_t number)
+{
+    begin_record_at(frames.addresses, frames.count, name);
+    emit(kText, message, 0);
+    emit(kSigned, nullptr, number);
+    await_python();
+    abort();
 }
 
 // For when Python has dropped records unread, or a library has gone and left its addresses free.

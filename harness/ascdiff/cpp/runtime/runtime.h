@@ -27,6 +27,7 @@ struct Shared {
     Range memory, tiling;
     int64_t ub_bytes, cores, workspace;
     int64_t fuel;   // Basic blocks that a core may run between two calls.
+    int64_t has_own_budget;  // Then only that budget ends a loop that makes calls.
     int64_t batch;  // Words of records after which Python takes over.
     int64_t recorded;
     int64_t index, ub;
@@ -45,10 +46,29 @@ struct Library {
     int64_t number;
 };
 
+// Code addresses in the kernel's library, from which Python finds a line.
+struct Frames {
+    static constexpr int kMost = 16;
+    void add(uint64_t address)
+    {
+        for (int i = 0; i < count; ++i) {
+            if (addresses[i] == address) return;
+        }
+        if (count < kMost) addresses[count++] = address;
+    }
+    uint64_t addresses[kMost];
+    int count = 0;
+};
+
+struct Watch;
+
 struct Fibre {
     Range stack;
     Place place;
     jmp_buf home, paused;
+    int64_t ticks_left;  // In the current window of loops.cpp.
+    bool is_watched;
+    Watch* watch;
 };
 
 enum Outcome { kGoesOn, kAsks, kPaused, kEnded };
@@ -65,13 +85,20 @@ void leave(Outcome outcome);
 
 // records.cpp
 extern int64_t records[], words_written, reply[3];
-extern bool record_is_open;
+extern bool record_is_open, reply_is_number;
 void await_python();
 void begin_record_at(const uint64_t* frames, int count, const char* name);
 void begin_record_at_caller(const char* name);
+// Ends the launch with a fault. Python puts the number where the message has braces.
+[[noreturn]] void stop(const Frames& frames, const char* name, const char* message, int64_t number);
+
+// loops.cpp
+void start_watching(Fibre* started);
+void watch_block(uint64_t block, uint64_t frame);
+void watch_call(const int64_t* record, int64_t words);
+void watch_data(const void* bytes, uint64_t size);
 
 // guards.cpp
-void refuel();
 void prepare_thread();
 
 }  // namespace ascdiff

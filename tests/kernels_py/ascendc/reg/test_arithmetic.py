@@ -117,8 +117,8 @@ def draw(rng, name, dtype, count):
 
 def issue(name, dtype, columns, gate, *algorithm, undefined=(None,) * 3):
     operands = [
-        register(column, holes) if letter in "RD" else column[0]
-        for letter, column, holes in zip(OPERATIONS[name].form, columns, undefined, strict=False)
+        register(column, unknown) if letter in "RD" else column[0]
+        for letter, column, unknown in zip(OPERATIONS[name].form, columns, undefined, strict=False)
     ]
     return lanes(result_of(lambda: Reg[name](dtype, *operands, gate, *algorithm)), dtype)
 
@@ -151,13 +151,13 @@ def test_a_defined_lane_does_not_depend_on_undefined_ones(name):
     for dtype, count in shapes(name):
         rng = seeded(name, dtype.name)
         columns, on = draw(rng, name, dtype, count), rng.random(count) < 0.8
-        *holes, unsure = rng.random((len(columns) + 1, count)) < 0.15
-        holes = [h & (f in "RD") for h, f in zip(holes, OPERATIONS[name].form, strict=True)]
-        got = issue(name, dtype, columns, mask(on, unsure), undefined=holes)
-        others = [np.where(h, sample(rng, c.dtype, count), c) for h, c in zip(holes, columns)]  # noqa: B905
+        *unknown, unsure = rng.random((len(columns) + 1, count)) < 0.15
+        unknown = [h & (f in "RD") for h, f in zip(unknown, OPERATIONS[name].form, strict=True)]
+        got = issue(name, dtype, columns, mask(on, unsure), undefined=unknown)
+        others = [np.where(h, sample(rng, c.dtype, count), c) for h, c in zip(unknown, columns)]  # noqa: B905
         again = issue(name, dtype, others, mask(on ^ unsure))
-        spoilt = unsure | (on & np.any(holes, axis=0))
-        for first, second, may_be_undefined in zip(got, again, spoilt, strict=True):
+        corrupted = unsure | (on & np.any(unknown, axis=0))
+        for first, second, may_be_undefined in zip(got, again, corrupted, strict=True):
             assert repr(first) == repr(second) or (first is None and may_be_undefined), dtype
 
 

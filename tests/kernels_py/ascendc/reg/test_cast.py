@@ -38,16 +38,16 @@ def test_each_lane_agrees_with_the_scalar_model(source, target):
         given, made = (max(256 // each.itemsize, 64 * pair) for each in (source, target))
         ratio = max(given, made) // min(given, made)
         place = int(rng.integers(ratio))
-        values, on, holes = (
+        values, on, unknown = (
             sample(rng, source, given),
             *(rng.random((2, given)) < [[0.85], [0.1]]),
         )
         trait = CastTrait(LAYOUTS[place], saturation, mode)
 
-        def body(values=values, on=on, holes=holes, trait=trait, made=made):
+        def body(values=values, on=on, unknown=unknown, trait=trait, made=made):
             control.SetCtrlSpr(60, 60, 0)
             registers = made * target.itemsize // 256
-            return Reg.Cast(target, source, trait, register(values, holes), mask(on), registers)
+            return Reg.Cast(target, source, trait, register(values, unknown), mask(on), registers)
 
         saturates = saturation == "SAT" if conversion.may_overflow else not is_float(target)
         want, inputs = [0.0 if is_float(target) else 0] * made, numbers(values)
@@ -55,7 +55,7 @@ def test_each_lane_agrees_with_the_scalar_model(source, target):
             inside = lane * ratio + place
             at, to = (inside, lane) if given > made else (lane, inside)
             if on[at]:
-                want[to] = None if holes[at] else converted(inputs[at], target, mode, saturates)
+                want[to] = None if unknown[at] else converted(inputs[at], target, mode, saturates)
         assert spelt(lanes(result_of(body), target)) == spelt(want), trait
 
 

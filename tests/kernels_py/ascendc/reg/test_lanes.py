@@ -11,7 +11,7 @@ from support.registers import Reg, lanes, mask, register, result_of, scoped, spe
 from support.scalar_model import is_float, numbers, rounded, sample, seeded
 
 
-def holed(key, dtype, count=None):
+def affected(key, dtype, count=None):
     """A register, and its lanes with None for the undefined ones."""
     rng = seeded(key, dtype.name)
     values = sample(rng, dtype, count)
@@ -49,14 +49,14 @@ def test_arange(dtype, count):
 
 @pytest.mark.parametrize("dtype", [U8, U16, U32], ids=str)
 def test_gather_counts_round(dtype):
-    (source, values), (index, picks) = holed("source", dtype), holed("index", dtype)
+    (source, values), (index, picks) = affected("source", dtype), affected("index", dtype)
     want = [None if pick is None else values[pick % len(values)] for pick in picks]
     assert lanes(result_of(lambda: Reg.Gather(dtype, source, index)), dtype) == want
 
 
 @pytest.mark.parametrize(("dtype", "count"), [(U8, 256), (I16, 128), (U32, 64), (I64, 64)])
 def test_interleaving(dtype, count):
-    (a, first), (b, second) = holed("a", dtype, count), holed("b", dtype, count)
+    (a, first), (b, second) = affected("a", dtype, count), affected("b", dtype, count)
 
     def both(name):
         made = result_of(lambda: Reg[name](dtype, a, b))
@@ -71,7 +71,7 @@ def test_interleaving(dtype, count):
 )
 @pytest.mark.parametrize("part", ["LOWEST", "HIGHEST"])
 def test_packing_and_unpacking(narrow, wide, part):
-    source, values = holed(part, narrow)
+    source, values = affected(part, narrow)
     half, unsigned = len(values) // 2, np.dtype(f"u{narrow.itemsize}")
     taken = values[:half] if part == "LOWEST" else values[half:]
     unpacked = result_of(lambda: Reg.UnPack(wide, narrow, source, part))
@@ -82,7 +82,7 @@ def test_packing_and_unpacking(narrow, wide, part):
 
 
 def test_two_registers_take_every_lane_of_one():
-    source, values = holed("pair", U32)
+    source, values = affected("pair", U32)
     pair = result_of(lambda: Reg.UnPack(U64, U32, source, "LOWEST", 2))
     assert (
         lanes(pair, U64)
@@ -158,7 +158,7 @@ def test_reductions(kind, dtype, count):
             )
 
 
-def test_an_undefined_lane_spoils_only_its_own_pair_or_block():
+def test_an_undefined_lane_corrupts_only_its_own_pair_or_block():
     source, everything = register(np.ones(64, F32), np.arange(64) == 9), mask([True] * 64)
     pairs = result_of(lambda: Reg.PairReduceElem(F32, source, everything))
     blocks = result_of(lambda: Reg.ReduceDataBlock("SUM", F32, F32, source, everything))

@@ -53,20 +53,20 @@ def test_comparisons(relation):
     holds = getattr(operator, relation.lower())
     for dtype, count in [*((each, 256 // each.itemsize) for each in NUMBERS), (I64, 64)]:
         rng = seeded(relation, dtype.name)
-        a, b, holes = (
+        a, b, unknown = (
             sample(rng, dtype, count),
             sample(rng, dtype, count),
             rng.random(count) < 0.1,
         )
         gate, on = doubtful(rng, count)
 
-        def body(dtype=dtype, a=a, b=b, holes=holes, gate=gate):
-            first = register(a, holes)
+        def body(dtype=dtype, a=a, b=b, unknown=unknown, gate=gate):
+            first = register(a, unknown)
             both = Reg.Compare(dtype, relation, first, register(b), gate)
             return both, Reg.Compares(dtype, relation, first, b[0], gate)
 
         for got, others in zip(result_of(body), (b, b[:1].repeat(count)), strict=True):
-            truths = np.where(holes, None, list(map(holds, numbers(a), numbers(others))))
+            truths = np.where(unknown, None, list(map(holds, numbers(a), numbers(others))))
             want = [
                 whatever_they_are(operator.and_, *each) for each in zip(truths, on, strict=True)
             ]
@@ -165,7 +165,7 @@ def store_the_positive_ones(count, room):
     return numbers(contents(target))
 
 
-def test_a_store_under_undefined_bits_spoils_only_their_places():
+def test_a_store_under_undefined_bits_corrupts_only_their_places():
     assert result_of(lambda: store_the_positive_ones(8, 64)) == [5.0] * 8 + [None] * 56
 
 

@@ -122,7 +122,7 @@ def test_select_through_the_compare_register(mode):
     assert numbers(result) == [max(x, 0) for x in range(-32, 32)]
 
 
-def test_padding_lanes_spoil_nothing_before_them():
+def test_padding_lanes_corrupt_nothing_before_them():
     def kernel():
         x, bits, result = empty(64, F32), empty(32, "u1"), empty(64, F32)
         ac.Duplicate(x, -1.0, 11)

@@ -1,0 +1,45 @@
+"""An endless loop is told from a long one by its lack of progress, long before the step budget."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.compiled import COMPILERS, line_marked, run_source, use_compiler
+
+LOOPS = Path(__file__).parent / "kernels/loops.cpp"
+ENDLESS = [
+    "the offset wraps",
+    "nothing counts down",
+    "it steps over its end",
+    "the limit wraps",
+    "the flag never changes",
+]
+LONG = ["the same call", "a row and a column", "a value in memory", "a pointer", "growing loops"]
+N = 400_000
+
+
+def run(loop, elements, cores=1):
+    inputs, tiling = [np.zeros(elements, "i4")], {"loop": loop, "n": N}
+    return run_source(LOOPS, [1], inputs=inputs, tiling=tiling, cores=cores)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("mark", ENDLESS)
+def test_an_endless_loop_is_found_in_a_number_of_calls_that_no_tensor_raises(
+    mark, compiler, monkeypatch
+):
+    use_compiler(compiler, monkeypatch)
+    result = run(ENDLESS.index(mark), 4_000_000)
+    [finding] = result.findings
+    assert (finding.check, finding.line) == ("hang", line_marked(LOOPS, mark))
+    assert result.steps < 150_000
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("loop", LONG)
+def test_a_long_loop_runs_to_its_end(loop, compiler, monkeypatch):
+    use_compiler(compiler, monkeypatch)
+    result = run(len(ENDLESS) + LONG.index(loop), N // 4 if loop == "a pointer" else 8)
+    assert result.findings == []
+    assert loop != "the same call" or result.steps > N

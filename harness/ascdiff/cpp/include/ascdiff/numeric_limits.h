@@ -1,7 +1,8 @@
 // The limits of each element type.
 #pragma once
 
-#include "memory_api.h"
+#include "lanewise.h"
+#include "vector/moves.h"
 
 namespace AscendC {
 

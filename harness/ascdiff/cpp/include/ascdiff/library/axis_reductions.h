@@ -1,0 +1,52 @@
+// Reductions along one axis of a matrix. The scratch is optional.
+#pragma once
+
+#include "../lanewise.h"
+
+namespace AscendC {
+
+namespace Pattern::Reduce {
+struct AR { static constexpr const char* axes = "AR"; };
+struct RA { static constexpr const char* axes = "RA"; };
+}  // namespace Pattern::Reduce
+
+#define ASCDIFF_BY_PATTERN(Name)                                                                             \
+    template <typename T, typename Axes, bool isReuseSource = false>                                         \
+    void Name(ascdiff::Local<T> dst, ascdiff::Local<T> src, const uint32_t* shape, bool srcInnerPad,         \
+              ascdiff::Site at = {})                                                                         \
+    {                                                                                                        \
+        ascdiff::call(at, #Name "<pattern>", Axes::axes, dst, src, ascdiff::Items{shape, 2}, srcInnerPad);   \
+    }                                                                                                        \
+    template <typename T, typename Axes, bool isReuseSource = false>                                         \
+    void Name(ascdiff::Local<T> dst, ascdiff::Local<T> src, ascdiff::Local<uint8_t>, const uint32_t* shape,  \
+              bool srcInnerPad, ascdiff::Site at = {})                                                       \
+    {                                                                                                        \
+        Name<T, Axes>(dst, src, shape, srcInnerPad, at);                                                     \
+    }
+ASCDIFF_BY_PATTERN(ReduceSum) ASCDIFF_BY_PATTERN(ReduceMean) ASCDIFF_BY_PATTERN(ReduceProd)
+ASCDIFF_BY_PATTERN(ReduceMax) ASCDIFF_BY_PATTERN(ReduceMin)
+#undef ASCDIFF_BY_PATTERN
+
+struct SumParams {
+    uint32_t outter = 1, inner, n;
+    ASCDIFF_FIELDS("SumParams", outter, inner, n)
+};
+using MeanParams = SumParams;
+
+#define ASCDIFF_BY_ROWS(Name, Options, Working)                                                              \
+    template <typename T, ASCDIFF_LIST Options>                                                              \
+    void Name(ascdiff::Local<T> dst, ascdiff::Local<T> src, const SumParams& shape, ascdiff::Site at = {})   \
+    {                                                                                                        \
+        ascdiff::call(at, #Name, dst, src, shape, ascdiff::dtype<Working>);                                  \
+    }                                                                                                        \
+    template <typename T, ASCDIFF_LIST Options>                                                              \
+    void Name(ascdiff::Local<T> dst, ascdiff::Local<T> src, ascdiff::Local<uint8_t>, const SumParams& shape, \
+              ascdiff::Site at = {})                                                                         \
+    {                                                                                                        \
+        ascdiff::call(at, #Name, dst, src, shape, ascdiff::dtype<Working>);                                  \
+    }
+ASCDIFF_BY_ROWS(Sum, (int32_t = -1, bool = false, bool = false), T)
+ASCDIFF_BY_ROWS(Mean, (typename Working = T, bool = false, bool = false, int32_t = -1), Working)
+#undef ASCDIFF_BY_ROWS
+
+}  // namespace AscendC

@@ -1,0 +1,99 @@
+// The high-level mathematical functions. Scratch and count are each optional.
+#pragma once
+
+#include "../vector/arithmetic.h"
+
+// `sized` is the operand whose length stands in for a count that is not given.
+#define ASCDIFF_FUNCTION_OF(Name, Options, parameters, arguments, sized)                                    \
+    template <typename T, ASCDIFF_LIST Options>                                                             \
+    void Name(ASCDIFF_LIST parameters, ascdiff::Local<uint8_t> scratch, ascdiff::Int count, ascdiff::Site at = {}) \
+    {                                                                                                       \
+        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, scratch, count);                                   \
+    }                                                                                                       \
+    template <typename T, ASCDIFF_LIST Options>                                                             \
+    void Name(ASCDIFF_LIST parameters, ascdiff::Local<uint8_t> scratch, ascdiff::Site at = {})              \
+    {                                                                                                       \
+        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, scratch, sized.GetSize());                         \
+    }                                                                                                       \
+    template <typename T, ASCDIFF_LIST Options>                                                             \
+    void Name(ASCDIFF_LIST parameters, ascdiff::Int count, ascdiff::Site at = {})                           \
+    {                                                                                                       \
+        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, nullptr, count);                                   \
+    }                                                                                                       \
+    template <typename T, ASCDIFF_LIST Options> void Name(ASCDIFF_LIST parameters, ascdiff::Site at = {})   \
+    {                                                                                                       \
+        ascdiff::call(at, #Name, ASCDIFF_LIST arguments, nullptr, sized.GetSize());                         \
+    }
+
+// After isReuseSource may come a choice of algorithm, or Gelu's second flag. Neither changes the model.
+#define ASCDIFF_OPTIONS (bool = false, const auto&... config)
+#define ASCDIFF_FUNCTION(Name) \
+    ASCDIFF_FUNCTION_OF(Name, ASCDIFF_OPTIONS, (ascdiff::Local<T> dst, ascdiff::Local<T> src), (dst, src), src)
+#define ASCDIFF_FUNCTION_OF_TWO(Name, Left, Right, sized) \
+    ASCDIFF_FUNCTION_OF(Name, ASCDIFF_OPTIONS, (ascdiff::Local<T> dst, Left src0, Right src1), (dst, src0, src1), sized)
+
+namespace AscendC {
+
+ASCDIFF_FUNCTION(Sin) ASCDIFF_FUNCTION(Cos) ASCDIFF_FUNCTION(Tan)
+ASCDIFF_FUNCTION(Asin) ASCDIFF_FUNCTION(Acos) ASCDIFF_FUNCTION(Atan)
+ASCDIFF_FUNCTION(Sinh) ASCDIFF_FUNCTION(Cosh) ASCDIFF_FUNCTION(Tanh)
+ASCDIFF_FUNCTION(Asinh) ASCDIFF_FUNCTION(Acosh) ASCDIFF_FUNCTION(Atanh)
+ASCDIFF_FUNCTION(Log) ASCDIFF_FUNCTION(Log2) ASCDIFF_FUNCTION(Log10)
+ASCDIFF_FUNCTION(Erf) ASCDIFF_FUNCTION(Erfc) ASCDIFF_FUNCTION(Sigmoid) ASCDIFF_FUNCTION(Silu)
+ASCDIFF_FUNCTION(Floor) ASCDIFF_FUNCTION(Ceil) ASCDIFF_FUNCTION(Trunc) ASCDIFF_FUNCTION(Round)
+ASCDIFF_FUNCTION(Frac) ASCDIFF_FUNCTION(Sign)
+ASCDIFF_FUNCTION_OF(Gelu, (bool = false, bool = false), (ascdiff::Local<T> dst, ascdiff::Local<T> src), (dst, src), src)
+
+ASCDIFF_FUNCTION_OF_TWO(Xor, ascdiff::Local<T>, ascdiff::Local<T>, src0)
+ASCDIFF_FUNCTION_OF_TWO(Power, ascdiff::Local<T>, ascdiff::Local<T>, src0)
+ASCDIFF_FUNCTION_OF_TWO(Power, ascdiff::Local<T>, ascdiff::Same<T>, src0)
+ASCDIFF_FUNCTION_OF_TWO(Power, ascdiff::Same<T>, ascdiff::Local<T>, src1)
+
+template <typename T, bool = false>
+void Swish(ascdiff::Local<T> dst, ascdiff::Local<T> src, ascdiff::Int count, ascdiff::Same<T> beta,
+           ascdiff::Site at = {})
+{
+    ascdiff::call(at, "Swish", dst, src, beta, nullptr, count);
+}
+
+// These two are the basic calls, worked more precisely.
+template <typename T, uint8_t terms, bool = false>
+void Exp(ascdiff::Local<T> dst, ascdiff::Local<T> src, ascdiff::Int count, ascdiff::Site at = {})
+{
+    ascdiff::call(at, "Exp", dst, src, count);
+    ascdiff::call(at, "PipeBarrier", "PIPE_V");
+}
+
+template <typename T, uint8_t terms, bool = false>
+void Exp(ascdiff::Local<T> dst, ascdiff::Local<T> src, ascdiff::Local<uint8_t>, ascdiff::Int count,
+         ascdiff::Site at = {})
+{
+    Exp<T, terms>(dst, src, count, at);
+}
+
+template <typename T, typename U, bool = false>
+void Axpy(ascdiff::Local<T> dst, ascdiff::Local<U> src, ascdiff::Same<U> scalar, ascdiff::Local<uint8_t>,
+          ascdiff::Int count, ascdiff::Site at = {})
+{
+    Axpy(dst, src, scalar, count, at);
+    ascdiff::call(at, "PipeBarrier", "PIPE_V");
+}
+
+#if __NPU_ARCH__ == 3510
+#define ASCDIFF_CHOICE(Name, ...)          \
+    enum class Name##Algo { __VA_ARGS__ }; \
+    struct Name##Config { Name##Algo algo{}; };
+ASCDIFF_CHOICE(Sin, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
+ASCDIFF_CHOICE(Cos, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
+ASCDIFF_CHOICE(Tanh, INTRINSIC, SUBSECTION_COMPENSATION)
+ASCDIFF_CHOICE(Erf, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
+ASCDIFF_CHOICE(Power, INTRINSIC, DOUBLE_FLOAT_TECH)
+#undef ASCDIFF_CHOICE
+#endif
+
+}  // namespace AscendC
+
+#undef ASCDIFF_FUNCTION_OF
+#undef ASCDIFF_FUNCTION_OF_TWO
+#undef ASCDIFF_FUNCTION
+#undef ASCDIFF_OPTIONS

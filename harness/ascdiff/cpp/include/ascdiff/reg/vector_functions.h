@@ -1,0 +1,49 @@
+// Calling a vector function, and the compiler's own spellings that register kernels mix with the API.
+#pragma once
+
+#include "../constants.h"
+#include "fill.h"
+#include "masks.h"
+#include "scopes.h"
+
+namespace AscendC {
+
+constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+
+template <auto function, typename... Arguments> void VF_CALL(Arguments&&... arguments)
+{
+    __VEC_SCOPE__ { function(arguments...); }
+}
+
+template <auto function, typename... Arguments> void asc_vf_call(Arguments&&... arguments)
+{
+    VF_CALL<function>(arguments...);
+}
+
+}  // namespace AscendC
+
+using AscendC::asc_vf_call;
+
+using vector_bool = AscendC::Reg::MaskReg;
+inline constexpr struct PostUpdateType {} POST_UPDATE;
+inline constexpr struct EveryLaneType {} PAT_ALL;
+
+#define ASCDIFF_MASK_MAKERS(bits)                                                                           \
+    inline vector_bool plt_b##bits(uint32_t& remaining, PostUpdateType, ascdiff::Site at = {})              \
+    { return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining, at); }                                     \
+    inline vector_bool pset_b##bits(EveryLaneType, ascdiff::Site at = {})                                   \
+    { return AscendC::Reg::CreateMask<uint##bits##_t>(at); }
+ASCDIFF_MASK_MAKERS(8) ASCDIFF_MASK_MAKERS(16) ASCDIFF_MASK_MAKERS(32)
+#undef ASCDIFF_MASK_MAKERS
+
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::ZEROING> MODE_ZEROING;
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::MERGING> MODE_MERGING;
+
+template <typename R, typename S, typename Mode>
+void vdup(R& dst, S scalar, const vector_bool& mask, Mode, ascdiff::Site at = {})
+{
+    AscendC::Reg::Duplicate<ascdiff::DefaultType, Mode::value>(dst, scalar, mask, at);
+}
+
+// It only warms the instruction cache.
+#define PRELOAD(length) {}

@@ -1,26 +1,22 @@
 """The table of emulated calls. Ports and compiled kernels reach each meaning through it."""
 
-import inspect
 from collections.abc import Callable
-from functools import cache, partial, update_wrapper
-from types import CodeType, FunctionType
+from functools import partial, update_wrapper
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from kernels_py.ascendc.codegen import Definition, entry_point
 from kernels_py.ascendc.observing import observe
 from kernels_py.core.aicore import Core
-from kernels_py.core.machine import running
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _Struct = TypeVar("_Struct", bound=type)
 
 CALLS: dict[str, Callable[..., Any]] = {}
+"""The functions that ports call."""
+DEFINITIONS: dict[str, Definition] = {}
+"""The same calls, for the decoders of compiled kernels."""
 STRUCTS: dict[str, type] = {}
-
-# Source text, since naming the arguments lets Python inline the call. The bridge's decoders use it
-# too, with the globals of the call's entry in `CALLS`.
-COUNT_STEP = "run = running.run; run.step = step = run.step + 1"
-ISSUE = "observed(({0})) if step > run.observe_after else meaning(running.core, {0})"
 
 
 def struct(fields: _Struct) -> _Struct:
@@ -42,13 +38,8 @@ def register(
     """
 
     assert name not in CALLS, f"{name} is defined twice"
-    optional = len(meaning.__defaults__ or ())
-    takes_more = bool(optional or meaning.__code__.co_flags & inspect.CO_VARARGS)
-    issuer = _issuer(meaning.__code__.co_argcount - optional - 1, takes_more)
-    observed = partial(observe, shown_as or name, meaning, compared)
-    scope = {"running": running, "meaning": meaning, "observed": observed}
-    # Each gets its own copy of the code, which Python then specialises for one meaning.
-    CALLS[name] = update_wrapper(FunctionType(issuer.replace(), scope), meaning)
+    DEFINITIONS[name] = Definition(meaning, partial(observe, shown_as or name, meaning, compared))
+    CALLS[name] = update_wrapper(entry_point(DEFINITIONS[name]), meaning)
     return CALLS[name]
 
 
@@ -68,16 +59,3 @@ def overload_of(name: str) -> Callable[[Callable[Concatenate[Core, _P], _R]], Ca
 def register_call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
     """As `call`, in the register API's namespace."""
     return register(f"Reg::{meaning.__name__}", meaning)
-
-
-@cache
-def _issuer(required: int, takes_more: bool) -> CodeType:
-    named = "".join(f"argument{position}, " for position in range(required))
-    parameters = named + "*rest, " * takes_more
-    lines = [COUNT_STEP, f"return {ISSUE.format(named)}"]
-    if takes_more:
-        lines.insert(1, f"if rest: return {ISSUE.format(parameters)}")
-    scope: dict[str, Any] = {}
-    exec(compile("\n    ".join([f"def issue({parameters}):", *lines]), __file__, "exec"), scope)
-    code: CodeType = scope["issue"].__code__
-    return code

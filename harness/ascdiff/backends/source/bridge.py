@@ -16,7 +16,7 @@ from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.compiler import Compiler
 from ascdiff.cpp.runtime_library import runtime_library
 from ascdiff.cpp.sites import site, users_sites
-from kernels_py.ascendc.registry import CALLS
+from kernels_py.ascendc.registry import DEFINITIONS
 from kernels_py.core import machine
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import Chip
@@ -170,7 +170,7 @@ class Runtime:
             self._sites[key] = site(os.fsdecode(place[0].text), place[0].number, function)
         else:
             self._frames[key] = place
-        call = self._own_calls.get(name) or CALLS.get(name)
+        call = self._own_calls.get(name) or DEFINITIONS.get(name)
         if call is None:
             raise NotEmulated(name)
         self._decoders[key] = build_decoder(call, tokens[named + 1 :], self._values)

@@ -1,26 +1,31 @@
 """From a record's signature to a function that reads such records and makes their call.
 
-The function is generated, so that a call costs what it would cost a port: all that is constant at
-the call site has been worked out already.
+This module reads the signature. `kernels_py.ascendc.codegen` writes the function.
 """
 
 import ctypes
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ascdiff.cpp.cpp_text import integer, split_arguments
-from kernels_py.ascendc.registry import CALLS, COUNT_STEP, ISSUE, STRUCTS
+from kernels_py.ascendc import codegen
+from kernels_py.ascendc.codegen import Apply, Constant, Expression, Items, Word, WordKind
+from kernels_py.ascendc.registry import STRUCTS
 from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
 from kernels_py.core.dtypes import DTYPES, I4, DType
 from kernels_py.core.faults import NotEmulated
-from kernels_py.core.registers import Value
 
 Decoder = Callable[..., object]
 """Takes a record's numbers, and returns the reply if the kernel waits for one."""
 
-_TENSORS = {"LocalTensor": local_tensor, "GlobalTensor": GlobalTensor}
+_WORDS: dict[str, WordKind] = {"i": "signed", "u": "large", "b": "bool", "v": "register"}
+_TENSORS: dict[str, Callable[..., Any]] = {
+    "LocalTensor": local_tensor,
+    "GlobalTensor": GlobalTensor,
+}
 _DTYPES = {**DTYPES, I4.name: I4}
 
 
@@ -37,98 +42,81 @@ class Token(NamedTuple):
 
 
 def build_decoder(
-    function: Callable[..., Any], signature: Sequence[Token], values: dict[int, Any]
+    target: codegen.Definition | Callable[..., Any],
+    signature: Sequence[Token],
+    values: dict[int, Any],
 ) -> Decoder:
     """`signature` is what follows the call's name.
 
     `values` has what the kernel's register variables hold, by their addresses.
     """
-    scope: dict[str, Any] = {"Value": Value, "values": values}
-    words: list[str] = []
-    tokens = iter(signature)
+    return codegen.decoder(target, _SignatureReader(signature).record(), values)
 
-    def constant(value: object) -> str:
-        name = f"constant{len(scope)}"
-        scope[name] = value
-        return name
 
-    def word() -> str:
-        words.append(f"word{len(words)}")
-        return words[-1]
+class _SignatureReader:
+    def __init__(self, signature: Sequence[Token]) -> None:
+        self._tokens = iter(signature)
+        self._word_count = 0
 
-    def several(count: int) -> str:
-        return "".join(f"{argument(next(tokens))}, " for _ in range(count))
+    def record(self) -> codegen.Record:
+        arguments, destinations, reply = [], [], None
+        for token in self._tokens:
+            if token.kind == "r":
+                destinations.append(self._word())
+            elif token.kind == "R":
+                reply = _reply(token)
+            else:
+                arguments.append(self._argument(token))
+        return codegen.Record(self._word_count, arguments, destinations, reply)
 
-    def argument(token: Token) -> str:
+    def _word(self, kind: WordKind = "signed") -> Word:
+        self._word_count += 1
+        return Word(self._word_count - 1, kind)
+
+    def _arguments(self, count: int) -> list[Expression]:
+        return [self._argument(next(self._tokens)) for _ in range(count)]
+
+    def _argument(self, token: Token) -> Expression:
         match token.kind:
-            case "i":
-                return word()
-            case "u":
-                return f"{word()} + 2**64"
-            case "b":
-                return f"{word()} != 0"
+            case kind if kind in _WORDS:
+                return self._word(_WORDS[kind])
             case "f":
-                return f"{constant(_float_reader(_dtype(token)))}({word()})"
-            case "v":
-                return f"values[{word()}]"
+                return Apply(_float_reader(_dtype(token)), [self._word()])
             case "O":
-                return "None"
+                return Constant(None)
             case "T":
-                return constant(token.text.decode(errors="replace"))
+                return Constant(token.text.decode(errors="replace"))
             case "E":
-                return constant(_enumerator(token.text.decode(), token.number))
+                return Constant(_enumerator(token.text.decode(), token.number))
             case "D":
-                return constant(_dtype(token))
+                return Constant(_dtype(token))
             case "P":
-                return f"({several(token.number)})"
-        name = token.text.decode()
+                return Items(self._arguments(token.number))
+        return self._struct(token.text.decode(), token.number)
+
+    def _struct(self, name: str, field_count: int) -> Expression:
         if name in _TENSORS:
-            return f"{constant(_TENSORS[name])}({several(token.number)})"
+            return Apply(_TENSORS[name], self._arguments(field_count))
         if name not in STRUCTS:
             raise NotEmulated(name)
-        fields = STRUCTS[name]
-        if len(getattr(fields, "_fields", ())) != token.number:
-            return f"{constant(fields)}({several(token.number)})"
+        struct, fields = STRUCTS[name], self._arguments(field_count)
+        if len(getattr(struct, "_fields", ())) != field_count:
+            return Apply(struct, fields)
         # Three times as fast as a NamedTuple's own constructor.
-        return f"{constant(tuple.__new__)}({constant(fields)}, ({several(token.number)}))"
-
-    arguments, reply = "", "None"
-    slots: list[str] = []
-    for token in tokens:
-        if token.kind == "r":
-            slots.append(word())
-        elif token.kind == "R":
-            reply = _reply(token, constant)
-        else:
-            arguments += f"{argument(token)}, "
-
-    results = ", ".join(f"in_{slot}" for slot in slots) or "result"
-    if function in CALLS.values():
-        scope |= function.__globals__
-        lines = [COUNT_STEP, f"{results} = {ISSUE.format(arguments)}"]
-    else:
-        lines = [f"{results} = {constant(function)}({arguments})"]
-    for slot in slots:
-        lines += [
-            f"values[{slot}] = in_{slot}",
-            f"if isinstance(in_{slot}, Value): in_{slot}.holder = {slot}",
-        ]
-    exec("\n    ".join([f"def decode({', '.join(words)}):", *lines, f"return {reply}"]), scope)
-    decoder: Decoder = scope["decode"]
-    return decoder
+        return Apply(tuple.__new__, [Constant(struct), Items(fields)])
 
 
-def _reply(token: Token, constant: Callable[[object], str]) -> str:
+def _reply(token: Token) -> Callable[[Any], object]:
     if token.text == b"LocalTensor":
-        return "result.address, result.nbytes, result.origin"
+        return attrgetter("address", "nbytes", "origin")
     dtype = _dtype(token)
     if dtype.kind in "iub":
-        return "int(result)"
+        return int
 
     def bits(result: Any) -> int:
         return int.from_bytes(np.array(result, dtype).tobytes(), "little")
 
-    return f"{constant(bits)}(result)"
+    return bits
 
 
 def _dtype(token: Token) -> DType:

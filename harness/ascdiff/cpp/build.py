@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascdiff.common.errors import CompileError, Unsupported
-from ascdiff.cpp import struct_layouts
+from ascdiff.cpp import dwarf, struct_layouts
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import RUNTIME, Compiler, ToolFailed
 from ascdiff.cpp.diagnosis import compile_failure
@@ -46,9 +46,9 @@ def build(program: Program, compiler: Compiler) -> Build:
         (folder / _STRUCTS).write_text(json.dumps(structs))
 
     options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
-    # The reader of the structs is part of what made the entry.
-    reader = Path(struct_layouts.__file__).read_bytes()
-    folder = cached([text, compiler.identity, *options, reader], fill)
+    # A change to the code that reads the structs must not find an older entry.
+    readers = [Path(str(module.__file__)).read_bytes() for module in (dwarf, struct_layouts)]
+    folder = cached([text, compiler.identity, *options, *readers], fill)
     packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
     return Build(program, text, folder / LIBRARY, packer)
 

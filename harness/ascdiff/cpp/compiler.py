@@ -1,4 +1,4 @@
-"""The host's C++ compiler and binutils, and the options that they are run with."""
+"""The host's C++ compiler, and the options that it is run with."""
 
 import os
 import re
@@ -67,7 +67,7 @@ class Compiler:
 
     @property
     def debug_options(self) -> list[str]:
-        # addr2line 2.40 names the wrong file under DWARF 5.
+        # ascdiff.cpp.address_map reads the tables of this version.
         return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
 
     def kernel_options(self, counts_lines: bool) -> list[str]:
@@ -112,9 +112,6 @@ def find_compiler() -> Compiler:
         raise Unavailable("no C++ compiler: install g++ 11 or later, or clang, or name one in CXX")
     if not (path := shutil.which(command[0])):
         raise Unavailable(f"no C++ compiler: CXX is {named}, which is not a program")
-    for tool in ("addr2line", "readelf"):
-        if not shutil.which(tool):
-            raise Unavailable(f"there is no {tool}: install binutils")
     return _identify((os.path.abspath(path), *command[1:]))
 
 

@@ -5,7 +5,8 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ascdiff.cpp.compiler import PACKAGE, run_tool
+from ascdiff.cpp.address_map import AddressMap
+from ascdiff.cpp.compiler import PACKAGE
 from kernels_py.core.faults import Site
 
 
@@ -22,14 +23,16 @@ def site(file: str, line: int, function: str) -> Site:
     return Site(_real(file), line, bare)
 
 
+@lru_cache(maxsize=32)
+def _address_map(library: Path) -> AddressMap:
+    return AddressMap(library)
+
+
 @lru_cache(maxsize=1024)
 def users_sites(library: Path, offsets: tuple[int, ...]) -> list[Site]:
     """The lines of these addresses, without those in our own headers unless all are."""
-    lines = run_tool(["addr2line", "-fCe", library, *map(hex, offsets)]).splitlines()
-    sites = []
-    for function, place in zip(lines[::2], lines[1::2], strict=True):
-        found = re.fullmatch(r"(.*):(\d+)(?: \(discriminator \d+\))?", place)
-        sites.append(site(found[1], int(found[2]), function) if found else Site("", 0, ""))
+    places = map(_address_map(library).place, offsets)
+    sites = [site(*place) if place else Site("", 0, "") for place in places]
     return [each for each in sites if each.line and not is_our_header(each.file)] or sites
 
 

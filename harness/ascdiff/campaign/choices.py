@@ -9,13 +9,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeAlias
 
-from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
+from ascdiff.campaign.hypothesis_internals import Choice, Provider
 
-Choice: TypeAlias = bool | int | float | str | bytes
 Script: TypeAlias = Sequence[Choice | None]
 """The choices to make. None, one that does not fit, and all past the end are left to chance."""
 
-BACKEND = "ascdiff"
 _EVENLY_DRAWN = 256
 _UNBOUNDED = 2**64
 _FLOAT_EDGES = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan)
@@ -25,15 +23,13 @@ class Finished(BaseException):
     """Ends a run of Hypothesis, which would take an `Exception` for a failure to shrink."""
 
 
-class ScriptedProvider(PrimitiveProvider):
+class ScriptedProvider(Provider):
     """Hypothesis makes one for each case, so the scripts reach it through the class."""
 
-    lifetime = "test_case"
     scripts: ClassVar[Iterator[Script]]
     random: ClassVar[Random]
 
-    def __init__(self, conjecturedata: Any, /) -> None:
-        super().__init__(conjecturedata)
+    def start_case(self) -> None:
         if (script := next(self.scripts, None)) is None:
             raise Finished
         self._script = iter(script)
@@ -119,9 +115,6 @@ class ScriptedProvider(PrimitiveProvider):
 
     def _length(self, least: int, most: int) -> int:
         return self.random.randint(least, min(most, least + 16))
-
-
-AVAILABLE_PROVIDERS[BACKEND] = f"{__name__}.{ScriptedProvider.__name__}"
 
 
 def mutated(choices: Sequence[Choice], random: Random) -> Script:

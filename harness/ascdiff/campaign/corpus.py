@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from random import Random
 from typing import TypeAlias
 
-from ascdiff.campaign.choices import Choice, Script, mutated
+from ascdiff.campaign.choices import Script, mutated
+from ascdiff.campaign.hypothesis_internals import Choice
 
 Choices: TypeAlias = tuple[Choice, ...]
 

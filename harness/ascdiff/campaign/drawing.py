@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
-from hypothesis.control import current_build_context
 from hypothesis.errors import Unsatisfiable
 
-from ascdiff.campaign.choices import BACKEND, Choice, Finished, Script, ScriptedProvider
+from ascdiff.campaign.choices import Finished, Script, ScriptedProvider
+from ascdiff.campaign.hypothesis_internals import (
+    Choice,
+    current_choices,
+    is_from_provider,
+    settings_with,
+)
 from ascdiff.common.errors import SpecError
 from ascdiff.spec.kernel import Cases, Kernel, Strategies
 from ascdiff.spec.launch import Case, Reach
@@ -124,8 +129,8 @@ class Drawer:
             return self._case(draw)
 
         @hypothesis.seed(0)
-        @hypothesis.settings(
-            backend=BACKEND,
+        @settings_with(
+            ScriptedProvider,
             phases=phases,
             max_examples=10**9,
             database=None,
@@ -138,8 +143,6 @@ class Drawer:
         )
         @hypothesis.given(cases())
         def test(drawn: tuple[Case, Reach]) -> None:
-            data = current_build_context().data
-            choices: Any = tuple([node.value for node in data.nodes if not node.was_forced])
-            self._receive(Drawn(*drawn, choices), isinstance(data.provider, ScriptedProvider))
+            self._receive(Drawn(*drawn, current_choices()), is_from_provider())
 
         return test

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
 
-from hypothesis.database import ExampleDatabase, choices_from_bytes, choices_to_bytes
+from hypothesis.database import ExampleDatabase
 
 from ascdiff.campaign.corpus import Choices
+from ascdiff.campaign.hypothesis_internals import decode_choices, encode_choices
 
 _MOST_KEPT = 1024
 
@@ -30,13 +31,13 @@ class SavedCases:
         """Cases that earlier runs left. Each stays only if it is passed to `keep`."""
         taken, self._untried = self._untried[:count], self._untried[count:]
         self._ours.update(taken)
-        return [choices for value in taken if (choices := choices_from_bytes(value)) is not None]
+        return [choices for value in taken if (choices := decode_choices(value)) is not None]
 
     def keep(self, cases: Iterable[Choices]) -> None:
         if self._database is None:
             return
         room = max(_MOST_KEPT - len(self._untried), 0)
-        wanted = set(sorted(map(choices_to_bytes, cases))[:room])
+        wanted = set(sorted(map(encode_choices, cases))[:room])
         with suppress(OSError):
             for value in wanted - self._ours:
                 self._database.save(self._key, value)

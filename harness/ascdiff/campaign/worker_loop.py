@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.database import DirectoryBasedExampleDatabase
 
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.explorer import Explorer
+from ascdiff.campaign.hypothesis_internals import keep_files_in
 from ascdiff.campaign.plan import Plan, Update
 from ascdiff.common.errors import Unavailable
 from ascdiff.findings.finding import Finding
@@ -40,7 +40,7 @@ def work(
 def keep_caches_with(plan: Plan) -> None:
     """For a process of our own, where Hypothesis would leave a folder in the working one."""
     if plan.database is not None:
-        set_hypothesis_home_dir(plan.database / "cache")
+        keep_files_in(plan.database / "cache")
 
 
 class _WorkerLoop:

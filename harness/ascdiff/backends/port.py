@@ -53,5 +53,4 @@ class PortBackend(Backend):
                     raise
                 raise spec_error(error, innermost) from error
 
-        with job.kernel.neighbours:
-            return emulate(job, self.name, job.layout, launch, record)
+        return emulate(job, self.name, job.layout, launch, record)

@@ -21,7 +21,7 @@ from ascdiff.common.errors import AscdiffError, Unavailable
 from ascdiff.report.terminal import plain
 from ascdiff.run.lookup import load_kernels
 from ascdiff.spec.kernel import Kernel
-from ascdiff.spec.neighbours import neighbours_in
+from ascdiff.spec.neighbours import package_of
 
 _BY_NAME_ONLY = {
     name: f"it runs tests only with --ascdiff-backend {name}" for name in ("npu", *BY_NAME_ONLY)
@@ -69,8 +69,9 @@ class SpecItem(_Item):
         super().__init__(**arguments)
         # pytest puts a test module's folder on the path, unless it is a package's.
         folder = self.path.resolve().parent
-        on_path = {str(folder), str(self.path.parent)} & set(sys.path)
-        self.kernel = kernel.among(neighbours_in(folder)) if on_path else kernel
+        if {str(folder), str(self.path.parent)} & set(sys.path):
+            package_of(folder)
+        self.kernel = kernel
 
     def check(self, options: Options) -> str | None:
         option = self.config.option

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -91,11 +90,6 @@ class Kernel:
     source_include: tuple[str, ...] = ()
     reference: str = ""
     """The KERNEL argument that loads it again."""
-    neighbours: AbstractContextManager[None] = field(default_factory=nullcontext)
-    """Entered while the spec's code runs, so that it imports the modules beside it."""
-
-    def among(self, neighbours: AbstractContextManager[None]) -> "Kernel":
-        return replace(self, neighbours=neighbours)
 
     def loaded_by(self, reference: str) -> "Kernel":
         return self if reference == self.reference else replace(self, reference=reference)

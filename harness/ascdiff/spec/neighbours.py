@@ -1,106 +1,111 @@
-"""Giving each spec the modules beside it, though another spec's have the same names."""
+"""Loads a spec's folder as a package, so that two folders can each have their own `helper.py`.
 
+A spec says `import helper`, at any time and with no package name. So `__import__` is wrapped, and
+turns that into `from . import helper` where the importing file is in such a folder. Every other
+import passes through unchanged.
+"""
+
+import builtins
+import hashlib
 import os
 import pkgutil
 import sys
-from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder
+from collections.abc import Mapping, Sequence
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
-
-_by_folder: dict[str, "Neighbours"] = {}
-
-
-def neighbours_in(path: Path) -> "Neighbours":
-    """Those of the specs in this folder, as it is now."""
-    folder = str(path.resolve())
-    own = _by_folder.setdefault(folder, Neighbours(folder))
-    own.names = {module.name for module in pkgutil.iter_modules([folder])}
-    own.names |= {file.parent.name for file in path.glob("*/*.py")}
-    own.names -= sys.stdlib_module_names
-    for other in _by_folder.values():
-        if other is not own:
-            own.contest(other.folder, other.names)
-            other.contest(folder, own.names)
-    # `python -m` puts the working folder first, even before a spec in it is loaded.
-    if (working := os.getcwd()) != folder:
-        own.contest(working, {name for name in own.names if PathFinder.find_spec(name, [working])})
-    return own
+from typing import Any
 
 
-class Neighbours:
-    """Within a `with`, a name that another spec's folder has too means this folder's module.
+class _Folder:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.package = f"ascdiff_spec_{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}"
+        self.modules: set[str] = set()
+        """The names of the modules and packages in it."""
+        self._redirected: dict[tuple[str, bool], bool] = {}
 
-    It is entered whenever a spec's code runs, since a function may import at any time.
-    """
+    def redirects(self, name: str, from_package: bool) -> bool:
+        """Whether `import name` means the package's module. The first answer is kept."""
+        if (name, from_package) not in self._redirected:
+            self._redirected[name, from_package] = self._decide(name, from_package)
+        return self._redirected[name, from_package]
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.names: set[str] = set()
-        self._contested: set[str] = set()
-        self._rivals: set[str] = set()
-        self._depth = 0
-        self._swapped: list[str] = []
-        self._ours: dict[str, dict[str, ModuleType]] = {}
-        self._theirs: dict[str, ModuleType] = {}
-
-    def contest(self, folder: str, names: set[str]) -> None:
-        if shared := self.names & names:
-            self._contested |= shared
-            self._rivals.add(folder)
-
-    def __enter__(self) -> None:
-        self._depth += 1
-        if self._depth > 1 or not self._contested:
-            return
-        for name in self._contested:
-            if name in sys.modules:
-                if not self._is_a_rivals(getattr(sys.modules[name], "__spec__", None)):
-                    continue
-                self._theirs |= _withdraw(name)
-            sys.modules.update(self._ours.pop(name, {}))
-            self._swapped.append(name)
-        sys.meta_path.insert(0, self)
-
-    def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if self._depth or self not in sys.meta_path:
-            return
-        sys.meta_path.remove(self)
-        for name in self._swapped:
-            if _home(getattr(sys.modules.get(name), "__spec__", None)) == self.folder:
-                self._ours[name] = _withdraw(name)
-        sys.modules.update(self._theirs)
-        self._swapped, self._theirs = [], {}
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        """Steps in only for a rival's module, so an installed library still comes first."""
-        if name not in self._contested or not self._is_a_rivals(PathFinder.find_spec(name)):
-            return None
-        spec = PathFinder.find_spec(name, [self.folder])
-        if spec and spec.submodule_search_locations:
-            # A package with no __init__.py would otherwise take in the rival's folder too.
-            spec.submodule_search_locations = [os.path.join(self.folder, name)]
-        return spec
-
-    def _is_a_rivals(self, spec: ModuleSpec | None) -> bool:
-        return _home(spec) in self._rivals
+    def _decide(self, name: str, from_package: bool) -> bool:
+        usual = _usual_folder(name)
+        if usual == self.path:
+            # Python finds the right file itself. A test module that pytest imported must share
+            # that copy with the other tests, and no module should be run twice.
+            return from_package and name not in sys.modules
+        # An installed library comes first. `python -m` puts the working folder on the path.
+        return usual in _folders or usual == os.getcwd()
 
 
-def _home(spec: ModuleSpec | None) -> str | None:
-    """The folder in which a top-level module or package was found."""
+_folders: dict[str, _Folder] = {}
+"""By real path."""
+_packages: dict[str, _Folder] = {}
+_module_names: set[str] = set()
+"""Those of every folder, so that most imports need only one look-up."""
+_usual_import = builtins.__import__
+
+
+def package_of(path: Path) -> str:
+    """Makes a folder a package, and returns its name. Its `__init__.py`, if any, is not run."""
+    global _usual_import
+    if not _folders:
+        _usual_import, builtins.__import__ = builtins.__import__, _import
+    real = str(path.resolve())
+    if real not in _folders:
+        folder = _folders[real] = _Folder(real)
+        spec = ModuleSpec(folder.package, None, is_package=True)
+        spec.submodule_search_locations = [real]
+        sys.modules[folder.package], _packages[folder.package] = module_from_spec(spec), folder
+    folder = _folders[real]
+    names = {module.name for module in pkgutil.iter_modules([real])}
+    names |= {file.parent.name for file in path.glob("*/*.py")}  # Packages with no __init__.py.
+    folder.modules = names - sys.stdlib_module_names
+    _module_names.update(folder.modules)
+    return folder.package
+
+
+def _import(
+    name: str,
+    globals: Mapping[str, Any] | None = None,
+    locals: Mapping[str, Any] | None = None,
+    fromlist: Sequence[str] | None = (),
+    level: int = 0,
+) -> ModuleType:
+    # C code, such as pickle's, passes a list, and then looks for the plain name in sys.modules.
+    is_absolute_statement = level == 0 and not isinstance(fromlist, list)
+    top = name.partition(".")[0]
+    if is_absolute_statement and top in _module_names and globals:
+        folder, from_package = _importers_folder(globals)
+        if folder and top in folder.modules and folder.redirects(top, from_package):
+            globals, level = {"__package__": folder.package}, 1
+    try:
+        return _usual_import(name, globals, locals, fromlist, level)
+    except BaseException as error:
+        # With this frame in its traceback, a user's failed import would look like our own fault.
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        raise
+
+
+def _importers_folder(importer: Mapping[str, Any]) -> tuple[_Folder | None, bool]:
+    """And whether the importer was loaded as part of that folder's package."""
+    top = str(importer.get("__name__")).partition(".")[0]
+    if top in _packages:
+        return _packages[top], True
+    return _folders.get(_folder_of(getattr(sys.modules.get(top), "__spec__", None))), False
+
+
+def _usual_folder(name: str) -> str:
+    """Where Python itself finds a top-level module, or "" if it is in no folder."""
+    if name in sys.modules:
+        return _folder_of(getattr(sys.modules[name], "__spec__", None))
+    return _folder_of(find_spec(name))
+
+
+def _folder_of(spec: ModuleSpec | None) -> str:
     place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
-    return _real_parent(place) if place else None
-
-
-@cache
-def _real_parent(place: str) -> str:
-    return os.path.realpath(os.path.dirname(place))
-
-
-def _withdraw(name: str) -> dict[str, ModuleType]:
-    """Takes a module and its submodules out of `sys.modules`."""
-    names, prefix = [name], f"{name}."
-    if hasattr(sys.modules[name], "__path__"):
-        names += [each for each in sys.modules if each.startswith(prefix)]
-    return {each: sys.modules.pop(each) for each in names}
+    return os.path.realpath(os.path.dirname(place)) if place and os.path.isabs(place) else ""

@@ -1,7 +1,7 @@
 """Calling a spec's own code, so that its exceptions are shown as the spec's."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from hypothesis.errors import UnsatisfiedAssumption
@@ -10,11 +10,9 @@ from ascdiff.common.errors import AscdiffError, InvalidCase, is_ours, spec_error
 from ascdiff.spec.kernel import Kernel
 
 
-@contextmanager
-def running_spec(kernel: Kernel) -> Iterator[None]:
-    """Goes round every call of a spec's function, strategies or conditions."""
-    with kernel.neighbours, blamed_on_spec(kernel.file):
-        yield
+def running_spec(kernel: Kernel) -> AbstractContextManager[None]:
+    """Wraps every call of a spec's function, strategies or conditions."""
+    return blamed_on_spec(kernel.file)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from random import Random
 from unittest.mock import patch
@@ -8,6 +9,7 @@ import pytest
 import ascdiff
 from ascdiff.campaign.drawing import Drawer
 from ascdiff.case.job import prepare
+from ascdiff.common.errors import SpecError
 from ascdiff.run.lookup import load_kernel
 from ascdiff.run.runner import Runner
 from support.builtin_kernels import EMULATOR
@@ -86,3 +88,71 @@ def test_a_neighbour_comes_before_the_working_folder_but_after_a_library(
 def test_one_folder_is_not_taken_for_a_list_of_letters(argument):
     with pytest.raises(TypeError, match="lists of folders"):
         ascdiff.kernel(port=print, chip="910b", cases={}, **{argument: "headers"})
+
+
+def write_folder(folder, statements, **modules):
+    """A spec whose port runs these statements. In a module's name, `__` stands for a slash."""
+    for name, text in modules.items():
+        file = folder / f"{name.replace('__', '/')}.py"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    (folder / "spec.py").write_text(
+        f"import ascdiff\ndef port(*_):\n    {statements}\n"
+        "@ascdiff.kernel(port=port, chip='910b', cases={})\n"
+        f"def {folder.name}(data):\n"
+        "    return ascdiff.Launch(inputs=[], expect=[data.tensor(0, 'int8')])\n"
+    )
+    return str(folder / "spec.py")
+
+
+def write_chain(folder, statements):
+    """Neighbours that import each other, the last of which names its folder."""
+    return write_folder(
+        folder,
+        statements,
+        neighbour="import neighbours.inner\nOWNER = neighbours.inner.owner()",
+        neighbours__inner="def owner():\n    from neighbour_last import OWNER\n    return OWNER",
+        neighbour_last=f"OWNER = {folder.name!r}",
+    )
+
+
+@pytest.mark.usefixtures("own_imports")
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "import neighbour; print(neighbour.OWNER)",
+        "import neighbours.inner as inner; print(inner.owner())",
+        "from neighbours import inner; print(inner.owner())",
+        "from .neighbour import OWNER; print(OWNER)",
+        "import pickle, neighbours.inner as i; print(pickle.loads(pickle.dumps(i.owner))())",
+    ],
+)
+def test_neighbours_import_each_other_within_their_own_folder(tmp_path, capsys, statements):
+    for kernel in [load_kernel(write_chain(tmp_path / owner, statements)) for owner in OWNERS]:
+        kernel.port()
+    assert capsys.readouterr().out.split() == OWNERS
+    assert "neighbour" not in sys.modules
+
+
+@pytest.mark.usefixtures("own_imports")
+def test_a_neighbour_can_be_imported_by_a_computed_name(tmp_path, capsys):
+    statements = "import importlib; print(importlib.import_module('neighbour').OWNER)"
+    load_kernel(write_chain(tmp_path / "only", statements)).port()
+    assert capsys.readouterr().out == "only\n"
+
+
+@pytest.mark.usefixtures("own_imports")
+@pytest.mark.parametrize("statement", ["import no_such_module", "import neighbour.absent"])
+def test_a_failed_import_in_a_port_is_the_specs_error(tmp_path, statement):
+    job = prepare(load_kernel(write_chain(tmp_path / "only", statement)), {})
+    message = r"spec.py:3: the spec raised ModuleNotFoundError"
+    with Runner(EMULATOR, [job.kernel]) as runner, pytest.raises(SpecError, match=message):
+        runner.run(job)
+
+
+def test_workers_import_each_specs_own_neighbours(tmp_path):
+    check = "import neighbour; assert neighbour.OWNER == {!r}"
+    specs = [write_chain(tmp_path / owner, check.format(owner)) for owner in OWNERS]
+    command = [sys.executable, "-m", "ascdiff", "fuzz", *specs, "-j", "2", "--max-examples", "4"]
+    done = subprocess.run(command, cwd=tmp_path / "first", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,7 +1,7 @@
-"""The source of Hypothesis's choices in a campaign: a script if there is one, or else chance.
+"""The source of Hypothesis's choices in a campaign: a script, or else random values.
 
 A strategy turns a sequence of choices into a case. Any sequence gives a case that the strategy
-allows, so altering the choices of a good case explores round it without leaving the contract.
+allows, so changing a few choices of a useful case gives similar cases that are still valid.
 """
 
 import math
@@ -12,15 +12,15 @@ from typing import Any, ClassVar, TypeAlias
 from ascdiff.campaign.hypothesis_internals import Choice, Provider
 
 Script: TypeAlias = Sequence[Choice | None]
-"""The choices to make. None, one that does not fit, and all past the end are left to chance."""
+"""The choices to make. A choice is random if it is None, does not fit, or is past the end."""
 
-_EVENLY_DRAWN = 256
+_UNIFORM_BELOW = 256
 _UNBOUNDED = 2**64
 _FLOAT_EDGES = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan)
 
 
 class Finished(BaseException):
-    """Ends a run of Hypothesis, which would take an `Exception` for a failure to shrink."""
+    """Ends a run of Hypothesis, which would treat an `Exception` as a failure and shrink it."""
 
 
 class ScriptedProvider(Provider):
@@ -56,7 +56,7 @@ class ScriptedProvider(Provider):
         if weights and random.random() < sum(weights.values()):
             return random.choices(list(weights), list(weights.values()))[0]
         kind = random.random()
-        if high - low < _EVENLY_DRAWN or kind < 0.4:
+        if high - low < _UNIFORM_BELOW or kind < 0.4:
             return random.randint(low, high)
         if kind < 0.46:
             return random.choice((low, high))

@@ -1,8 +1,9 @@
 """Searching host tilings alone for rare corners, and picking the few cases worth a launch.
 
-A tiling takes microseconds and a launch milliseconds, so this climbs over plain integers, outside
-Hypothesis. For each corner it keeps the cases that came nearest, among all those tried and among
-those at each other corner, and varies them. One corner is so a stepping stone to the next.
+A tiling takes microseconds and a launch takes milliseconds, so this is a local search over plain
+integers, outside Hypothesis. For each corner it keeps the nearest cases and varies them. It does so
+among all cases, and again among the cases at each other corner, because reaching one corner often
+helps to reach another.
 """
 
 from __future__ import annotations
@@ -23,7 +24,7 @@ _Point: TypeAlias = tuple[int, ...]
 _Goal: TypeAlias = frozenset[str]
 """One corner, or two at once."""
 _Aim: TypeAlias = tuple[str, str]
-"""A corner to reach, and either one to stay at meanwhile or ""."""
+"""A corner to reach, and a corner that the case must already be at ("" for none)."""
 
 TILINGS_PER_CASE = 12
 CALLS_PER_CASE = 100
@@ -31,15 +32,15 @@ CALLS_PER_CASE = 100
 _LAUNCH_OVERHEAD = 200
 _MOST_CALLS = 300_000
 """No case that costs more is launched: recording it would take hundreds of megabytes."""
-_PAIR_HANDICAP = 30
+_PAIR_PENALTY = 30
 """A pair of corners goes before a new single one only if it is this many times cheaper."""
-_BROOD = 6
+_VARIATIONS_PER_PARENT = 6
 _FEW_CHOICES = 16
-_PATIENCE = 200_000
-"""Tilings with nothing new to launch, after which the search starts afresh."""
+_RESTART_AFTER = 200_000
+"""The search restarts after this many tilings with nothing new to launch."""
 
 
-class _Elite(NamedTuple):
+class _Scored(NamedTuple):
     nearness: float
     bits: float
     point: _Point
@@ -63,10 +64,10 @@ class CornerSearch:
         self._random = random.Random(seed)
         self._allowed_tilings = 0
         self._allowed_calls = 0.0
-        self._start_afresh()
+        self._restart()
 
     def advance(self, cases: int) -> Iterator[tuple[Case, list[str]]]:
-        """Does the work that `cases` ordinary ones have earned. Yields cases, with their corners.
+        """Spends the budget that `cases` ordinary cases add. Yields cases, with their corners.
 
         Each is the smallest that the search could make, so it needs no shrinking.
         """
@@ -74,16 +75,16 @@ class CornerSearch:
         self._allowed_calls += cases * CALLS_PER_CASE
         while self.tilings < self._allowed_tilings:
             parent = self._next_parent()
-            for _ in range(_BROOD):
+            for _ in range(_VARIATIONS_PER_PARENT):
                 self._try(self._varied(parent) if parent else self._any_point())
         while self._waiting:
-            goal = min(self._waiting, key=self._urgency)
-            if not self._waiting[goal].is_least:
-                self._waiting[goal] = self._priced(self._least(goal), is_least=True)
+            goal = min(self._waiting, key=self._priority)
+            if not self._waiting[goal].is_minimal:
+                self._waiting[goal] = self._with_cost(self._minimised(goal), is_minimal=True)
                 continue
             point, _, _, calls = self._waiting[goal]
             if calls > _MOST_CALLS:
-                self._settled.add(goal)
+                self._finished.add(goal)
                 del self._waiting[goal]
                 continue
             if calls > self._allowed_calls:
@@ -92,22 +93,22 @@ class CornerSearch:
             self._last_launch = self.tilings
             corners = self._reached(point)
             for each in _goals(corners):
-                self._settled.add(each)
+                self._finished.add(each)
                 self._waiting.pop(each, None)
             yield self._case(point), corners
-        if self.tilings - self._last_launch > _PATIENCE:
-            self._start_afresh()
+        if self.tilings - self._last_launch > _RESTART_AFTER:
+            self._restart()
 
-    def _start_afresh(self) -> None:
-        self._nearest: dict[_Aim, dict[tuple[int, int], _Elite]] = {}
+    def _restart(self) -> None:
+        self._nearest: dict[_Aim, dict[tuple[int, int], _Scored]] = {}
         """For each aim not yet met, the nearest case with each value of each choice."""
-        self._smallest: dict[str, _Elite] = {}
+        self._smallest: dict[str, _Scored] = {}
         """By the corner reached."""
-        self._records: dict[_Aim, float] = {}
-        self._fruitless: Counter[_Aim] = Counter()
+        self._best_figures: dict[_Aim, float] = {}
+        self._tries_without_gain: Counter[_Aim] = Counter()
         self._met: set[_Aim] = set()
         self._waiting: dict[_Goal, _Candidate] = {}
-        self._settled: set[_Goal] = set()
+        self._finished: set[_Goal] = set()
         self._last_launch = self.tilings
 
     def _case(self, point: _Point) -> Case:
@@ -129,40 +130,43 @@ class CornerSearch:
         figures = self._figures(point)
         reached = [name for name, figure in figures.items() if figure >= 1]
         bits = _bits(point)
-        # What is best with one core count or dtype may be a dead end, so each keeps its own best.
+        # The best case for one core count or dtype may never reach the corner, so keep the best
+        # for each value.
         axis = self._random.choice(self._choices or [-1])
-        niche, stones = (axis, point[axis] if self._choices else 0), ("", *reached)
+        group, starting_corners = (axis, point[axis] if self._choices else 0), ("", *reached)
         for name, figure in figures.items():
             if figure <= 0:
                 continue
-            elite = _Elite(figure, bits, point)
-            if figure >= 1 and bits <= self._smallest.get(name, elite).bits:
-                self._smallest[name] = elite
-            for stone in stones:
-                if (aim := (name, stone)) in self._met:
+            scored = _Scored(figure, bits, point)
+            if figure >= 1 and bits <= self._smallest.get(name, scored).bits:
+                self._smallest[name] = scored
+            for start in starting_corners:
+                if (aim := (name, start)) in self._met:
                     continue
                 if figure >= 1:
                     self._met.add(aim)
                     self._nearest.pop(aim, None)
                     continue
-                elites = self._nearest.setdefault(aim, {})
-                if figure > self._records.get(aim, 0):
-                    self._records[aim], self._fruitless[aim] = figure, 0
-                # A tie replaces the old one, so that the search drifts across plateaus.
-                if figure >= elites.get(niche, elite).nearness:
-                    elites[niche] = elite
+                nearest = self._nearest.setdefault(aim, {})
+                if figure > self._best_figures.get(aim, 0):
+                    self._best_figures[aim], self._tries_without_gain[aim] = figure, 0
+                # A tie replaces the old one, so that the search keeps moving on a plateau.
+                if figure >= nearest.get(group, scored).nearness:
+                    nearest[group] = scored
         candidate = None
         for goal in _goals(reached):
             known = self._waiting.get(goal)
-            if goal not in self._settled and (known is None or bits < known.bits):
-                self._waiting[goal] = candidate = candidate or self._priced(point, is_least=False)
+            if goal not in self._finished and (known is None or bits < known.bits):
+                self._waiting[goal] = candidate = candidate or self._with_cost(
+                    point, is_minimal=False
+                )
 
     def _next_parent(self) -> _Point | None:
         chance = self._random.random()
         if chance < 0.8 and self._nearest:
-            aim = self._next_aim(untouched=chance < 0.5)
-            elites = list(self._nearest[aim].values())
-            return self._random.choice(elites).point
+            aim = self._next_aim(unreached=chance < 0.5)
+            nearest = list(self._nearest[aim].values())
+            return self._random.choice(nearest).point
         if chance < 0.85 and self._smallest:
             return self._random.choice(list(self._smallest.values())).point
         return None
@@ -170,18 +174,18 @@ class CornerSearch:
     def _any_point(self) -> _Point:
         return tuple(map(self._any_index, self._lengths))
 
-    def _next_aim(self, untouched: bool) -> _Aim:
-        """With `untouched`, at a corner that nothing has reached, if there is one."""
-        aims = [aim for aim in self._nearest if not (untouched and aim[0] in self._smallest)]
+    def _next_aim(self, unreached: bool) -> _Aim:
+        """With `unreached`, prefers an aim whose corner no case has reached."""
+        aims = [aim for aim in self._nearest if not (unreached and aim[0] in self._smallest)]
         self._random.shuffle(aims := aims or list(self._nearest))
-        # Aims that have come equally near are on one slope, which deserves one share.
-        slopes = list({(aim[0], round(self._records[aim], 3)): aim for aim in aims}.values())
-        aim = min(self._random.choices(slopes, k=2), key=self._fruitless.__getitem__)
-        self._fruitless[aim] += 1
+        # Aims that are equally near to one corner are probably the same search, so they count once.
+        distinct = list({(aim[0], round(self._best_figures[aim], 3)): aim for aim in aims}.values())
+        aim = min(self._random.choices(distinct, k=2), key=self._tries_without_gain.__getitem__)
+        self._tries_without_gain[aim] += 1
         return aim
 
     def _any_index(self, length: int) -> int:
-        """Even among a few choices, and even in its logarithm among many."""
+        """Uniform among a few values, and log-uniform among many."""
         if length <= _FEW_CHOICES:
             return self._random.randrange(length)
         return min(int((length + 1) ** self._random.random()), length) - 1
@@ -207,7 +211,7 @@ class CornerSearch:
                 varied[axis] = min(max(moved, 0), length - 1)
         return tuple(varied)
 
-    def _least(self, goal: _Goal) -> _Point:
+    def _minimised(self, goal: _Goal) -> _Point:
         """Lowers one parameter at a time, in steps that halve, while the goal is still met."""
         point, before = self._waiting[goal].point, None
         while point != before:
@@ -221,27 +225,28 @@ class CornerSearch:
                     step = min(step // 2, point[axis])
         return point
 
-    def _priced(self, point: _Point, is_least: bool) -> _Candidate:
+    def _with_cost(self, point: _Point, is_minimal: bool) -> _Candidate:
         calls = _LAUNCH_OVERHEAD + self._search.cost(self._case(point))
-        return _Candidate(point, _bits(point), is_least, calls)
+        return _Candidate(point, _bits(point), is_minimal, calls)
 
-    def _urgency(self, goal: _Goal) -> float:
+    def _priority(self, goal: _Goal) -> float:
+        """The lowest goes first."""
         candidate = self._waiting[goal]
         if len(goal) > 1:
-            return candidate.calls * _PAIR_HANDICAP
-        # Until it has been made small, there is no telling what a new corner costs.
-        return candidate.calls if candidate.is_least else 0
+            return candidate.calls * _PAIR_PENALTY
+        # A new corner's cost is unknown until its case is minimised, so do that first.
+        return candidate.calls if candidate.is_minimal else 0
 
 
 class _Candidate(NamedTuple):
     point: _Point
     bits: float
-    is_least: bool
+    is_minimal: bool
     calls: float
 
 
 def _bits(point: _Point) -> float:
-    """How large a case is: the information in its indices."""
+    """A case's size: the number of bits in its indices."""
     return math.log2(math.prod([index + 1 for index in point]))
 
 

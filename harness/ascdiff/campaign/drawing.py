@@ -30,7 +30,7 @@ class Drawn(NamedTuple):
     case: Case
     reach: Reach
     choices: tuple[Choice, ...] = ()
-    """As a script, these draw the case again. A case that was not drawn has none."""
+    """Used as a script, these give the same case. Empty for a case that was not drawn."""
 
 
 class _Holds(Exception):
@@ -38,7 +38,7 @@ class _Holds(Exception):
 
 
 class Drawer:
-    """Draws what real callers send, and with `wide` what is merely accepted too."""
+    """Draws the cases that real callers send. With `wide`, also others that the kernel accepts."""
 
     def __init__(self, kernel: Kernel, platforms: Sequence[Platform], wide: bool = False) -> None:
         self._kernel = kernel
@@ -76,7 +76,7 @@ class Drawer:
         return drawn
 
     def shrink(self, start: Drawn, holds: Callable[[Drawn], bool]) -> None:
-        """Offers `holds` ever simpler cases for which it may be true. It may raise `Finished`."""
+        """Calls `holds` with simpler and simpler cases. It may raise `Finished` to stop."""
         answers = {repr(start.case): True}
         errors: list[Exception] = []
 

@@ -25,7 +25,7 @@ _STRUCTS = "tiling.json"
 class Build:
     program: Program
     text: str
-    """The preprocessed source. Its hash names the build, so no edit of any file can be missed."""
+    """The preprocessed source. Its hash names the build, so any edit causes a rebuild."""
     library: Path
     packer: Packer
 
@@ -54,7 +54,7 @@ def build(program: Program, compiler: Compiler) -> Build:
 
 
 def packer_of(program: Program, compiler: Compiler) -> Packer:
-    """For a back end that needs no more from the host's compiler than the tiling's layout."""
+    """For a back end that needs only the tiling's layout from the host's compiler."""
     try:
         return build(program, compiler).packer
     except (CompileError, Unsupported) as failure:
@@ -91,12 +91,12 @@ def compile_into(
 
 
 def _compile(compiler: Compiler, options: list[str], text: str) -> None:
-    # The vendor's compiler is a clang, which takes in C++17 some of what g++ takes only in C++20,
-    # such as a function template that is found by its arguments' namespace.
+    # The vendor's compiler is a clang, which accepts in C++17 some code that g++ accepts only in
+    # C++20, such as a function template that is found by its arguments' namespace.
     failures = []
     for dialect in [[]] if compiler.is_clang else [[], ["-std=c++20", "-fno-char8_t"]]:
         try:
-            # Run from the root, clang cannot make a file's name relative.
+            # Run in the root folder, so that clang does not make file names relative.
             compiler.run(
                 *options, *dialect, "-x", "c++-cpp-output", "-c", "-", text=text, cwd=Path("/")
             )

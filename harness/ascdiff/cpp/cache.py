@@ -1,4 +1,4 @@
-"""A store of builds, shared by every process of a user. An entry is named by all that made it."""
+"""A cache of builds, shared by a user's processes. An entry's name is a hash of its inputs."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ from filelock import FileLock
 from ascdiff.common.errors import Unavailable
 
 VARIABLE = "ASCDIFF_CACHE"
-_SEAL = ".seal"
+_CHECKSUM = ".seal"
 _KEPT_SECONDS = 14 * 24 * 3600
 
 
@@ -27,7 +27,7 @@ def folder() -> Path:
 def cached(identity: Iterable[str | bytes], fill: Callable[[Path], object]) -> Path:
     """The folder that `fill` has filled for this identity, now or in an earlier process.
 
-    It appears whole or not at all. Processes that want the same one wait for the first.
+    The folder is created atomically. Processes that want the same one wait for the first.
     """
     digest = hashlib.sha256()
     for part in identity:
@@ -37,14 +37,14 @@ def cached(identity: Iterable[str | bytes], fill: Callable[[Path], object]) -> P
     try:
         builds.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
-            seal = entry / _SEAL
-            if not (seal.is_file() and seal.read_bytes() == _fingerprint(entry)):
+            checksum = entry / _CHECKSUM
+            if not (checksum.is_file() and checksum.read_bytes() == _fingerprint(entry)):
                 _drop_unused(builds)
                 with tempfile.TemporaryDirectory(dir=builds) as scratch:
                     draft = Path(scratch, "draft")
                     draft.mkdir()
                     fill(draft)
-                    (draft / _SEAL).write_bytes(_fingerprint(draft))
+                    (draft / _CHECKSUM).write_bytes(_fingerprint(draft))
                     _remove(entry)
                     draft.rename(entry)
             os.utime(entry)
@@ -77,11 +77,11 @@ def _remove(entry: Path) -> None:
 
 
 def _fingerprint(entry: Path) -> bytes:
-    """Tells an entry that a crash or a cleaner has damaged, which is then made again."""
+    """A hash of an entry's files. It detects damage by a crash or a clean-up tool."""
     digest = hashlib.sha256()
     for parent, folders, files in os.walk(entry):
         folders.sort()
-        for path in (Path(parent, name) for name in sorted(files) if name != _SEAL):
+        for path in (Path(parent, name) for name in sorted(files) if name != _CHECKSUM):
             digest.update(
                 os.fsencode(path.name) + (b"" if path.is_symlink() else path.read_bytes())
             )

@@ -32,7 +32,7 @@ class ToolFailed(Exception):
 def run_tool(
     command: Sequence[str | Path], text: str | None = None, cwd: Path | None = None
 ) -> str:
-    """Its output. Messages are in English and ASCII quotes, since they are read by patterns."""
+    """Returns its output. The C locale keeps its messages in the form that our patterns match."""
     done = subprocess.run(
         command,
         input=b"" if text is None else os.fsencode(text),
@@ -71,7 +71,7 @@ class Compiler:
         return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
 
     def kernel_options(self, counts_lines: bool) -> list[str]:
-        """A build checks the kernel or counts its lines, since checks add branches."""
+        """A build has run-time checks or counts lines, but not both, since checks add branches."""
         options = [
             *self.language,
             *self.debug_options,

@@ -1,4 +1,4 @@
-"""The little reading of C++ that is done without a compiler."""
+"""Simple parsing of C++ text, without a compiler."""
 
 import ast
 import operator
@@ -34,7 +34,7 @@ def code_of(path: Path) -> str:
 
 
 def without_launches(text: str) -> str:
-    """A sample's `<<<...>>>` launch from the host is no C++, so only its arguments are left."""
+    """Removes each `<<<...>>>` launch, which is not standard C++, and keeps its arguments."""
 
     def arguments(launch: re.Match[str]) -> str:
         line_ends = "".join(re.findall(r"\\?\r?\n", launch[0]))
@@ -44,14 +44,14 @@ def without_launches(text: str) -> str:
 
 
 def by_file(preprocessed: str) -> Iterator[tuple[str, str]]:
-    """Each stretch of a preprocessor's output that is not a system header's, with its file."""
-    return ((file, text) for file, _, text, system in _stretches(preprocessed) if not system)
+    """Each section of a preprocessor's output, with its file. Skips system headers."""
+    return ((file, text) for file, _, text, system in _sections(preprocessed) if not system)
 
 
 def function_lines(preprocessed: str) -> Iterator[tuple[str, range]]:
-    """From the name to the end of each function that is not a system header's, nor constexpr."""
+    """The lines of each function, from its name to its end. Skips system and constexpr ones."""
     head, start, depth = "", 0, 0
-    for file, line, text, system in _stretches(preprocessed):
+    for file, line, text, system in _sections(preprocessed):
         if system and not depth:
             continue
         line -= 1
@@ -72,7 +72,7 @@ def function_lines(preprocessed: str) -> Iterator[tuple[str, range]]:
                 start = start or line * (piece == "(")
 
 
-def _stretches(preprocessed: str) -> Iterator[tuple[str, int, str, bool]]:
+def _sections(preprocessed: str) -> Iterator[tuple[str, int, str, bool]]:
     _, *parts = _LINE_MARKER.split(preprocessed)
     for at in range(0, len(parts), 4):
         line, quoted, flags, text = parts[at : at + 4]
@@ -86,7 +86,7 @@ def _unquoted(quoted: str) -> str:
 
 
 def split_arguments(text: str) -> list[str]:
-    """At the commas that are outside all round brackets."""
+    """Splits at the commas that are outside all round brackets."""
     arguments, depth = [""], 0
     for piece in re.split(r"([(),])", text):
         depth += (piece == "(") - (piece == ")")

@@ -11,9 +11,9 @@ from ascdiff.cpp.sites import is_our_header
 _LONGEST_MESSAGE = 60
 _NAME = r"'(?:\w+::)*(?P<name>\w+)'"
 _SCOPE = r"(?:namespace )?'(?:const |class |struct |enum )*(?P<scope>[^']*)'"
-_COMPLAINTS = [
-    re.compile(complaint)
-    for complaint in (
+_MISSING_NAME_ERRORS = [
+    re.compile(pattern)
+    for pattern in (
         rf"{_NAME} (?:is not a member of|in) {_SCOPE}",
         rf"{_NAME} has not been declared in {_SCOPE}",
         rf"{_SCOPE}(?: \{{aka '[^']*'\}})? has no member named {_NAME}",
@@ -34,7 +34,7 @@ def compile_failure(kernel: str, message: str, preprocessed: str) -> BadInput:
     lines = message.splitlines()
     if len(lines) > _LONGEST_MESSAGE:
         lines[_LONGEST_MESSAGE:] = [f"... and {len(lines) - _LONGEST_MESSAGE} more lines"]
-    missing = _complained_of(message)
+    missing = _missing_names(message)
     if not missing:
         if unmatched := set(_UNMATCHED.findall(message)) & vendor.api_names():
             calls = ", ".join(sorted(unmatched))
@@ -43,16 +43,18 @@ def compile_failure(kernel: str, message: str, preprocessed: str) -> BadInput:
             )
         return CompileError(f"{kernel} does not compile:\n" + "\n".join(lines))
     bare = {name.rpartition("::")[2] for name in missing}
-    missing |= _only_the_vendor_has(preprocessed) - bare
-    first = next(line for line in message.splitlines() if _complained_of(line))
+    missing |= _other_missing_names(preprocessed) - bare
+    first = next(line for line in message.splitlines() if _missing_names(line))
     return Unsupported(f"{Unsupported.naming(kernel, missing)}\n{first}")
 
 
-def _complained_of(message: str) -> set[str]:
+def _missing_names(message: str) -> set[str]:
     """The vendor's names among those that the compiler could not find."""
     names = set()
     for error in re.findall(r"\berror: (.*)", message):
-        found = next(filter(None, (complaint.search(error) for complaint in _COMPLAINTS)), None)
+        found = next(
+            filter(None, (pattern.search(error) for pattern in _MISSING_NAME_ERRORS)), None
+        )
         if found is None:
             continue
         scope = found.groupdict().get("scope") or ""
@@ -62,8 +64,8 @@ def _complained_of(message: str) -> set[str]:
     return names
 
 
-def _only_the_vendor_has(preprocessed: str) -> set[str]:
-    """A compiler skips what follows from an error, so the rest of the list is found by reading."""
+def _other_missing_names(preprocessed: str) -> set[str]:
+    """Missing names that the compiler did not report, because an earlier error hid them."""
     ours: list[str] = []
     theirs: list[str] = []
     for file, text in by_file(preprocessed):

@@ -1,4 +1,4 @@
-"""The two ways in which an editor's encoding stops a compiler, or silently misleads it."""
+"""Rejects two encodings that compilers misread: UTF-16, and some comments in GBK."""
 
 import re
 from pathlib import Path
@@ -15,11 +15,11 @@ def check_encoding(file: Path) -> None:
     for comment in _BACKSLASH_ENDS_COMMENT.finditer(raw):
         text = comment[0].rstrip(b"\r")
         following = raw[comment.end() :].split(b"\n", 2)[1:2] or [b""]
-        swallowed = following[0].strip() and not following[0].strip().startswith(b"//")
+        hides_code = following[0].strip() and not following[0].strip().startswith(b"//")
         is_utf8 = "\ufffd" not in text.decode(errors="replace")
-        if swallowed and not is_utf8 and not text.decode("gbk", "replace").endswith("\\"):
+        if hides_code and not is_utf8 and not text.decode("gbk", "replace").endswith("\\"):
             line = raw.count(b"\n", 0, comment.start()) + 1
             raise CompileError(
                 f"{file}:{line}: this GBK comment ends in a character whose second byte is a "
-                "backslash, so compilers take the next line for part of it; save it as UTF-8"
+                "backslash, so the next line becomes part of the comment; save the file as UTF-8"
             )

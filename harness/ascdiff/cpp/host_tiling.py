@@ -21,7 +21,7 @@ _SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 
 
 class HostTiling:
-    """Of two declarations of one name, that in the earlier file counts."""
+    """If two files declare the same name, the earlier file is used."""
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._files = [file for file in files if file.suffix in _SUFFIXES and file.is_file()]
@@ -89,7 +89,11 @@ class HostTiling:
 def host_files(
     source: Path, included: Sequence[Path], include: Sequence[Path], chip: Chip
 ) -> list[Path]:
-    """Those of each operator that the kernel draws on, beside it, in `include`, and its own."""
+    """The files to search, in order.
+
+    They are the host files of each operator that the kernel includes from, the files beside the
+    kernel, those in `include`, and the files that the kernel includes.
+    """
     files: list[Path] = []
     for operator in filter(None, dict.fromkeys(map(operator_folder, [source, *included]))):
         found = sorted((operator / "op_host").rglob("*"))
@@ -100,7 +104,7 @@ def host_files(
 
 
 def family_headers(source: Path) -> list[Path]:
-    """A family of operators may share one declaration, which a neighbour holds."""
+    """Related operators may share one declaration, which is in the folder of one of them."""
     operator = operator_folder(source)
     return sorted(operator.parent.glob("*/op_host/**/*.h")) if operator else []
 

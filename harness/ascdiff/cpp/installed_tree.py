@@ -1,7 +1,7 @@
 """The layout that an operator library has once it is installed, which its includes assume.
 
 Installing puts the contents of each `op_kernel` folder side by side, under the operator's name, so
-kernels include `../other_operator/file.h` and `../inc/file.h`. A tree of links stands in for it.
+kernels include `../other_operator/file.h` and `../inc/file.h`. Symbolic links imitate that.
 """
 
 import os

@@ -41,7 +41,7 @@ class Program:
     recipe: Recipe
     source: Path
     macros: Mapping[str, str]
-    """The case's own. Those of the architecture are the compiler's business."""
+    """The case's own macros. Each compiler adds those of the architecture."""
     include: tuple[Path, ...]
     """Without the folder of our kernel_operator.h."""
     prelude: str = ""
@@ -56,13 +56,13 @@ class Program:
 
 def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
     try:
-        return _surveyed(recipe, sources, compiler)
+        return _program_of(recipe, sources, compiler)
     except OSError as error:
         cause = f"cannot read {error.filename}: {error.strerror}"
         raise BadInput(f"{recipe.kernel.name}: {cause}") from None
 
 
-def _surveyed(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+def _program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
     kernel, source = recipe.kernel, recipe.kernel.source
     assert source is not None
     if not (entry := _ENTRY.fullmatch(kernel.entry)):
@@ -125,12 +125,12 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
 
 
 def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
-    """The stretches that are neither ours nor the system's, with their files."""
+    """The sections that come from the user's own files, each with its file."""
     return ((file, text) for file, text in by_file(preprocessed) if not is_our_header(file))
 
 
 def _including(file: Path) -> str:
-    # Such a name has no escapes, so it takes the delimiters that it does not contain.
+    # An #include has no escapes, so use the delimiters that the name does not contain.
     if "\n" in str(file) or ('"' in str(file) and ">" in str(file)):
         raise BadInput(f"a compiler cannot include a file named {str(file)!r}")
     return f"#include <{file}>" if '"' in str(file) else f'#include "{file}"'

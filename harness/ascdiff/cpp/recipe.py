@@ -19,7 +19,7 @@ _PLAIN = re.compile(r"[\w:.+ -]*", re.ASCII)
 
 
 class Recipe(NamedTuple):
-    """Cases with equal recipes share a build. It is made for every case, so it stays raw."""
+    """Cases with equal recipes share a build. Every case makes one, so it is cheap to make."""
 
     kernel: Kernel
     chip: Chip
@@ -90,7 +90,7 @@ def _text(kernel: Kernel, name: object, value: object) -> str:
         if value not in BY_NAME:
             raise SpecError(f"{kernel.name}: {name} is {value}, which AscendC has no type for")
     if isinstance(value, str) and not re.search(r"[\r\n\0]", value):
-        # A launch's may come from a case, and so from a fixture that someone else wrote.
+        # A launch's define may come from a case, and so from a fixture that someone else wrote.
         if value != str(kernel.defines.get(name)) and not _PLAIN.fullmatch(value):
             raise SpecError(
                 f"{kernel.name}: {name} is {value!r}; a launch's define is a name or a number, and "

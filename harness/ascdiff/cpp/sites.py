@@ -16,7 +16,7 @@ def _real(file: str) -> str:
 
 
 def site(file: str, line: int, function: str) -> Site:
-    """With the function's bare name, however the compiler spelt it."""
+    """A site whose function name has no scope, parameters or template arguments."""
     while (plainer := re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", function)) != function:
         function = plainer
     bare = function.removesuffix(" const").rpartition("::")[2].rpartition(" ")[2]
@@ -30,7 +30,7 @@ def _address_map(library: Path) -> AddressMap:
 
 @lru_cache(maxsize=1024)
 def users_sites(library: Path, offsets: tuple[int, ...]) -> list[Site]:
-    """The lines of these addresses, without those in our own headers unless all are."""
+    """The lines of these addresses. Lines in our headers are left out if there are any others."""
     places = map(_address_map(library).place, offsets)
     sites = [site(*place) if place else Site("", 0, "") for place in places]
     return [each for each in sites if each.line and not is_our_header(each.file)] or sites

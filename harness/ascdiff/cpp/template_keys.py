@@ -19,7 +19,7 @@ class Argument(NamedTuple):
 
 
 def decode(declarations: str, key: int) -> list[Argument]:
-    """Parameters take their bits from the low end up. Raises `ValueError`."""
+    """The first parameter takes the lowest bits of the key. Raises `ValueError`."""
     arguments = []
     rest = key
     for kind, (name, *details) in _calls(declarations):

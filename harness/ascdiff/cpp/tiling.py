@@ -19,7 +19,7 @@ _CODES = {
 _FLOATS = {4: "float32", 8: "float64"}
 
 
-class _Misfit(Exception):
+class _CannotPack(Exception):
     pass
 
 
@@ -38,19 +38,19 @@ class Packer:
         """Raises `SpecError`, naming the field that is missing, unknown or out of range."""
         try:
             return self._pack(tiling).ljust(self._most, b"\0")
-        except _Misfit as misfit:
-            raise SpecError(f"{self._kernel}: {misfit}") from None
+        except _CannotPack as error:
+            raise SpecError(f"{self._kernel}: {error}") from None
 
     def _pack(self, tiling: bytes | Mapping[str, Any]) -> bytes:
         if isinstance(tiling, bytes):
             if len(tiling) < self._least and any(map(_names, self._structs)):
-                raise _Misfit(
+                raise _CannotPack(
                     f"the tiling has {len(tiling)} bytes, and the kernel reads {self._least}"
                 )
             return tiling
         if not self._structs:
             if tiling:
-                raise _Misfit(
+                raise _CannotPack(
                     "the tiling is a dict, but under this tiling key the kernel neither reads a "
                     "struct with GET_TILING_DATA nor names one in REGISTER_TILING_DEFAULT"
                 )
@@ -96,14 +96,14 @@ def _struct_store(shape: Shape, path: str) -> _Store:
 
     def store(packed: bytearray, offset: int, values: Any) -> None:
         if not isinstance(values, (dict, Mapping)):
-            raise _Misfit(f"{path} is a struct, so it takes a dict, not {values!r:.60}")
+            raise _CannotPack(f"{path} is a struct, so it takes a dict, not {values!r:.60}")
         if not required <= values.keys() <= stores.keys():
             missing = [name for name in stores if name in required and name not in values]
             causes = [
                 _unknown(name, missing or list(stores)) for name in values if name not in stores
             ]
             causes += [f"needs a value for {', '.join(map(repr, missing))}"] * bool(missing)
-            raise _Misfit(f"{path} {' and '.join(causes)}; its fields are {', '.join(stores)}")
+            raise _CannotPack(f"{path} {' and '.join(causes)}; its fields are {', '.join(stores)}")
         for name, value in values.items():
             at, store_field = stores[name]
             store_field(packed, offset + at, value)
@@ -125,9 +125,9 @@ def _array_store(shape: Shape, path: str) -> _Store:
     def store(packed: bytearray, offset: int, values: Any) -> None:
         is_list = isinstance(values, (list, Sequence)) or np.ndim(values)
         if isinstance(values, str) or not is_list:
-            raise _Misfit(f"{path} is an array, so it takes a list, not {values!r:.60}")
+            raise _CannotPack(f"{path} is an array, so it takes a list, not {values!r:.60}")
         if len(values) > count:
-            raise _Misfit(f"{path} holds {count} values, not {len(values)}")
+            raise _CannotPack(f"{path} holds {count} values, not {len(values)}")
         if is_nested:
             for index, value in enumerate(values):
                 inner(packed, offset + index * element["size"], value)
@@ -150,14 +150,16 @@ def _numbers_store(shape: Shape, path: str) -> _Store:
                 for value in values:
                     store_integers(packed, offset, (value,))
             described = f"{8 * shape['size']}-bit {kind} integer"
-            raise _Misfit(f"{path} is a {described}, which cannot hold {values[0]!r:.60}") from None
+            raise _CannotPack(
+                f"{path} is a {described}, which cannot hold {values[0]!r:.60}"
+            ) from None
 
     def store_others(packed: bytearray, offset: int, values: Any) -> None:
         if dtype is None:
-            raise _Misfit(f"{path} has a type that cannot be packed; give the tiling as bytes")
+            raise _CannotPack(f"{path} has a type that cannot be packed; give the tiling as bytes")
         for value in values:
             if not isinstance(value, int | float | np.generic) or isinstance(value, str | bytes):
-                raise _Misfit(f"{path} is a {dtype.name}, which cannot hold {value!r:.60}")
+                raise _CannotPack(f"{path} is a {dtype.name}, which cannot hold {value!r:.60}")
         with np.errstate(over="ignore"):
             raw = b"".join(np.array(value).astype(dtype).tobytes() for value in values)
         packed[offset : offset + len(raw)] = raw

@@ -1,4 +1,4 @@
-"""A kernel's tiling structs cut out of it, for when the rest cannot be compiled for the host.
+"""Extracts the tiling structs from a kernel that cannot be compiled for the host.
 
 A card can run such a kernel, but its tiling must still be packed.
 """
@@ -21,7 +21,7 @@ _DEFINITION = re.compile(
 
 
 def excerpt(preprocessed: str) -> str:
-    """C++ that registers each struct that the kernel names, with all that these need."""
+    """C++ that registers each struct that the kernel names, with the definitions that they need."""
     code = "".join(text for _, text in users_code(preprocessed))
     definitions: dict[str, re.Match[str]] = {}
     kept = {}

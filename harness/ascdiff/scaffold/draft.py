@@ -34,7 +34,7 @@ def draft(kernel: Outline, source: str) -> str:
         return _dict({t.name: name for t, name in variables.items() if t.is_output is outputs})
 
     arguments = [f"inputs={tensors(False)},", f"expect={tensors(True)},", _tiling(kernel)]
-    # A tensor's own macro follows its dtype unasked.
+    # The build defines each tensor's own macro from its dtype.
     implied = {f"DTYPE_{tensor.name.upper()}" for tensor in kernel.tensors}
     if macros := {name: "..." for name in kernel.dtype_macros if name not in implied}:
         arguments.append(f"defines={_dict(macros)},")

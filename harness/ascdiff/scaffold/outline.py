@@ -1,4 +1,4 @@
-"""What a glance at a kernel's source shows. The compiler has the last word, once the spec runs."""
+"""Finds a kernel's entry, tensors and tiling by patterns. The compiler checks them later."""
 
 import re
 from contextlib import suppress

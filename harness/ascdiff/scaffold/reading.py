@@ -1,4 +1,4 @@
-"""The files that say something of a kernel, as text to search."""
+"""Reads the files that describe a kernel, as text to search."""
 
 import re
 from collections.abc import Iterator

@@ -29,7 +29,7 @@ def tensors_of(source: Path, parameters: list[str]) -> list[Tensor]:
             first.setdefault((kind, name), attributes)
         declared = [_declared(*key, attributes) for key, attributes in first.items()]
         if len(declared) == len(parameters) and any(tensor.is_output for tensor in declared):
-            return _named_apart(sorted(declared, key=lambda tensor: tensor.is_output))
+            return _with_distinct_names(sorted(declared, key=lambda tensor: tensor.is_output))
     named = [i for i, name in enumerate(parameters) if _OUTPUT_NAME.match(name)]
     first_output = min(named, default=len(parameters) - 1)
     return [Tensor(name, i >= first_output) for i, name in enumerate(parameters)]
@@ -47,7 +47,7 @@ def _declared(kind: str, name: str, attributes: str) -> Tensor:
     )
 
 
-def _named_apart(tensors: list[Tensor]) -> list[Tensor]:
+def _with_distinct_names(tensors: list[Tensor]) -> list[Tensor]:
     """An output that is named like an input gets `_ref`, as in the vendor's `DTYPE_*` macros."""
     inputs = {tensor.name for tensor in tensors if not tensor.is_output}
     return [

@@ -16,7 +16,7 @@ _UNITS = {
 def sizes(
     min_value: int = 1, max_value: int = 65_536, *, tiles: Sequence[int] = ()
 ) -> st.SearchStrategy[int]:
-    """Element counts that favour the edges of blocks, repeats, 255 repeats and tiles.
+    """Element counts that favour the boundaries of blocks, repeats, 255 repeats and tiles.
 
     Any count in the range can be drawn. `tiles` adds the kernel's own sizes, in elements, to the
     powers of two that are always tried.

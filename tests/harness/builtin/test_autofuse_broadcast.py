@@ -73,7 +73,7 @@ def test_upstreams_kernel_tests_pass(upstream):
         ),
     ],
 )
-def test_a_defect_spares_its_near_twin(defect, faulty, clean):
+def test_a_defect_does_not_affect_a_similar_case(defect, faulty, clean):
     assert defects_of(NAME, faulty) == {defect}
     assert findings_of(NAME, clean) == []
 

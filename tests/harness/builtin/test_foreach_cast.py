@@ -49,7 +49,7 @@ def test_each_defect_ends_where_its_condition_does(fields, defects):
 
 
 @pytest.mark.parametrize(("chunks", "wraps"), [(65_536, False), (65_537, True)])
-def test_the_chunk_index_is_excused_only_past_16_bits(chunks, wraps):
+def test_the_chunk_index_is_a_known_defect_only_past_16_bits(chunks, wraps):
     (job,) = jobs(NAME, [case([16 * chunks], cores=1, ub_bytes=ub_for_chunk(16))])
     met = [defect.name for defect in load_kernel(NAME).known if defect.when(job.fields)]
     assert met == ["chunk-index-wraps"] * wraps

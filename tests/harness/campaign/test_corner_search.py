@@ -13,13 +13,13 @@ def started(search, chip=ASCEND_910B, seed=1):
     return CornerSearch(search, ascdiff.Platform(chip, chip.core_counts), seed)
 
 
-def needle(case):
+def rare_corner(case):
     share = -(-case["n"] // case["cores"])
     return {"the share is 65,536": 1 / (1 + abs(share - 65_536))}
 
 
-def test_it_climbs_to_a_corner_that_chance_would_miss_and_gives_its_smallest_case():
-    search = started(ascdiff.TilingSearch(space=SIZES, corners=needle))
+def test_it_finds_a_corner_that_chance_would_miss_and_gives_its_smallest_case():
+    search = started(ascdiff.TilingSearch(space=SIZES, corners=rare_corner))
     ((case, corners),) = search.advance(300)
     assert corners == ["the share is 65,536"]
     assert case["n"] == case["cores"] * 65_535 + 1
@@ -44,7 +44,7 @@ def test_refused_cases_are_never_given():
     assert [case["n"] for case, _ in search.advance(10)] == [1000]
 
 
-def test_a_costly_launch_waits_until_ordinary_cases_have_earned_it():
+def test_a_costly_launch_waits_until_the_budget_covers_it():
     costly = ascdiff.TilingSearch(
         space=SIZES, corners=lambda _: {"any": 1}, cost=lambda _: 90 * CALLS_PER_CASE
     )
@@ -53,7 +53,7 @@ def test_a_costly_launch_waits_until_ordinary_cases_have_earned_it():
     assert search.tilings == pytest.approx(150 * TILINGS_PER_CASE, rel=0.02)
 
 
-def test_a_launch_too_costly_to_record_holds_up_no_other():
+def test_a_launch_too_costly_to_record_delays_no_other():
     def corners(case):
         return {"huge": case["n"] / 10**8, "even": case["n"] % 2 == 0, "48": case["cores"] == 48}
 
@@ -71,7 +71,7 @@ def test_a_seed_fixes_the_cases():
 
 def test_a_parameter_needs_values():
     with pytest.raises(ValueError, match="each with at least one value"):
-        started(ascdiff.TilingSearch(space={"n": range(0)}, corners=needle))
+        started(ascdiff.TilingSearch(space={"n": range(0)}, corners=rare_corner))
 
 
 @pytest.mark.parametrize(

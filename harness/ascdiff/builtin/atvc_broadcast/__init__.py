@@ -53,7 +53,7 @@ def atvc_broadcast(
             "inputOffset": offset,
         },
         compare="bits",
-        # Ample even for a routine that went row by row, and far sooner spent than the default.
+        # Enough even for a routine that works row by row. It ends a hang sooner than the default.
         step_budget=1000 + 8 * dst[0],
         reach="real" if tile.is_real else "wide",
     )

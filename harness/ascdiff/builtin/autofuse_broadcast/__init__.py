@@ -49,7 +49,7 @@ def autofuse_broadcast(
         raise ascdiff.InvalidCase(f"a stride needs a last axis that grows, unlike {src} to {dst}")
     check_fits(tile.ub_bytes)
 
-    # The padding is data too, so that reading it shows.
+    # The padding holds data too, so a kernel that reads it gives a wrong output.
     x = data.tensor((*src, stride), tile.dtype)
     y = np.broadcast_to(x[..., 0], dst)
     past_rank = [0] * (4 - len(dst))

@@ -1,4 +1,4 @@
-"""The broadcasts of up to three axes that a tile comes down to."""
+"""The broadcasts of up to three axes that a tile is split into."""
 
 from math import prod
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
     @property
     def copies_blocks(self) -> bool:
-        """Whether it is the one kind of middle axis that does not go plane by plane."""
+        """Whether it grows the middle axis by copying blocks, instead of plane by plane."""
         return (
             self.growth is Growth.MIDDLE
             and self.itemsize in (2, 4)
@@ -36,8 +36,8 @@ class Step(NamedTuple):
         )
 
     @property
-    def effort(self) -> int:
-        """Roughly its time, in simple calls. Only the routines that go one at a time count."""
+    def cost(self) -> int:
+        """Its rough cost in simple calls. Only routines that loop over rows or planes count."""
         m, k, _ = self.after
         if self.growth is Growth.LAST:
             return m * (20 if self.itemsize == 8 else int(self.stride > 1))

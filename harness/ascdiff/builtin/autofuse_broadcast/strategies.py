@@ -1,4 +1,4 @@
-"""Draws each axis freely, then cuts the tile down until it fits the Unified Buffer and its time."""
+"""Draws each axis freely, then reduces the tile to fit the Unified Buffer and a limit on cost."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -9,8 +9,14 @@ from typing import NamedTuple
 
 from ascdiff.builtin.autofuse_broadcast.steps import steps_of
 from ascdiff.builtin.autofuse_broadcast.tile import Tile
-from ascdiff.builtin.dice import Dice, rolled
-from ascdiff.builtin.tiles.sizes import ALL_THAT_FITS, CLIMB_BYTES, LONGEST, climb, ladder
+from ascdiff.builtin.byte_choices import ByteChoices, from_bytes
+from ascdiff.builtin.tiles.sizes import (
+    ALL_THAT_FITS,
+    DRAW_SIZE_BYTES,
+    LONGEST,
+    draw_size,
+    size_table,
+)
 from ascdiff.spec.launch import Case
 from kernels_py.core.chips import ASCEND_910B, BLOCK, BLOCKS_PER_REPEAT, MAX_REPEATS
 from kernels_py.core.dtypes import DType
@@ -35,12 +41,12 @@ _EDGES = [
     *(period + past for period in _PERIODS for past in (0, 1)),
     *(MAX_REPEATS - 1, 2 * MAX_REPEATS, 2 * MAX_REPEATS + 1, _PERIODS[1] + BLOCKS_PER_REPEAT + 1),
 ]
-# With more axes each is long less often, so that most tiles stay modest.
-_OFTEN_LONG, _SELDOM_LONG = ladder(_EDGES, weight=3), ladder(_EDGES, weight=2)
-_OFTEN_LONGEST = ladder([*_EDGES, *[LONGEST] * 8], weight=3)
+# With more axes, each axis is long less often, so that most tiles stay small.
+_OFTEN_LONG, _SELDOM_LONG = size_table(_EDGES, weight=3), size_table(_EDGES, weight=2)
+_OFTEN_LONGEST = size_table([*_EDGES, *[LONGEST] * 8], weight=3)
 """For the first kept axis, which most of the header's loops run over."""
-_EFFORTS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
-"""What a case may cost. A long axis takes a thousand times as long on some paths as on others."""
+_COST_LIMITS = [*[60] * 12, *[600] * 9, *[6000] * 8, 12_000, 12_000, inf]
+"""Limits on a case's cost. A long axis is a thousand times slower on some paths than on others."""
 
 
 class Scratch(Enum):
@@ -57,7 +63,7 @@ class Scratch(Enum):
 
 
 class Plan(NamedTuple):
-    """All of a case but its sizes."""
+    """A case without its sizes."""
 
     dtype: DType
     layout: str
@@ -84,12 +90,11 @@ class Plan(NamedTuple):
         reserved = 0 if self.scratch in (Scratch.BATCHES, Scratch.ANY) else tile.reserved_scratch
         return tile._replace(tmp_bytes=reserved + scratch_blocks * BLOCK)
 
-    def fitted(self, wanted: Sequence[int], effort: float) -> Tile:
-        """The longest axis gets its wish first, so that it keeps its edge. Those that want all that
-        fits come last."""
+    def fitted(self, wanted: Sequence[int], cost_limit: float) -> Tile:
+        """Fits the longest axis first, to keep its boundary size. `ALL_THAT_FITS` comes last."""
 
         def is_too_much(tile: Tile) -> bool:
-            return tile.ub_bytes > _UB_BYTES or sum([s.effort for s in steps_of(tile)]) > effort
+            return tile.ub_bytes > _UB_BYTES or sum([s.cost for s in steps_of(tile)]) > cost_limit
 
         def overflows(size: int) -> bool:
             sizes[axis] = size
@@ -103,16 +108,16 @@ class Plan(NamedTuple):
                 sizes[axis] = 1 + bisect_left(range(2, wanted[axis]), True, key=overflows)
         return self.tile(sizes)
 
-    def case(self, dice: Dice) -> Case:
-        effort = dice.pick(_EFFORTS)
-        rungs = _OFTEN_LONG if len(self.layout) == 2 else _SELDOM_LONG
-        # Sizes are drawn by role, so that they stay put while the layout shrinks.
+    def case(self, choices: ByteChoices) -> Case:
+        cost_limit = choices.pick(_COST_LIMITS)
+        table = _OFTEN_LONG if len(self.layout) == 2 else _SELDOM_LONG
+        # Sizes are drawn by role, so that they do not change while the layout shrinks.
         outer = {
-            run: cycle([climb(dice, first), climb(dice, rungs)])
-            for run, first in (("K", _OFTEN_LONGEST), ("B", rungs))
+            run: cycle([draw_size(choices, first), draw_size(choices, table)])
+            for run, first in (("K", _OFTEN_LONGEST), ("B", table))
         }
-        axes = [*(next(outer[run]) for run in self.layout[:-1]), climb(dice, rungs)]
-        tile = self.fitted([*axes, climb(dice, _OFTEN_LONG)], effort)
+        axes = [*(next(outer[run]) for run in self.layout[:-1]), draw_size(choices, table)]
+        tile = self.fitted([*axes, draw_size(choices, _OFTEN_LONG)], cost_limit)
         case: Case = {"dtype": tile.dtype.name, "src": tile.src, "dst": tile.dst}
         if tile.stride > 1:
             case["stride"] = tile.stride
@@ -121,16 +126,16 @@ class Plan(NamedTuple):
         return case
 
 
-# Those that have several routines each come twice.
+# Layouts that have several routines are listed twice.
 _GENERATED_LAYOUTS = sorted([*LAYOUTS, "KB", "KBK", "KBKB"], key=LAYOUTS.index)
 _GENERATED_SCRATCH = [*[Scratch.RESERVED] * 4, Scratch.SHARED, Scratch.ONE_PASS]
 
 
-def _generated(dice: Dice) -> Case:
-    dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_GENERATED_LAYOUTS)
+def _generated(choices: ByteChoices) -> Case:
+    dtype, layout = choices.pick(ELEMENT_TYPES), choices.pick(_GENERATED_LAYOUTS)
     block = BLOCK // dtype.itemsize
-    stride = dice.pick((1, 1, block, block, 2 * block))
-    return Plan(dtype, layout, stride, dice.pick(_GENERATED_SCRATCH)).case(dice)
+    stride = choices.pick((1, 1, block, block, 2 * block))
+    return Plan(dtype, layout, stride, choices.pick(_GENERATED_SCRATCH)).case(choices)
 
 
 # The first three have code that no generated call reaches.
@@ -145,14 +150,15 @@ _ACCEPTED_SCRATCH = [Scratch.RESERVED, *[Scratch.ONE_PASS, Scratch.BATCHES] * 2,
 _ACCEPTED_STRIDES = sorted([1, 1, 1, 1, 2, 2, 3, 4] * 20 + [*range(5, 45)])
 
 
-def _accepted(dice: Dice) -> Case:
-    dtype, layout = dice.pick(ELEMENT_TYPES), dice.pick(_ACCEPTED_LAYOUTS)
-    stride = dice.pick(_ACCEPTED_STRIDES)
-    scratch = dice.pick(_ACCEPTED_SCRATCH)
-    # Only the routines for a column take ragged rows. Elsewhere a few show that the others do not.
-    trim = dice.chance(0.5 if layout in ("KB", "BB") else 0.2) * dice.pick(range(1, BLOCK))
-    return Plan(dtype, layout, stride, scratch, trim).case(dice)
+def _accepted(choices: ByteChoices) -> Case:
+    dtype, layout = choices.pick(ELEMENT_TYPES), choices.pick(_ACCEPTED_LAYOUTS)
+    stride = choices.pick(_ACCEPTED_STRIDES)
+    scratch = choices.pick(_ACCEPTED_SCRATCH)
+    # Only the routines for a column accept rows that end inside a block. Other layouts get a few
+    # such rows, to show that their routines do not.
+    trim = choices.chance(0.5 if layout in ("KB", "BB") else 0.2) * choices.pick(range(1, BLOCK))
+    return Plan(dtype, layout, stride, scratch, trim).case(choices)
 
 
-GENERATED = rolled(_generated, 5 + 6 * CLIMB_BYTES)
-ACCEPTED = rolled(_accepted, 7 + 6 * CLIMB_BYTES)
+GENERATED = from_bytes(_generated, 5 + 6 * DRAW_SIZE_BYTES)
+ACCEPTED = from_bytes(_accepted, 7 + 6 * DRAW_SIZE_BYTES)

@@ -3,7 +3,7 @@
 
 #include "broadcast_to_with_ub.h"
 
-// Upstream's build generates this from the host's definition, less the last field.
+// Upstream's build generates this from the host's definition, without the last field.
 struct BroadcastToTilingData {
     int64_t tilingKey;
     int64_t dFactor;

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ascdiff
 from ascdiff.builtin.broadcast_to.plan import CACHE_LINE, ELEMENTS, SMALLEST_UB, UB_BYTES, Plan
-from ascdiff.builtin.dice import Dice, rolled
+from ascdiff.builtin.byte_choices import ByteChoices, from_bytes
 from ascdiff.spec.launch import Case
 from ascdiff.spec.tiling_search import Space
 from kernels_py.core.chips import BLOCK, REPEAT
@@ -19,10 +19,10 @@ from kernels_py.kernels.broadcast_to.shapes import MAX_RANK, Axis, outer_counts
 _WIDTHS = (F32, F16, U8, I64)
 _DTYPES = (*_WIDTHS * 2, *ELEMENTS, I64, I64)
 _RANKS = sorted([1, *(2, 2, 3, 3, 3, 4, 4, 4, 5) * 4, 6, 6, 7, 8, 10])
-"""After merging. Only Tile gets past eight."""
+"""Ranks after axes are merged. Only Tile can have more than eight."""
 _SHORTEST_ROW = 5
 _MOST_REGISTERS = 3000
-"""In one case's output. The tiling search goes beyond."""
+"""The limit on a drawn case's output. The tiling search may exceed it."""
 _MOST_BURSTS = 4095
 
 
@@ -39,17 +39,21 @@ def accepted(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
 def _shapes(
     platform: ascdiff.Platform, ubs: Sequence[int], lines: Sequence[int]
 ) -> st.SearchStrategy[Case]:
-    def build(dice: Dice) -> Case:
-        dtype, fills, is_stretched = dice.pick(_DTYPES), dice.chance(0.35), dice.chance(0.12)
-        hardware = buffer.Platform(dice.cores(platform), dice.pick(ubs), dice.pick(lines))
-        if is_stretched:
-            cores = dice.pick((*[1] * 4, hardware.cores))
+    def build(choices: ByteChoices) -> Case:
+        dtype, fills, has_long_axis = (
+            choices.pick(_DTYPES),
+            choices.chance(0.35),
+            choices.chance(0.12),
+        )
+        hardware = buffer.Platform(choices.cores(platform), choices.pick(ubs), choices.pick(lines))
+        if has_long_axis:
+            cores = choices.pick((*[1] * 4, hardware.cores))
             hardware = hardware._replace(cores=cores, ub_bytes=max(ubs))
-            sizes = _stretched(dice, dtype)
+            sizes = _one_long_axis(choices, dtype)
         else:
-            sizes = _any_sizes(dice, dtype, hardware.ub_bytes // 4 // dtype.itemsize - 1)
+            sizes = _any_sizes(choices, dtype, hardware.ub_bytes // 4 // dtype.itemsize - 1)
         axes = _alternating(sizes, fills)
-        axes, hardware = _steered(axes, dtype, hardware)
+        axes, hardware = _nearest_accepted(axes, dtype, hardware)
 
         case = _case(dtype, axes, hardware.cores)
         if hardware.ub_bytes != UB_BYTES:
@@ -58,27 +62,27 @@ def _shapes(
             case["cache_line"] = hardware.cache_line
         return case
 
-    return rolled(build, 17 + 3 * (max(_RANKS) - 1))
+    return from_bytes(build, 17 + 3 * (max(_RANKS) - 1))
 
 
-def _any_sizes(dice: Dice, dtype: DType, longest_row: int) -> list[int]:
-    rank, unit = dice.pick(_RANKS), dice.pick((BLOCK, BLOCK, REPEAT)) // dtype.itemsize
-    row = dice.near(dice.size(_SHORTEST_ROW, longest_row, modesty=2.5), unit, 0.25)
+def _any_sizes(choices: ByteChoices, dtype: DType, longest_row: int) -> list[int]:
+    rank, unit = choices.pick(_RANKS), choices.pick((BLOCK, BLOCK, REPEAT)) // dtype.itemsize
+    row = choices.near(choices.size(_SHORTEST_ROW, longest_row, small_bias=2.5), unit, 0.25)
     room = _MOST_REGISTERS // ceil_div(row * dtype.itemsize, REPEAT) >> rank - 1
     sizes = []
     for _ in range(rank - 1):
-        sizes.append(dice.size(2, min(room, 250), modesty=5))
+        sizes.append(choices.size(2, min(room, 250), small_bias=5))
         room = 2 * room // sizes[-1]
     return [*sizes, min(row, longest_row)]
 
 
-def _stretched(dice: Dice, dtype: DType) -> list[int]:
+def _one_long_axis(choices: ByteChoices, dtype: DType) -> list[int]:
     """One long axis among short ones, so that each loop of each routine gets long in some case."""
-    rank = dice.pick((2, 3, 3, 4, 4, 4, 4, 4, 4, 5))
-    blocks, spare = dice.pick((1, 1, 1, 2, 2, 3, 5, 5, 9)), dice.pick((0, 0, 1, 2))
-    sizes = [dice.pick((2, 2, 2, 3)) for _ in range(rank - 1)]
+    rank = choices.pick((2, 3, 3, 4, 4, 4, 4, 4, 4, 5))
+    blocks, spare = choices.pick((1, 1, 1, 2, 2, 3, 5, 5, 9)), choices.pick((0, 0, 1, 2))
+    sizes = [choices.pick((2, 2, 2, 3)) for _ in range(rank - 1)]
     longest = _MOST_REGISTERS // prod(sizes[1:])
-    sizes[dice.pick(range(rank - 1))] = dice.size(2**8, longest, modesty=2)
+    sizes[choices.pick(range(rank - 1))] = choices.size(2**8, longest, small_bias=2)
     return [*sizes, max(blocks * BLOCK // dtype.itemsize - spare, _SHORTEST_ROW)]
 
 
@@ -86,11 +90,13 @@ def _alternating(sizes: Sequence[int], last_repeats: bool) -> list[Axis]:
     return [Axis(size, (len(sizes) - i) % 2 == last_repeats) for i, size in enumerate(sizes)]
 
 
-def _steered(
+def _nearest_accepted(
     axes: list[Axis], dtype: DType, hardware: buffer.Platform
 ) -> tuple[list[Axis], buffer.Platform]:
-    """The nearest case that this kernel gets. Others take the shortest rows, and any row that is
-    more than a core's share."""
+    """The nearest case that upstream's tiling sends to this kernel.
+
+    Other kernels get the shortest rows, and any row that is longer than one core's share.
+    """
     while buffer.choose(axes, dtype.itemsize, hardware)[1] != buffer.IN_UB:
         row, repeats = axes[-1]
         if row < buffer.SHORT_ROW:

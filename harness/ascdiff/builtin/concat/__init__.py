@@ -47,7 +47,7 @@ def concat(
     """The routines with which Concat lays unaligned inputs side by side in the Unified Buffer."""
     join = Join.of(dtype, rows, cols, strides, copy_only, pitch, tile_rows)
     data.reserve((rows, sum(cols)), join.dtype)
-    # The gaps between rows are data too, so that reading them shows.
+    # The gaps between rows hold data too, so a kernel that reads them gives a wrong output.
     padded = [data.tensor((rows, stride), join.dtype) for stride in strides or cols]
     inputs = [tensor[:, :width] for tensor, width in zip(padded, cols, strict=True)]
     if strides:

@@ -1,7 +1,7 @@
 // Runs ForeachCastND. One build serves all four pairs of types, since the tiling has their key.
 #include "kernel_operator.h"
 
-// Upstream's build generates this from the host's definition, less the last field.
+// Upstream's build generates this from the host's definition, without the last field.
 struct ForeachCommonTilingData {
     uint64_t inputsTensorUbSize;
     int64_t tensorDataCountList[256];

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hypothesis import strategies as st
 
 import ascdiff
-from ascdiff.builtin.dice import Dice, lengthened, rolled_list
+from ascdiff.builtin.byte_choices import ByteChoices, from_bytes_with_items, repeated_to
 from ascdiff.builtin.foreach_cast.workload import CHUNK_UNIT, Workload
 from ascdiff.spec.launch import Case
 from ascdiff.spec.tiling_search import Space
@@ -32,29 +32,29 @@ def accepted(platform: ascdiff.Platform) -> st.SearchStrategy[Case]:
 def _lists(
     platform: ascdiff.Platform, chunks: Sequence[int | None], most_chunks: int
 ) -> st.SearchStrategy[Case]:
-    def build(dice: Dice, tensors: list[Dice]) -> Case:
-        pair, scaled_chunk = dice.pick(PAIRS), dice.pick(chunks)
+    def build(choices: ByteChoices, tensors: list[ByteChoices]) -> Case:
+        pair, scaled_chunk = choices.pick(PAIRS), choices.pick(chunks)
         chunk = scaled_chunk or tiling.chunk_elements(platform.chip.tiling_ub_bytes)
-        cores = dice.cores(platform)
-        is_long, wanted = dice.chance(0.06), dice.size(5, MAX_TENSORS + 60)
+        cores = choices.cores(platform)
+        is_long, wanted = choices.chance(0.06), choices.size(5, MAX_TENSORS + 60)
         length = min(wanted, MAX_TENSORS) if is_long else 1
-        fills_blocks = dice.chance(0.3)
-        # A real chunk is so long that a few for each core are all that a fast case can have.
+        fills_blocks = choices.chance(0.3)
+        # A real chunk is long, so a fast case can have only a few for each core.
         most = chunk * (most_chunks if scaled_chunk else 4 * cores)
         affordable = min(max(most // length, 2 * chunk), _MOST_ELEMENTS // length)
         drawn = [min(_size(own, chunk, most), affordable) for own in tensors]
-        sizes = lengthened(drawn, length)
+        sizes = repeated_to(drawn, length)
         if fills_blocks:
             sizes[sizes.index(max(sizes))] += -sum(sizes) % (BLOCK // pair[0].itemsize)
         return _case(pair, sizes, cores, scaled_chunk)
 
-    return rolled_list(build, 12, 7)
+    return from_bytes_with_items(build, 12, 7)
 
 
-def _size(dice: Dice, chunk: int, most: int) -> int:
-    is_empty, unit = not dice.chance(0.8), dice.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
-    # Drawn from a little past the end, so that the longest come often.
-    size = dice.near(min(dice.size(1, most * 3 // 2, modesty=2.2), most - 3), unit, 0.25)
+def _size(choices: ByteChoices, chunk: int, most: int) -> int:
+    is_empty, unit = not choices.chance(0.8), choices.pick((CHUNK_UNIT, CHUNK_UNIT, chunk))
+    # The range goes past the limit and is then clipped, so the longest size is drawn often.
+    size = choices.near(min(choices.size(1, most * 3 // 2, small_bias=2.2), most - 3), unit, 0.25)
     return 0 if is_empty else size
 
 

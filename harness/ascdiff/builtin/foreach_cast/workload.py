@@ -73,7 +73,7 @@ class Workload(NamedTuple):
 
     @property
     def longest_stretch(self) -> int:
-        # A corrupt tiling can give a core more than there is.
+        # A corrupt tiling can give a core more elements than any tensor has.
         return min(max(self.stretches()), max(self.sizes))
 
     @property

@@ -1,4 +1,4 @@
-// The load and the store round a routine that works on one tile inside the Unified Buffer.
+// The load and the store around a routine that works on one tile inside the Unified Buffer.
 //
 // Buffers have their exact sizes, and the queues order the vector pipe alone against the two
 // transfers. That is all that real callers promise, so a routine's missing flag or barrier shows.

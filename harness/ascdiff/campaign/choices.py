@@ -1,7 +1,7 @@
-"""The source of Hypothesis's choices in a campaign: a script if there is one, or else chance.
+"""The source of Hypothesis's choices in a campaign: a script, or else random values.
 
 A strategy turns a sequence of choices into a case. Any sequence gives a case that the strategy
-allows, so altering the choices of a good case explores round it without leaving the contract.
+allows, so changing a few choices of a useful case gives similar cases that are still valid.
 """
 
 import math
@@ -9,31 +9,27 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeAlias
 
-from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
+from ascdiff.campaign.hypothesis_internals import Choice, Provider
 
-Choice: TypeAlias = bool | int | float | str | bytes
 Script: TypeAlias = Sequence[Choice | None]
-"""The choices to make. None, one that does not fit, and all past the end are left to chance."""
+"""The choices to make. A choice is random if it is None, does not fit, or is past the end."""
 
-BACKEND = "ascdiff"
-_EVENLY_DRAWN = 256
+_UNIFORM_BELOW = 256
 _UNBOUNDED = 2**64
 _FLOAT_EDGES = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan)
 
 
 class Finished(BaseException):
-    """Ends a run of Hypothesis, which would take an `Exception` for a failure to shrink."""
+    """Ends a run of Hypothesis, which would treat an `Exception` as a failure and shrink it."""
 
 
-class ScriptedProvider(PrimitiveProvider):
+class ScriptedProvider(Provider):
     """Hypothesis makes one for each case, so the scripts reach it through the class."""
 
-    lifetime = "test_case"
     scripts: ClassVar[Iterator[Script]]
     random: ClassVar[Random]
 
-    def __init__(self, conjecturedata: Any, /) -> None:
-        super().__init__(conjecturedata)
+    def start_case(self) -> None:
         if (script := next(self.scripts, None)) is None:
             raise Finished
         self._script = iter(script)
@@ -60,7 +56,7 @@ class ScriptedProvider(PrimitiveProvider):
         if weights and random.random() < sum(weights.values()):
             return random.choices(list(weights), list(weights.values()))[0]
         kind = random.random()
-        if high - low < _EVENLY_DRAWN or kind < 0.4:
+        if high - low < _UNIFORM_BELOW or kind < 0.4:
             return random.randint(low, high)
         if kind < 0.46:
             return random.choice((low, high))
@@ -119,9 +115,6 @@ class ScriptedProvider(PrimitiveProvider):
 
     def _length(self, least: int, most: int) -> int:
         return self.random.randint(least, min(most, least + 16))
-
-
-AVAILABLE_PROVIDERS[BACKEND] = f"{__name__}.{ScriptedProvider.__name__}"
 
 
 def mutated(choices: Sequence[Choice], random: Random) -> Script:

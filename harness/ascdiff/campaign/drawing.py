@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
-from hypothesis.control import current_build_context
 from hypothesis.errors import Unsatisfiable
 
-from ascdiff.campaign.choices import BACKEND, Choice, Finished, Script, ScriptedProvider
+from ascdiff.campaign.choices import Finished, Script, ScriptedProvider
+from ascdiff.campaign.hypothesis_internals import (
+    Choice,
+    current_choices,
+    is_from_provider,
+    settings_with,
+)
 from ascdiff.common.errors import SpecError
 from ascdiff.spec.kernel import Cases, Kernel, Strategies
 from ascdiff.spec.launch import Case, Reach
@@ -25,7 +30,7 @@ class Drawn(NamedTuple):
     case: Case
     reach: Reach
     choices: tuple[Choice, ...] = ()
-    """As a script, these draw the case again. A case that was not drawn has none."""
+    """Used as a script, these give the same case. Empty for a case that was not drawn."""
 
 
 class _Holds(Exception):
@@ -33,7 +38,7 @@ class _Holds(Exception):
 
 
 class Drawer:
-    """Draws what real callers send, and with `wide` what is merely accepted too."""
+    """Draws the cases that real callers send. With `wide`, also others that the kernel accepts."""
 
     def __init__(self, kernel: Kernel, platforms: Sequence[Platform], wide: bool = False) -> None:
         self._kernel = kernel
@@ -71,7 +76,7 @@ class Drawer:
         return drawn
 
     def shrink(self, start: Drawn, holds: Callable[[Drawn], bool]) -> None:
-        """Offers `holds` ever simpler cases for which it may be true. It may raise `Finished`."""
+        """Calls `holds` with simpler and simpler cases. It may raise `Finished` to stop."""
         answers = {repr(start.case): True}
         errors: list[Exception] = []
 
@@ -124,8 +129,8 @@ class Drawer:
             return self._case(draw)
 
         @hypothesis.seed(0)
-        @hypothesis.settings(
-            backend=BACKEND,
+        @settings_with(
+            ScriptedProvider,
             phases=phases,
             max_examples=10**9,
             database=None,
@@ -138,8 +143,6 @@ class Drawer:
         )
         @hypothesis.given(cases())
         def test(drawn: tuple[Case, Reach]) -> None:
-            data = current_build_context().data
-            choices: Any = tuple([node.value for node in data.nodes if not node.was_forced])
-            self._receive(Drawn(*drawn, choices), isinstance(data.provider, ScriptedProvider))
+            self._receive(Drawn(*drawn, current_choices()), is_from_provider())
 
         return test

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascdiff.common.errors import CompileError, Unsupported
-from ascdiff.cpp import struct_layouts
+from ascdiff.cpp import dwarf, struct_layouts
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import RUNTIME, Compiler, ToolFailed
 from ascdiff.cpp.diagnosis import compile_failure
@@ -25,7 +25,7 @@ _STRUCTS = "tiling.json"
 class Build:
     program: Program
     text: str
-    """The preprocessed source. Its hash names the build, so no edit of any file can be missed."""
+    """The preprocessed source. Its hash names the build, so any edit causes a rebuild."""
     library: Path
     packer: Packer
 
@@ -46,15 +46,15 @@ def build(program: Program, compiler: Compiler) -> Build:
         (folder / _STRUCTS).write_text(json.dumps(structs))
 
     options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
-    # The reader of the structs is part of what made the entry.
-    reader = Path(struct_layouts.__file__).read_bytes()
-    folder = cached([text, compiler.identity, *options, reader], fill)
+    # A change to the code that reads the structs must not find an older entry.
+    readers = [Path(str(module.__file__)).read_bytes() for module in (dwarf, struct_layouts)]
+    folder = cached([text, compiler.identity, *options, *readers], fill)
     packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
     return Build(program, text, folder / LIBRARY, packer)
 
 
 def packer_of(program: Program, compiler: Compiler) -> Packer:
-    """For a back end that needs no more from the host's compiler than the tiling's layout."""
+    """For a back end that needs only the tiling's layout from the host's compiler."""
     try:
         return build(program, compiler).packer
     except (CompileError, Unsupported) as failure:
@@ -91,12 +91,12 @@ def compile_into(
 
 
 def _compile(compiler: Compiler, options: list[str], text: str) -> None:
-    # The vendor's compiler is a clang, which takes in C++17 some of what g++ takes only in C++20,
-    # such as a function template that is found by its arguments' namespace.
+    # The vendor's compiler is a clang, which accepts in C++17 some code that g++ accepts only in
+    # C++20, such as a function template that is found by its arguments' namespace.
     failures = []
     for dialect in [[]] if compiler.is_clang else [[], ["-std=c++20", "-fno-char8_t"]]:
         try:
-            # Run from the root, clang cannot make a file's name relative.
+            # Run in the root folder, so that clang does not make file names relative.
             compiler.run(
                 *options, *dialect, "-x", "c++-cpp-output", "-c", "-", text=text, cwd=Path("/")
             )

@@ -1,4 +1,4 @@
-"""The host's C++ compiler and binutils, and the options that they are run with."""
+"""The host's C++ compiler, and the options that it is run with."""
 
 import os
 import re
@@ -32,7 +32,7 @@ class ToolFailed(Exception):
 def run_tool(
     command: Sequence[str | Path], text: str | None = None, cwd: Path | None = None
 ) -> str:
-    """Its output. Messages are in English and ASCII quotes, since they are read by patterns."""
+    """Returns its output. The C locale keeps its messages in the form that our patterns match."""
     done = subprocess.run(
         command,
         input=b"" if text is None else os.fsencode(text),
@@ -67,11 +67,11 @@ class Compiler:
 
     @property
     def debug_options(self) -> list[str]:
-        # addr2line 2.40 names the wrong file under DWARF 5.
+        # ascdiff.cpp.address_map reads the tables of this version.
         return ["-gdwarf-4", *["-fstandalone-debug"] * self.is_clang]
 
     def kernel_options(self, counts_lines: bool) -> list[str]:
-        """A build checks the kernel or counts its lines, since checks add branches."""
+        """A build has run-time checks or counts lines, but not both, since checks add branches."""
         options = [
             *self.language,
             *self.debug_options,
@@ -112,9 +112,6 @@ def find_compiler() -> Compiler:
         raise Unavailable("no C++ compiler: install g++ 11 or later, or clang, or name one in CXX")
     if not (path := shutil.which(command[0])):
         raise Unavailable(f"no C++ compiler: CXX is {named}, which is not a program")
-    for tool in ("addr2line", "readelf"):
-        if not shutil.which(tool):
-            raise Unavailable(f"there is no {tool}: install binutils")
     return _identify((os.path.abspath(path), *command[1:]))
 
 

@@ -53,7 +53,7 @@ __aicore__ inline int32_t Misbehave(const Choice& choice, GM_ADDR y)
             tile.SetValue(1, 5);
             return reinterpret_cast<__ubuf__ int32_t*>(tile.GetPhyAddr())[n];  // undefined
         case 14:
-            Duplicate(tile, 0, n ? 8 : 9);  // before a crash
+            Duplicate(tile, 0, n ? 8 : 1 << 20);  // before a crash
             return 12 / n;
         case 15: if (!n) std::abort(); return 0;  // abort
         case 16: return reinterpret_cast<int32_t (*)(int32_t)>(n ? uint64_t(&Same) : 64)(0);  // wild call

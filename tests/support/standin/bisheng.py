@@ -11,22 +11,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+from support.standin.direct_build import has_schedule_mode, preamble
+
 CHIPS = {"dav-2201": "910b", "dav-3510": "950"}
 OPTIONS = re.compile(
     r"-xasc|--npu-arch=.+|-std=c\+\+17|-O[023]|-g|-fPIC|--?shared|--cce-auto-sync(=on|=off)?"
     r"|-[IL].+|-D\w+(=.*)?|-l(runtime|ascendcl)"
 )
 KERNEL = re.compile(r"__global__ (__vector__|__mix__\(0, 1\)) void (\w+)\(")
-# A direct build has none of what the operator build generates.
-DEVICE_PREAMBLE = """
-#undef GET_TILING_DATA
-#undef GET_TILING_DATA_WITH_STRUCT
-#undef GET_TILING_DATA_MEMBER
-#undef GET_TILING_DATA_PTR_WITH_STRUCT
-#undef TILING_KEY_VAR
-#define TILING_KEY_VAR 0
-#define STANDIN_DEVICE
-"""
+DEVICE_HEADERS = Path(__file__).with_name("device")
 
 
 def refuse(reason):
@@ -57,7 +50,7 @@ def parse(arguments):
     return options, architectures[0], files[0], output
 
 
-def compile_for_device(source, name, chip, options):
+def compile_for_device(source, name, release, chip, options):
     """Returns the library, and whether the kernel's own code calls SyncAll."""
     import ascdiff
     from ascdiff.common.errors import BadInput
@@ -67,11 +60,12 @@ def compile_for_device(source, name, chip, options):
     from ascdiff.cpp.program import program_of, users_code
     from ascdiff.cpp.recipe import Recipe
 
-    text = f'{DEVICE_PREAMBLE}#include "{source}"\n'
+    text = f'{preamble(release, chip)}#include "{source}"\n'
     wrapper = cached([text], lambda folder: (folder / "device.cpp").write_text(text))
     folders = [each[2:] for each in options if each.startswith("-I")]
     # The toolkit's own folder has the host's header, and would keep runs from sharing this build.
     folders = [each for each in folders if not Path(each, "kernel_operator.h").exists()]
+    folders.append(str(DEVICE_HEADERS))
     declare = ascdiff.kernel(
         source=wrapper / "device.cpp", entry=name, chip=chip, cases={}, include=folders
     )
@@ -84,28 +78,32 @@ def compile_for_device(source, name, chip, options):
     return built.library, any("SyncAll" in code for _, code in users_code(built.text))
 
 
-def main(home, arguments):
+def main(home, version, arguments):
     with Path(os.environ.get("STANDIN_LOG", os.devnull)).open("a") as log:
         log.write(f"0 bisheng {json.dumps(arguments)}\n")
     if os.environ.get("ASCEND_OPP_PATH") != f"{home}/opp":
         refuse("the toolkit's environment has not been set")
     options, architecture, source, output = parse(arguments)
+    release, chip = tuple(map(int, re.findall(r"\d+", version)[:2])), CHIPS[architecture]
+    if chip == "950" and release < (9, 0):
+        refuse(f"unknown architecture: {architecture}")
     text = source.read_text()
     if len(kernels := KERNEL.findall(text)) != 1:
         refuse("the file needs one kernel, which states its type")
     kind, name = kernels[0]
-    library, synchronises = compile_for_device(source, name, CHIPS[architecture], options)
+    library, synchronises = compile_for_device(source, name, release, chip, options)
     if synchronises and kind == "__vector__":
         refuse("SyncAll needs a __mix__(0, 1) kernel")
 
     code = {
         "library": str(library),
-        "chip": CHIPS[architecture],
+        "chip": chip,
         "auto_sync": "--cce-auto-sync=off" not in options,
         "plan": "known" if "known_answer(" in text else "cases",
     }
     launch = f'Launch({json.dumps(json.dumps(code))}, "{name}", "{architecture}", '
     host = re.sub(rf"{name}<<<(.*?)>>>\(", lambda call: f"{launch}{call[1]}, ", text)
     command = ["g++", "-shared", "-fPIC", f"-I{home}/include", "-xc++", "-", "-o", output]
-    command += [f"-L{home}/lib64", "-lascendcl"]
+    command += [f"-L{home}/lib64", "-lascendcl", "-D__NPU_HOST__"]
+    command += ["-D__schedmode__(mode)="] if has_schedule_mode(release) else []
     sys.exit(subprocess.run(command, input=host, text=True, check=False).returncode)

@@ -32,7 +32,7 @@ COMPILER = """\
 import sys
 sys.path.append({tests!r})
 from support.standin.bisheng import main
-main({home!r}, sys.argv[1:])
+main({home!r}, {version!r}, sys.argv[1:])
 """
 
 
@@ -67,7 +67,7 @@ def install(prefix, version=VERSION, old_layout=False, stub=False):
     script = (home.parent if old_layout else home) / "set_env.sh"
     files = {
         compiler: COMPILER.format(
-            python=sys.executable, tests=str(HERE.parents[1]), home=str(home)
+            python=sys.executable, tests=str(HERE.parents[1]), home=str(home), version=version
         ),
         script: ENVIRONMENT.format(home=home, driver=built / "driver"),
         native / "ascend_toolkit_install.info": f"package_name=toolkit\nversion={version}\n",

@@ -15,12 +15,13 @@ MISSING_HOST_HEADERS = ("'cstdint' file not found", "'type_traits' file not foun
 
 
 def command(toolkit: Toolkit, unit: Unit) -> list[str]:
-    """The compiler adds CANN's headers and libraries itself, under their release's names."""
+    """It names none of CANN's libraries: the names vary by release, and bisheng adds them."""
     recipe = unit.program.recipe
     return [
         str(toolkit.compiler),
         *("-xasc", f"--npu-arch={TARGETS[recipe.chip.name].architecture}"),
-        *("-std=c++17", "-O2", "-fPIC", "-shared", "-DASCENDC_DUMP=0"),
+        # Operators ship at -O3, and a missing flag or barrier may show at only one level.
+        *("-std=c++17", "-O3", "-fPIC", "-shared", "-DASCENDC_DUMP=0"),
         *([] if recipe.kernel.auto_sync else ["--cce-auto-sync=off"]),
         # CANN 8.5 also reads the source with a tool of its own, which does not know -isystem.
         *(f"-I{folder}" for folder in (unit.file.parent, *unit.include, toolkit.home / "include")),
@@ -33,7 +34,7 @@ def build(toolkit: Toolkit, unit: Unit) -> Path:
     if obstacle := toolkit.obstacle(unit.program.recipe.chip):
         raise Unavailable(obstacle)
     arguments = command(toolkit, unit)
-    # The generated file's folder is named by the contents of all that it includes.
+    # The arguments cover the sources too: the generated file's folder is named by their hash.
     identity = [*arguments, toolkit.version, str(toolkit.compiler.stat().st_mtime_ns)]
     return cached(identity, lambda folder: _compile(toolkit, unit, arguments, folder)) / LIBRARY
 
@@ -60,7 +61,7 @@ def _compile(toolkit: Toolkit, unit: Unit, arguments: list[str], folder: Path) -
         raise Unavailable(
             f"bisheng cannot find libstdc++'s headers; name them in CPLUS_INCLUDE_PATH\n{output}"
         )
-    # No library, a signal, or the loader's own status for a library that the compiler needs.
+    # The compiler wrote no library, was killed, or could not load a library of its own (127).
     if done.returncode <= 0 or done.returncode == 127:
         raise Unavailable(f"CANN's compiler does not run:\n{output}")
     recipe = unit.program.recipe

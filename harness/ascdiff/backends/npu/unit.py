@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import jinja2
 from ascdiff.case.job import Job
 from ascdiff.cpp.build import packer_of
 from ascdiff.cpp.cache import cached
-from ascdiff.cpp.compiler import PORTABLE, find_compiler
+from ascdiff.cpp.compiler import HEADERS, PORTABLE, find_compiler
 from ascdiff.cpp.cpp_text import code_of, without_launches
 from ascdiff.cpp.program import Program, preprocess, program_of, users_code
 from ascdiff.cpp.recipe import Recipe, recipe_of
@@ -22,9 +22,13 @@ from ascdiff.cpp.tiling import Packer
 from ascdiff.spec.kernel import source_hash
 
 CPP = Path(__file__).with_name("cpp")
+TYPE_MACROS = HEADERS / "ascdiff/type_macros.h"
 
 _TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
+# Our header defines the qualifier as nothing. This keeps it in the preprocessed text.
+_KEEP_SCHEDULE_MODE = "#undef __schedmode__\n"
+_BATCH_MODE = 1
 
 
 def _digest(parts: Iterable[object]) -> str:
@@ -40,7 +44,8 @@ class Unit:
 
     @cached_property
     def _code(self) -> list[tuple[str, str]]:
-        return list(users_code(preprocess(self.program, find_compiler())))
+        program = replace(self.program, prelude=self.program.prelude + _KEEP_SCHEDULE_MODE)
+        return list(users_code(preprocess(program, find_compiler())))
 
     @cached_property
     def _own_files(self) -> list[Path]:
@@ -50,10 +55,10 @@ class Unit:
 
     @cached_property
     def macros(self) -> dict[str, str]:
-        """Without those of the tensors that nothing reads, which would cost a build per dtype."""
+        """Leaves out the tensor macros that no code reads, to avoid a build for each dtype."""
         given = self.program.macros
         texts = [*map(code_of, self._own_files), self.program.callee, *given.values()]
-        # A name may also be pasted together from its start.
+        # Match by prefix, because a kernel may build a macro's name with ##.
         starts = tuple({start for text in texts for start in _TENSOR_MACRO.findall(text)})
         return {
             name: text
@@ -63,7 +68,10 @@ class Unit:
 
     @cached_property
     def source_hash(self) -> str:
-        """Of all that decides what the kernel does. It is the same on every machine."""
+        """A hash of the kernel's own files and settings, which is the same on every machine.
+
+        Recordings store it. So it must not depend on the generated code or the compiler's options.
+        """
         program = self.program
         settings = [program.recipe.chip.name, program.recipe.kernel.auto_sync, program.callee]
         return _digest(
@@ -74,9 +82,21 @@ class Unit:
     def synchronises_cores(self) -> bool:
         return self._mentions("SyncAll")
 
+    @cached_property
+    def schedule_mode(self) -> int | None:
+        """The argument of the entry's `__schedmode__`, if it has one."""
+        entry = self.program.callee.partition("<")[0].rpartition("::")[2].strip()
+        declaration = rf"\b__schedmode__\s*\(([^;{{}}]*?)\)[^;{{}}]*?\b{entry}\s*\("
+        if not (found := re.search(declaration, "".join(text for _, text in self._code))):
+            return None
+        literal = re.fullmatch(r"[\s(]*(\d)[uUlL\s]*", found[1])
+        # The host pass cannot see the kernel's constants. Batch mode is safe for any kernel,
+        # since it only waits until enough cores are free.
+        return int(literal[1]) if literal else _BATCH_MODE
+
     @property
     def label(self) -> str:
-        """What tells it from the kernel's other builds."""
+        """What distinguishes this build from the kernel's other builds."""
         shown = {
             name: text
             for name, text in self.macros.items()
@@ -94,9 +114,9 @@ class Unit:
     @cached_property
     def file(self) -> Path:
         """The generated source, which is kept so that a failed command can be run by hand."""
-        ours = sorted(file for folder in (CPP, PORTABLE) for file in folder.rglob("*.*"))
+        ours = [TYPE_MACROS, *sorted(CPP.rglob("*.*")), *sorted(PORTABLE.rglob("*.*"))]
         identity = _digest([self.source_hash, self.program.source, *map(source_hash, ours)])
-        # The runtime knows a kernel by its name, and one worker loads many.
+        # The name must be unique: the runtime finds kernels by name, and one worker loads many.
         files = self._files(f"ascdiff_{_digest([identity, self.arity])[:16]}")
 
         def fill(folder: Path) -> None:
@@ -110,7 +130,7 @@ class Unit:
         return packer_of(self.program, find_compiler())
 
     def pack(self, tiling: bytes | Mapping[str, object]) -> bytes:
-        """By the host compiler's layout, which is the device's, or else no host could tile."""
+        """Uses the host compiler's struct layout. Host tiling code relies on the same match."""
         return self._packer.pack(tiling)
 
     def _mentions(self, names: str) -> bool:
@@ -119,7 +139,7 @@ class Unit:
     def _files(self, name: str) -> dict[str, bytes]:
         program = self.program
         original = os.fsdecode(program.source.read_bytes().removeprefix(codecs.BOM_UTF8))
-        files = {"conventions.h": (CPP / "conventions.h").read_bytes()}
+        files = {file.name: file.read_bytes() for file in (CPP / "conventions.h", TYPE_MACROS)}
         included = os.fspath(program.source)
         if (text := without_launches(original)) != original:
             # A sample's own launch would now name a function that is not a kernel.
@@ -127,7 +147,8 @@ class Unit:
             included = "without_launches.h"
             files[included] = os.fsencode(f'#line 1 "{place}"\n{text}')
         # `__vector__` or `__mix__` may be all that marks the entry as device code.
-        device = "" if _STATES_AICORE.search(code_of(program.source)) else " __aicore__"
+        stated = any(_STATES_AICORE.search(code_of(file)) for file in self._own_files)
+        device = "" if stated else " __aicore__"
         mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
@@ -143,6 +164,7 @@ class Unit:
                 "__mix__": "(...)",
                 "__schedmode__": "(...)",
             },
+            schedule_mode=self.schedule_mode,
             asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
             # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
             kind="__mix__(0, 1)" if mixed else "__vector__",

@@ -16,3 +16,14 @@ def toolkit_home(tmp_path_factory):
 def machine(toolkit_home, tmp_path, monkeypatch):
     """A machine with the stand-in toolkit, and one stand-in 910B."""
     return Machine(toolkit_home, tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def use_release(machine, tmp_path, monkeypatch):
+    """Gives the machine a stand-in for another CANN release."""
+
+    def use(version):
+        machine.home = install(tmp_path / version, version)
+        monkeypatch.setenv("ASCEND_HOME_PATH", str(machine.home))
+
+    return use

@@ -106,7 +106,7 @@ def test_only_a_dtype_macro_that_is_read_makes_another_build(machine, copied):
 def test_the_command_follows_the_kernels_chip_and_auto_sync(machine, copied):
     toolkit = Toolkit.at(machine.home)
     default = command(toolkit, unit_of(SUBJECT))
-    assert "--npu-arch=dav-2201" in default
+    assert {"--npu-arch=dav-2201", "-O3"} <= set(default)
     assert "--cce-auto-sync=off" not in default
     copied.write_text(copied.read_text().replace('chip="910b"', 'chip="950", auto_sync=False'))
     assert {"--npu-arch=dav-3510", "--cce-auto-sync=off"} <= set(command(toolkit, unit_of(copied)))

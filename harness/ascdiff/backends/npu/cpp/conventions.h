@@ -1,13 +1,16 @@
-// What CANN's operator build generates round a kernel, and a direct build lacks.
+// The macros that CANN's operator build gives a kernel, and a direct build does not.
 #pragma once
 
 #include <type_traits>
 
 #include "kernel_operator.h"
+// In a direct build DT_* and FORMAT_* are enumerators, which #if cannot see, and some have other
+// numbers. The macros must come after kernel_operator.h, which declares the enumerators.
+#include "type_macros.h"
 
 namespace ascdiff_device {
 
-// Raw storage, since a tiling struct's constructor is host code.
+// Holds raw bytes, because a tiling struct's constructor is host code.
 template <typename T> struct __attribute__((may_alias)) Copy {
     __aicore__ inline explicit Copy(const __gm__ uint8_t* source)
     {
@@ -20,7 +23,7 @@ template <typename T> struct __attribute__((may_alias)) Copy {
     alignas(T) uint8_t bytes[sizeof(T)];
 };
 
-// An entry may take typed pointers.
+// Converts to any pointer, because an entry may take typed pointers.
 struct Address {
     template <typename T> __aicore__ inline operator T*() const { return (T*)bytes; }
 
@@ -54,7 +57,7 @@ struct Address {
     ASCDIFF_DEVICE_COPY(ascdiff_##pointer, source, Element[count]) \
     const Element(*pointer)[count] = &ascdiff_##pointer;
 
-// These have been read already: the generated kernel states its own type and default struct.
+// ascdiff has already read these. The generated kernel states its own type and default struct.
 #undef REGISTER_TILING_DEFAULT
 #undef REGISTER_TILING_FOR_TILINGKEY
 #undef REGISTER_NONE_TILING

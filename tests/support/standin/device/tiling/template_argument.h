@@ -1,0 +1,1 @@
+#include "utils/tiling/template_argument.h"

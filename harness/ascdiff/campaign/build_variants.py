@@ -5,9 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from ascdiff.backends.npu.card import known_answer_job
-from ascdiff.backends.npu.probes.ask import job_of
-from ascdiff.backends.npu.probes.catalogue import PROBES
 from ascdiff.backends.npu.unit import Unit, Units
 from ascdiff.campaign.drawing import Drawer
 from ascdiff.case.job import Job, prepare
@@ -31,12 +28,6 @@ def kernel_units(kernel: Kernel, chip: Chip, sources: Path | None, count: int) -
             raise SpecError(f"{kernel.name} refused every case that was drawn for the {chip.name}")
 
     return _distinct(jobs(), sources)
-
-
-def probe_units(chip: Chip) -> Iterator[Unit]:
-    """With the known-answer kernel, which is the first that a card is given."""
-    jobs = [job_of(probe, chip) for probe in PROBES if chip.name in probe.chips]
-    return _distinct([known_answer_job(chip), *jobs], None)
 
 
 def _distinct(jobs: Iterable[Job], sources: Path | None) -> Iterator[Unit]:

@@ -1,6 +1,7 @@
 """`ascdiff probe`."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,6 +11,7 @@ from ascdiff.cli.output import console, print_json
 from ascdiff.common.errors import BadInput, CompileError, Status, Unavailable
 
 if TYPE_CHECKING:
+    from ascdiff.backends.base import Backend
     from ascdiff.backends.npu.card import Card
     from ascdiff.backends.npu.probes.catalogue import Probe
     from kernels_py.core.chips import Chip
@@ -53,14 +55,19 @@ def probe(
         console.print(str(card), soft_wrap=True)
         rows = _ask(card, chosen, risky)
     asked = [row["result"] for row in rows if "result" in row]
-    if not asked:
+    failed = [row["probe"] for row in rows if "error" in row]
+    if not asked and not failed:
         raise Unavailable(f"no probe ran: {'; '.join(dict.fromkeys(r['skipped'] for r in rows))}")
     counts = [f"{result}: {asked.count(result)}" for result in _STYLES]
-    console.print(f"\n{'; '.join(counts)}; skipped: {len(rows) - len(asked)}")
+    console.print(f"\n{'; '.join(counts)}; skipped: {len(rows) - len(asked) - len(failed)}")
+    if failed:
+        console.print(f"These probes do not compile: {', '.join(failed)}", style="red")
     if as_json:
         print_json({"device": str(card), "probes": rows})
     if "differs" in asked:
         raise typer.Exit(Status.FINDING)
+    if failed:
+        raise typer.Exit(Status.BAD_INPUT)
 
 
 def _open(backend: str, chips: list["Chip"]) -> "Card":
@@ -91,11 +98,10 @@ def _row(each: "Probe") -> dict[str, Any]:
 
 def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any]]:
     from ascdiff.backends.base import Options
-    from ascdiff.backends.npu.probes.ask import agreement, ask_device, ask_emulator
-    from ascdiff.backends.npu.unit import Units
+    from ascdiff.backends.npu.probes.builds import ProbeBuilder
     from ascdiff.run.runner import make_backend
 
-    rows, units = [], Units(None)
+    rows, builder = [], ProbeBuilder(card.toolkit, card.chip)
     printed = None
     with closing(make_backend("source", Options())) as source:
         if not (found := source.availability()).usable:
@@ -108,20 +114,36 @@ def _ask(card: "Card", chosen: list["Probe"], risky: bool) -> list[dict[str, Any
             if printed != (printed := each.assumption):
                 console.print(f"\n{printed.id} {printed.name}: {printed.statement}", style="bold")
             console.print(f"  {each.name} {each.question}")
-            if each.risky and not risky:
-                row["skipped"] = _RISKY
-                console.print(f"    skipped: {_RISKY}")
-                continue
-            try:
-                measured = ask_device(each, card, units)
-            except CompileError as error:
-                row["skipped"] = str(error)
-                console.print(f"    skipped: {error}", soft_wrap=True)
-                continue
-            emulated = ask_emulator(each, card.chip, source)
-            result = agreement(emulated, measured)
-            row |= {"emulator": str(emulated), "measured": str(measured), "result": result}
-            console.print(f"    {'emulator':9} {emulated}", soft_wrap=True)
-            console.print(f"    {card.kind:9} {measured}", soft_wrap=True)
-            console.print(f"    {result}", style=_STYLES[result])
+            if reason := builder.obstacle(each) or (_RISKY if each.risky and not risky else None):
+                row["skipped"] = reason
+            else:
+                row |= _answers(each, builder.build(each).outcome, card, source)
+            _print_answers(row, card.kind)
     return rows
+
+
+def _answers(
+    each: "Probe", built: Path | CompileError, card: "Card", source: "Backend"
+) -> dict[str, str]:
+    from ascdiff.backends.npu.probes.ask import agreement, ask_device, ask_emulator
+
+    if isinstance(built, CompileError) and not each.may_be_refused:
+        return {"skipped": "it does not compile", "error": str(built)}
+    emulated = ask_emulator(each, card.chip, source)
+    if isinstance(built, CompileError):
+        measured = f"not launched, since {built}"
+        return {"emulator": str(emulated), "measured": measured, "result": "observed"}
+    answer = ask_device(each, card, built)
+    result = agreement(emulated, answer)
+    return {"emulator": str(emulated), "measured": str(answer), "result": result}
+
+
+def _print_answers(row: dict[str, Any], device: str) -> None:
+    if "error" in row:
+        console.print(f"    {row['error']}", style="red", soft_wrap=True)
+    elif "skipped" in row:
+        console.print(f"    skipped: {row['skipped']}", soft_wrap=True)
+    else:
+        console.print(f"    {'emulator':9} {row['emulator']}", soft_wrap=True)
+        console.print(f"    {device:9} {row['measured']}", soft_wrap=True)
+        console.print(f"    {row['result']}", style=_STYLES[row["result"]])

@@ -1,8 +1,10 @@
 """What a direct build with each CANN release lacks, compared with the emulator's header.
 
-It follows the headers of asc-devkit 8.5.0, 9.0.0 and 9.1.0.
+It follows the headers of asc-devkit 8.5.0, 9.0.0 and 9.1.0. STANDIN_LACKS names more calls to take
+away.
 """
 
+import os
 import re
 
 from ascdiff.cpp.compiler import HEADERS
@@ -52,6 +54,7 @@ def preamble(release, chip):
         for call, first in FIRST_RELEASE.items()
         if chip not in first or release < first[chip]
     ]
+    lines += [f"#pragma GCC poison {call}" for call in os.environ.get("STANDIN_LACKS", "").split()]
     lines += ["#define TILING_KEY_VAR 0", "#define __NPU_DEVICE__", "#define STANDIN_DEVICE", ""]
     return "\n".join(lines)
 

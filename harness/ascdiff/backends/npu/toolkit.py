@@ -65,13 +65,17 @@ class Toolkit:
     def __str__(self) -> str:
         return f"CANN {self.version} at {self.home}"
 
+    @property
+    def release(self) -> tuple[int, ...]:
+        """The major and the minor number of its version."""
+        return tuple(int(number) for number in re.findall(r"\d+", self.version)[:2])
+
     def obstacle(self, chip: Chip) -> str | None:
         """Why it cannot compile for a chip."""
         since = TARGETS[chip.name].since
-        release = tuple(int(number) for number in re.findall(r"\d+", self.version)[:2])
         # The first beta of 9.0 had the 950 under an architecture number that was then dropped.
         early_950 = chip.has_registers and re.fullmatch(r"9\.0\.0.beta\.?1", self.version)
-        if release < since or early_950:
+        if self.release < since or early_950:
             needed = f"{since[0]}.{since[1]}.0"
             return f"the {chip.name} needs CANN {needed} or later, not {self.version}"
         return None

@@ -8,10 +8,14 @@ import pytest
 from ascdiff.backends.base import Options
 from ascdiff.backends.npu.probes import ask, catalogue
 from ascdiff.backends.npu.probes.catalogue import PROBES
+from ascdiff.backends.npu.probes.jobs import job_of
 from ascdiff.backends.source.backend import SourceBackend
 from kernels_py.core.assumptions import ASSUMPTIONS
 from kernels_py.core.chips import CHIPS
 from support.standin.toolkit import ascdiff
+
+FOLDER = Path(catalogue.__file__).parent
+GUARDED = re.compile(r"^#if (PROBE_[^\n]*)\n(.*?)^#endif", re.MULTILINE | re.DOTALL)
 
 # How each probe's line starts on the emulator, as its assumption's statement has it.
 ASSUMED = {
@@ -79,6 +83,7 @@ ASSUMED = {
     "P44.2": "2147483647 2147483647",
     "P44.3": "2147483647 _*7 -2147483648 _*7 2147483647 _*7 2147483647 _*7 -2147483648",
     "P44.4": "2147483647 -2147483647",
+    "P44.5": "2147483647 -2147483647",
     "P45.1": "0 1",
     "P45.2": "2147483648 1",
 }
@@ -96,10 +101,23 @@ def test_every_assumption_has_a_probe():
     assert {probe.assumption.id for probe in PROBES} == set(ASSUMPTIONS)
 
 
-def test_every_case_in_the_cpp_is_catalogued():
-    for file in Path(catalogue.__file__).parent.glob("*.cpp"):
-        cases = set(map(int, re.findall(r"\bcase (\d+):", file.read_text())))
-        assert cases <= {probe.number for probe in PROBES if probe.file == file.name}
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.cpp")), ids=lambda file: file.name)
+def test_all_of_a_files_code_is_under_the_ifs_of_the_probes_that_use_it(file):
+    text = file.read_text()
+    assert "__aicore__" not in GUARDED.sub("", text)
+    assert "PROBE(" not in GUARDED.sub("", text)
+    blocks = [(set(re.findall(r"\d+", test)), code) for test, code in GUARDED.findall(text)]
+    catalogued = {str(probe.number) for probe in PROBES if probe.file == file.name}
+    assert set().union(*(numbers for numbers, _ in blocks)) == catalogued
+    for numbers, code in blocks:
+        assert set(re.findall(r"PROBE\((\d+)\)", code)) in (set(), numbers)
+        for helper in re.findall(r"\binline \S+ (\w+)\(", code):
+            users = [
+                each
+                for each, other in blocks
+                if re.search(rf"\b{helper}\b", other) and (other != code or "PROBE(" in code)
+            ]
+            assert set().union(*users) == numbers, helper
 
 
 @pytest.mark.parametrize("probe", PROBES, ids=lambda probe: probe.name)
@@ -112,8 +130,9 @@ def test_the_emulator_answers_as_it_says_it_assumes(source, probe):
 
 def test_the_auto_sync_probes_do_depend_on_it(source):
     for probe in (each for each in PROBES if each.auto_sync):
-        answer = ask.ask_emulator(replace(probe, auto_sync=False), CHIPS["910b"], source)
-        assert str(answer).startswith("reports race")
+        unsynced = replace(probe, auto_sync=False)
+        result = source.run(job_of(unsynced, CHIPS["910b"], [unsynced]), (), True)
+        assert result.findings[0].check == "race"
 
 
 def test_nan_payloads_may_differ_and_signs_of_zero_may_not():

@@ -1,1 +1,1 @@
-"""Small kernels that put the emulator's assumptions to a card."""
+"""Small kernels that test the emulator's assumptions on a card."""

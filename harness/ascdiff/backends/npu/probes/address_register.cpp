@@ -1,7 +1,8 @@
-// An address register whose index is not the loop's counter. It has a file to itself, since a
-// refusal to compile it would be an answer too.
+// An address register whose index is not the loop's counter. It has a file to itself, because
+// the compiler may refuse it, which is an answer too.
 #include "bench.h"
 
+#if PROBE_121
 __aicore__ inline void CountDown(__ubuf__ int32_t* target, __ubuf__ int32_t* source)
 {
     __VEC_SCOPE__ {
@@ -15,9 +16,7 @@ __aicore__ inline void CountDown(__ubuf__ int32_t* target, __ubuf__ int32_t* sou
     }
 }
 
-extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
-{
-    Bench bench(x, y);
-    CountDown(bench.TargetAddress<int32_t>(), bench.SourceAddress<int32_t>());
-    bench.Store();
-}
+PROBE(121) { CountDown(bench.TargetAddress(), bench.SourceAddress()); }
+#endif
+
+#include "entry.h"

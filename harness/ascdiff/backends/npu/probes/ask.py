@@ -2,29 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from ascdiff.backends.base import Backend
-from ascdiff.backends.npu.build import build
 from ascdiff.backends.npu.card import Card
 from ascdiff.backends.npu.image import Image
 from ascdiff.backends.npu.observation import launch_once
 from ascdiff.backends.npu.probes.catalogue import PROBES, Probe
-from ascdiff.backends.npu.unit import Units
-from ascdiff.case.job import Job, prepare
-from ascdiff.case.layout import flat_bytes
+from ascdiff.backends.npu.probes.jobs import group_of, job_of, tiling_of
 from ascdiff.common.errors import BadInput
-from ascdiff.spec.data import Data
-from ascdiff.spec.kernel import Kernel, kernel
-from ascdiff.spec.launch import Launch
-from kernels_py.core.chips import CHIPS, Chip
-from kernels_py.core.dtypes import FLOATS, U8, Array
+from kernels_py.core.chips import Chip
+from kernels_py.core.dtypes import FLOATS, Array
 
-SHOWN_BYTES, UNTOUCHED = 1024, 0xEE
+UNTOUCHED = 0xEE
 """As in bench.h."""
 
 Agreement = Literal["agrees", "differs", "observed"]
@@ -37,11 +31,11 @@ class Answer:
     remarks: Sequence[str] = ()
 
     def __str__(self) -> str:
-        return "; ".join(filter(None, [_abridged(self.values or ()), *self.remarks]))
+        return "; ".join(filter(None, [_shortened(self.values or ()), *self.remarks]))
 
 
 def select(names: Sequence[str]) -> list[Probe]:
-    """Each name is a probe's, as P9.2, or an assumption's, as P9 or pad-filler. None means all."""
+    """Each name is a probe's, as P9.2, or an assumption's, as P9 or pad-filler. Empty means all."""
     chosen = set()
     for name in names:
         wanted = name.strip().lower()
@@ -56,36 +50,8 @@ def select(names: Sequence[str]) -> list[Probe]:
     return [probe for probe in PROBES if probe in chosen or not names]
 
 
-def _launch(data: Data, number: int) -> Launch:
-    inputs = flat_bytes(next(probe.inputs for probe in PROBES if probe.number == number))
-    return Launch(
-        inputs=[np.pad(inputs, (0, max(0, SHOWN_BYTES - inputs.size)))],
-        # The right answer is what is being asked.
-        expect=[np.ma.masked_array(np.zeros(SHOWN_BYTES, U8), mask=True)],
-        tiling=number.to_bytes(4, "little"),
-    )
-
-
-@cache
-def _kernel(file: str, auto_sync: bool) -> Kernel:
-    declare = kernel(
-        name=f"the probes in {file}",
-        source=file,
-        entry="probe",
-        chip=list(CHIPS),
-        cases={},
-        auto_sync=auto_sync,
-    )
-    return declare(_launch)
-
-
-def job_of(probe: Probe, chip: Chip) -> Job:
-    case = {"number": probe.number, "chip": chip.name}
-    return prepare(_kernel(probe.file, probe.auto_sync), case)
-
-
 def ask_emulator(probe: Probe, chip: Chip, source: Backend) -> Answer:
-    result = source.run(job_of(probe, chip), (), True)
+    result = source.run(job_of(probe, chip, group_of(probe, chip)), (), True)
     remarks = [f"reports {finding.check}: {finding.message}" for finding in result.findings]
     remarks += [f"notes: {note.message}" for note in result.notes]
     if result.outputs is None or result.findings:
@@ -95,10 +61,9 @@ def ask_emulator(probe: Probe, chip: Chip, source: Backend) -> Answer:
     return Answer(_values(probe, result.outputs[0]), remarks)
 
 
-def ask_device(probe: Probe, card: Card, units: Units) -> Answer:
-    job = job_of(probe, card.chip)
-    library = build(card.toolkit, units.of(job))
-    image = Image(job.layout.with_tiling(probe.number.to_bytes(4, "little")))
+def ask_device(probe: Probe, card: Card, library: Path) -> Answer:
+    job = job_of(probe, card.chip, [probe])
+    image = Image(job.layout.with_tiling(tiling_of(probe.number)))
     seen = launch_once(card, image, library, job.launch.cores)
     values = None if seen.outputs is None else _values(probe, seen.outputs[0])
     return Answer(values, [seen.trouble.message] if seen.trouble else [])
@@ -117,10 +82,10 @@ def agreement(emulated: Answer, measured: Answer) -> Agreement:
 
 
 def _values(probe: Probe, output: Array) -> list[str]:
-    return [_spelled(value) for value in output.view(probe.dtype)[: probe.shown]]
+    return [_as_text(value) for value in output.view(probe.dtype)[: probe.shown]]
 
 
-def _spelled(value: np.generic) -> str:
+def _as_text(value: np.generic) -> str:
     raw = value.tobytes()
     if set(raw) == {UNTOUCHED}:
         return "_"
@@ -130,7 +95,7 @@ def _spelled(value: np.generic) -> str:
     return f"nan:{raw[::-1].hex()}" if number != number else f"{number:.9g}"
 
 
-def _abridged(values: Sequence[str]) -> str:
+def _shortened(values: Sequence[str]) -> str:
     """Writes a long run of one value as 7*64, and one that counts up as 1..64."""
     words = []
     for value, run in groupby(values):

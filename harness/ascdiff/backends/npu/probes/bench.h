@@ -1,4 +1,8 @@
-// What every probe starts from and ends with, each step ordered against all the others.
+// The buffers of a probe, with the load before it and the store after it. Barriers order all three.
+//
+// A build holds any set of one file's probes. It defines PROBE_<number> for each of them, and lists
+// them in PROBE_NUMBERS. Put a probe's code, and each helper that it calls, under
+// `#if PROBE_<number>`, so that a probe that does not compile cannot break the others.
 #pragma once
 
 #include "kernel_operator.h"
@@ -9,9 +13,8 @@ constexpr uint32_t SHOWN_BYTES = 1024;
 constexpr uint32_t TARGET_BYTES = 144 * 1024;
 constexpr uint16_t UNTOUCHED = 0xEEEE;
 
-struct Choice {
-    uint32_t number;
-};
+template <uint32_t number> struct Number {};
+#define PROBE(number) __aicore__ inline void Run(Number<number>, Bench& bench)
 
 // The source holds the start of the input. The start of the target is what gets printed.
 class Bench {
@@ -45,11 +48,11 @@ public:
     template <typename T> __aicore__ inline LocalTensor<T> Scratch() { return scratch_.Get<T>(); }
     template <typename T> __aicore__ inline LocalTensor<T> Target() { return target_.Get<T>(); }
 
-    template <typename T> __aicore__ inline __ubuf__ T* SourceAddress()
+    template <typename T = int32_t> __aicore__ inline __ubuf__ T* SourceAddress()
     {
         return (__ubuf__ T*)Source<T>().GetPhyAddr();
     }
-    template <typename T> __aicore__ inline __ubuf__ T* TargetAddress()
+    template <typename T = int32_t> __aicore__ inline __ubuf__ T* TargetAddress()
     {
         return (__ubuf__ T*)Target<T>().GetPhyAddr();
     }

@@ -1,4 +1,4 @@
-"""Every probe. Its number is its assumption's and one more digit, and is its `case` in the C++."""
+"""Every probe. Its number is its assumption's number plus one digit, as in PROBE(92) for P9.2."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -30,6 +30,10 @@ class Probe:
     """Whether it may raise a device exception or hang."""
     undefined: bool = False
     """Whether the emulator takes the result for undefined data, and so predicts no values."""
+    since: tuple[int, int] = (0, 0)
+    """The first CANN release that has its calls, if that is later than the first for its chips."""
+    may_be_refused: bool = False
+    """Whether a compile error is an answer to its question, and so is not a failure."""
 
     @property
     def assumption(self) -> Assumption:
@@ -73,7 +77,8 @@ PROBES = (
     _addressing(41, "GatherMask of the even lanes among 5, twice", 16),
     _addressing(42, "GetValue of GatherMask's last element, with no flag", 1),
     _addressing(51, "A 32-bit Duplicate with two low mask bits and every high one", 128),
-    _addressing(52, "A Duplicate under the mask that the kernel starts with", 256, dtype="uint16"),
+    Probe(52, "A Duplicate under the mask that the kernel starts with", 256, "entry_state.cpp",
+          ("910b",), dtype="uint16"),
     _values(61, "float to half at the edges", 16, dtype="float16", inputs=_FLOATS),
     _values(62, "float to bfloat16 at the edges", 16, dtype="bfloat16", inputs=_FLOATS),
     _values(63, "half to float at the edges", 16, dtype="float32", inputs=_HALVES),
@@ -95,10 +100,11 @@ PROBES = (
     _ordering(104, "Two fills of alternate lanes of one block", 8),
     _ordering(111, "Auto-sync between a fill with 0 and a read through another view", 64,
               auto_sync=True),
-    _ordering(112, "Auto-sync of a block that a loop hands on", 64, auto_sync=True),
+    _ordering(112, "Auto-sync of a block that one iteration writes and the next reads", 64,
+              auto_sync=True),
     _ordering(113, "A flag set again while its waiting pipe is busy", 16, risky=True),
     Probe(121, "Two blocks loaded through an address register that counts down", 16,
-          "address_register.cpp", ("950",)),
+          "address_register.cpp", ("950",), may_be_refused=True),
     _registers(131, "A load that passes the end of the Unified Buffer", 8, risky=True),
     _registers(132, "A store whose disabled lanes pass that end", 8, risky=True),
     _registers(133, "An aligned load from 4 bytes into a block", 8, risky=True),
@@ -134,11 +140,16 @@ PROBES = (
     _registers(411, "Two Squeezes of three lanes, each stored by the AR register", 8),
     _ordering(421, "GetValue of a 1, then a fill of it with 7, with no flag", 1),
     _addressing(431, "1 to 8, shifted left by 30", 8),
-    _values(441, "MIN + -1 and MAX + 2, with saturation on", 2, inputs=_EXTREMES),
-    _values(442, "MIN * -1 and MAX * 2, with saturation on", 2, inputs=_EXTREMES),
+    _values(441, "MIN + -1 and MAX + 2, with saturation on", 2, inputs=_EXTREMES,
+            chips=("950",)),
+    _values(442, "MIN * -1 and MAX * 2, with saturation on", 2, inputs=_EXTREMES,
+            chips=("950",)),
     _registers(443, "Neg, Abs, Div by -1, MulAddDst and a sum of MIN, with saturation on", 33,
                inputs=_EXTREMES),
-    _values(444, "MIN + -1 and MAX + 2, with only floats saturating", 2, inputs=_EXTREMES),
+    _values(444, "MIN + -1 and MAX + 2, with only floats saturating", 2, inputs=_EXTREMES,
+            chips=("950",)),
+    _values(445, "MIN + -1 and MAX + 2, after SetSaturationFlag for floats", 2, inputs=_EXTREMES,
+            chips=("910b",), since=(9, 1)),
     _values(451, "The bits and the index of the maximum of -0, +0 and -0", 2, dtype="uint32",
             inputs=np.array([-0.0, 0.0, -0.0], "float32")),
     _values(452, "The bits and the index of the minimum of +0, -0 and +0", 2, dtype="uint32",

@@ -4,9 +4,10 @@
 using Words = __ubuf__ int32_t*;
 
 constexpr uint32_t LANES = 64;
-// The source is the first buffer, so this many words after it the physical Unified Buffer ends.
+// The source is the first buffer, so the physical Unified Buffer ends this many words after it.
 constexpr uint32_t UB_WORDS = 256 * 1024 / sizeof(int32_t);
 
+#if PROBE_131 || PROBE_132 || PROBE_133
 __aicore__ inline void Move(Words target, Words source, uint32_t lanes)
 {
     __VEC_SCOPE__ {
@@ -16,7 +17,21 @@ __aicore__ inline void Move(Words target, Words source, uint32_t lanes)
         Reg::StoreAlign(target, value, mask);
     }
 }
+#endif
 
+#if PROBE_131
+PROBE(131) { Move(bench.TargetAddress(), bench.SourceAddress() + UB_WORDS - 8, 8); }
+#endif
+
+#if PROBE_132
+PROBE(132) { Move(bench.SourceAddress() + UB_WORDS - 8, bench.SourceAddress(), 0); }
+#endif
+
+#if PROBE_133
+PROBE(133) { Move(bench.TargetAddress(), bench.SourceAddress() + 1, 8); }
+#endif
+
+#if PROBE_141 || PROBE_142 || PROBE_143 || PROBE_144
 // Shows the first block of each of two loads, with a step between them.
 __aicore__ inline void LoadTwice(Words target, Words source, uint32_t step)
 {
@@ -31,7 +46,28 @@ __aicore__ inline void LoadTwice(Words target, Words source, uint32_t step)
         Reg::StoreAlign(target + 8, second, block);
     }
 }
+#endif
 
+#if PROBE_141
+PROBE(141) { LoadTwice(bench.TargetAddress(), bench.SourceAddress() + 1, 0); }
+#endif
+
+#if PROBE_142
+PROBE(142) { LoadTwice(bench.TargetAddress(), bench.SourceAddress() + 1, 13); }
+#endif
+
+#if PROBE_143
+PROBE(143) { LoadTwice(bench.TargetAddress(), bench.SourceAddress() + 1, LANES + 13); }
+#endif
+
+#if PROBE_144
+PROBE(144)
+{
+    LoadTwice(bench.TargetAddress(), bench.SourceAddress() + UB_WORDS - LANES, 0);
+}
+#endif
+
+#if PROBE_151 || PROBE_152 || PROBE_153
 // Stores two rows through one carry, closing each.
 __aicore__ inline void StoreRows(Words row0, uint32_t count0, Words row1, uint32_t count1,
                                  Words source)
@@ -46,7 +82,30 @@ __aicore__ inline void StoreRows(Words row0, uint32_t count0, Words row1, uint32
         Reg::StoreUnAlignPost(row1, carry, 0);
     }
 }
+#endif
 
+#if PROBE_151
+PROBE(151)
+{
+    StoreRows(bench.TargetAddress() + 1, 3, bench.TargetAddress() + 10, 0, bench.SourceAddress());
+}
+#endif
+
+#if PROBE_152
+PROBE(152)
+{
+    StoreRows(bench.TargetAddress() + 1, 3, bench.TargetAddress() + 5, 2, bench.SourceAddress());
+}
+#endif
+
+#if PROBE_153
+PROBE(153)
+{
+    StoreRows(bench.TargetAddress(), LANES + 3, bench.TargetAddress() + 2 * LANES, 0, bench.SourceAddress());
+}
+#endif
+
+#if PROBE_161 || PROBE_162
 template <typename T, typename Index, typename SignedIndex>
 __aicore__ inline void ScatterFourLanes(__ubuf__ T* target, __ubuf__ T* source)
 {
@@ -59,7 +118,23 @@ __aicore__ inline void ScatterFourLanes(__ubuf__ T* target, __ubuf__ T* source)
         Reg::Scatter(target, value, (Reg::RegTensor<Index>&)index, four);
     }
 }
+#endif
 
+#if PROBE_161
+PROBE(161)
+{
+    ScatterFourLanes<int32_t, uint32_t, int32_t>(bench.TargetAddress() + 1, bench.SourceAddress());
+}
+#endif
+
+#if PROBE_162
+PROBE(162)
+{
+    ScatterFourLanes<uint8_t, uint16_t, int16_t>(bench.TargetAddress<uint8_t>(), bench.SourceAddress<uint8_t>());
+}
+#endif
+
+#if PROBE_171 || PROBE_172
 __aicore__ inline void DivideFromMinusFour(Words target, int32_t by)
 {
     __VEC_SCOPE__ {
@@ -71,7 +146,17 @@ __aicore__ inline void DivideFromMinusFour(Words target, int32_t by)
         Reg::StoreAlign(target, quotient, block);
     }
 }
+#endif
 
+#if PROBE_171
+PROBE(171) { DivideFromMinusFour(bench.TargetAddress(), -3); }
+#endif
+
+#if PROBE_172
+PROBE(172) { DivideFromMinusFour(bench.TargetAddress(), 0); }
+#endif
+
+#if PROBE_173
 __aicore__ inline void StoreBytesUnderWordMask(__ubuf__ uint8_t* target, __ubuf__ uint8_t* source)
 {
     __VEC_SCOPE__ {
@@ -82,6 +167,10 @@ __aicore__ inline void StoreBytesUnderWordMask(__ubuf__ uint8_t* target, __ubuf_
     }
 }
 
+PROBE(173) { StoreBytesUnderWordMask(bench.TargetAddress<uint8_t>(), bench.SourceAddress<uint8_t>()); }
+#endif
+
+#if PROBE_311
 __aicore__ inline void ShiftIntoSign(Words target, Words source)
 {
     __VEC_SCOPE__ {
@@ -93,6 +182,10 @@ __aicore__ inline void ShiftIntoSign(Words target, Words source)
     }
 }
 
+PROBE(311) { ShiftIntoSign(bench.TargetAddress(), bench.SourceAddress()); }
+#endif
+
+#if PROBE_321
 __aicore__ inline void MaximumOfFirstLane(__ubuf__ float* target, __ubuf__ float* source)
 {
     __VEC_SCOPE__ {
@@ -106,6 +199,10 @@ __aicore__ inline void MaximumOfFirstLane(__ubuf__ float* target, __ubuf__ float
     }
 }
 
+PROBE(321) { MaximumOfFirstLane(bench.TargetAddress<float>(), bench.SourceAddress<float>()); }
+#endif
+
+#if PROBE_331
 __aicore__ inline void StorePartOfABlock(Words target, Words source)
 {
     __VEC_SCOPE__ {
@@ -116,6 +213,10 @@ __aicore__ inline void StorePartOfABlock(Words target, Words source)
     }
 }
 
+PROBE(331) { StorePartOfABlock(bench.TargetAddress(), bench.SourceAddress()); }
+#endif
+
+#if PROBE_411
 __aicore__ inline void SqueezeTwice(Words target, Words source)
 {
     __VEC_SCOPE__ {
@@ -132,10 +233,14 @@ __aicore__ inline void SqueezeTwice(Words target, Words source)
     }
 }
 
-// Each result starts a block.
+PROBE(411) { SqueezeTwice(bench.TargetAddress(), bench.SourceAddress()); }
+#endif
+
+#if PROBE_443
+// CTRL[53] makes integers saturate. Each result starts a block.
 __aicore__ inline void OverflowFromLowest(Words target, Words source)
 {
-    SetSaturationFlag<SaturationMode::INT>(true);
+    SetCtrlSpr<53, 53>(1);
     __VEC_SCOPE__ {
         Reg::RegTensor<int32_t> lowest, minusOne, result;
         Reg::MaskReg first = Reg::CreateMask<int32_t, Reg::MaskPattern::VL1>();
@@ -154,42 +259,10 @@ __aicore__ inline void OverflowFromLowest(Words target, Words source)
         Reg::Reduce<Reg::ReduceType::SUM>(result, lowest, two);
         Reg::StoreAlign(target + 32, result, first);
     }
-    SetSaturationFlag<SaturationMode::INT>(false);
+    SetCtrlSpr<53, 53>(0);
 }
 
-__aicore__ inline void Run(Bench& bench, uint32_t number)
-{
-    Words source = bench.SourceAddress<int32_t>(), target = bench.TargetAddress<int32_t>();
-    __ubuf__ uint8_t* sourceBytes = bench.SourceAddress<uint8_t>();
-    __ubuf__ uint8_t* targetBytes = bench.TargetAddress<uint8_t>();
-    switch (number) {
-        case 131: return Move(target, source + UB_WORDS - 8, 8);
-        case 132: return Move(source + UB_WORDS - 8, source, 0);
-        case 133: return Move(target, source + 1, 8);
-        case 141: return LoadTwice(target, source + 1, 0);
-        case 142: return LoadTwice(target, source + 1, 13);
-        case 143: return LoadTwice(target, source + 1, LANES + 13);
-        case 144: return LoadTwice(target, source + UB_WORDS - LANES, 0);
-        case 151: return StoreRows(target + 1, 3, target + 10, 0, source);
-        case 152: return StoreRows(target + 1, 3, target + 5, 2, source);
-        case 153: return StoreRows(target, LANES + 3, target + 2 * LANES, 0, source);
-        case 161: return ScatterFourLanes<int32_t, uint32_t, int32_t>(target + 1, source);
-        case 162: return ScatterFourLanes<uint8_t, uint16_t, int16_t>(targetBytes, sourceBytes);
-        case 171: return DivideFromMinusFour(target, -3);
-        case 172: return DivideFromMinusFour(target, 0);
-        case 173: return StoreBytesUnderWordMask(targetBytes, sourceBytes);
-        case 311: return ShiftIntoSign(target, source);
-        case 321: return MaximumOfFirstLane(bench.TargetAddress<float>(), bench.SourceAddress<float>());
-        case 331: return StorePartOfABlock(target, source);
-        case 411: return SqueezeTwice(target, source);
-        case 443: return OverflowFromLowest(target, source);
-    }
-}
+PROBE(443) { OverflowFromLowest(bench.TargetAddress(), bench.SourceAddress()); }
+#endif
 
-extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
-{
-    GET_TILING_DATA_WITH_STRUCT(Choice, choice, tiling);
-    Bench bench(x, y);
-    Run(bench, choice.number);
-    bench.Store();
-}
+#include "entry.h"

@@ -19,6 +19,7 @@ jobs:
     timeout-minutes: 120
     env:
       ASCDIFF_SOURCES: ${{ vars.ASCDIFF_SOURCES }}
+      PYTHON: ${{ vars.ASCDIFF_NPU_PYTHON }}
     steps:
       - uses: actions/checkout@v4
         with:

@@ -24,7 +24,10 @@ aclrtResetDevice aclrtCreateStream aclrtDestroyStream aclrtMalloc aclrtFree aclr
 aclrtSynchronizeStreamWithTimeout aclrtSetOpExecuteTimeOut"""
 ENVIRONMENT = """\
 export ASCEND_HOME_PATH='{home}' ASCEND_OPP_PATH='{home}/opp'
-export LD_LIBRARY_PATH='{home}/lib64':"${{STANDIN_DRIVER-{driver}}}"
+driver="${{STANDIN_DRIVER-{driver}}}"
+export LD_LIBRARY_PATH='{home}/lib64':"$driver"
+# Like CANN's script, it adds the stubs where there is no driver.
+[ -e "$driver/libascend_hal.so" ] || LD_LIBRARY_PATH+=:'{home}/devlib'
 echo "The real script may print too."
 """
 COMPILER = """\
@@ -52,7 +55,8 @@ def _compile_libraries(folder):
     aliases += [
         f"-Wl,--defsym={name}=nothing" for name in ("aclGetRecentErrMsg", "aclrtGetSocName")
     ]
-    _library(folder / "devlib/libascendcl.so", STUB, *aliases)
+    for name in ("devlib", "stub_lib64"):
+        _library(folder / name / "libascendcl.so", STUB, *aliases)
     for soc in ("Ascend910B1", "Ascend950PR_9599"):
         model = f'const char standin_model[] = "{soc}";'
         _library(folder / "simulator" / soc / "lib/libruntime_camodel.so", model)
@@ -79,8 +83,9 @@ def install(prefix, version=VERSION, old_layout=False, stub=False):
     compiler.chmod(0o755)
     (home / "tools").mkdir()
     (home / "tools/simulator").symlink_to(built / "simulator")
-    (home / "lib64").symlink_to(built / ("devlib" if stub else "lib64"))
+    (home / "lib64").symlink_to(built / ("stub_lib64" if stub else "lib64"))
     (native / "devlib").symlink_to(built / "devlib")
+    (home / "devlib").symlink_to(native / "devlib")
     return home
 
 

@@ -5,6 +5,8 @@ from ctypes import c_char_p, c_int, c_int32, c_size_t, c_uint32, c_void_p
 from pathlib import Path
 from typing import Any
 
+DRIVER_LIBRARY = "libascend_hal.so"
+
 HOST_TO_DEVICE = 1
 DEVICE_TO_HOST = 2
 HUGE_PAGES_FIRST = 0

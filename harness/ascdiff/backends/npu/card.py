@@ -62,7 +62,7 @@ class Card:
 
     @classmethod
     def at_seat(cls, toolkit: Toolkit, seat: int) -> "Card":
-        return cls(toolkit, toolkit.environment, Claim(seat, launch_seconds(CARD_SECONDS)))
+        return cls(toolkit, toolkit.card_environment(), Claim(seat, launch_seconds(CARD_SECONDS)))
 
     @classmethod
     def simulating(cls, toolkit: Toolkit, chip: Chip) -> "Card":

@@ -47,7 +47,7 @@ def check_visible_devices(environment: Mapping[str, str]) -> None:
 
 def interpret(error: Exception) -> Exception:
     if not isinstance(error, acl.AclError):
-        if "libascend_hal" in str(error):
+        if acl.DRIVER_LIBRARY in str(error):
             return Unavailable(f"no Ascend driver: {error}")
         return Unavailable(f"CANN's libraries do not load: {error}")
     waiting = error.call == "aclrtSynchronizeStreamWithTimeout"

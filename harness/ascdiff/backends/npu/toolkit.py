@@ -18,6 +18,7 @@ USUAL_HOMES = [
     for prefix in ("/usr/local", "~")
     for layout in ("cann", "ascend-toolkit/latest")
 ]
+_STUB_FOLDER = re.compile(r"/devlib(/linux)?(/x86_64|/aarch64)?/*$")
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,16 @@ class Toolkit:
             raise Unavailable(f"{script} failed: {shell.stderr.decode(errors='replace').strip()}")
         entries = (entry.partition("=") for entry in os.fsdecode(shell.stdout).split("\0"))
         return {name: value for name, _, value in entries if name}
+
+    def card_environment(self) -> dict[str, str]:
+        """The environment without the folder of link-time stubs.
+
+        Where set_env.sh finds no driver it adds that folder, whose empty libascend_hal.so would
+        make a missing driver look like a missing card.
+        """
+        folders = self.environment.get("LD_LIBRARY_PATH", "").split(":")
+        kept = [folder for folder in folders if not _STUB_FOLDER.search(folder)]
+        return self.environment | {"LD_LIBRARY_PATH": ":".join(kept)}
 
     def simulator(self, chip: Chip) -> Path:
         """The library that models a chip."""

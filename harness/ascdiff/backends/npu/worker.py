@@ -81,8 +81,13 @@ def shift_pointers(image: ctypes.Array[ctypes.c_char], places: tuple[int, ...], 
 
 def serve(path: Path, parent: Connection) -> None:
     library, count = acl.Acl(path), c_uint32()
-    library.call("aclInit", None)
-    library.call("aclrtGetDeviceCount", byref(count))
+    try:
+        library.call("aclInit", None)
+        library.call("aclrtGetDeviceCount", byref(count))
+    except acl.AclError:
+        # ACL's status does not say whether the driver is missing. The loader's error does.
+        ctypes.CDLL(acl.DRIVER_LIBRARY)
+        raise
     parent.send(count.value)
     runtime = Runtime(library, parent.recv())
     parent.send(runtime.identify())

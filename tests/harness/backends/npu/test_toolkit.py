@@ -74,12 +74,28 @@ def test_a_toolkit_too_old_for_the_card(tmp_path, monkeypatch, machine):
 
 def test_no_driver(machine):
     machine.set(driver="/nonexistent")
+    assert toolkit.find_toolkit().environment["LD_LIBRARY_PATH"].endswith("/devlib")
     assert "no Ascend driver" in refusal()
+    status, output = ascdiff("doctor", "--backend", "npu")
+    assert (status, output["backends"]["npu"]["detail"][:16]) == (3, "no Ascend driver")
+
+
+def test_no_driver_under_an_acl_that_loads_without_one(machine, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(install(tmp_path, stub=True)))
+    machine.set(driver="/nonexistent")
+    assert "no Ascend driver" in refusal()
+
+
+def test_only_the_stub_folders_leave_a_cards_library_path(machine):
+    kept = "/data/devlib/driver/lib64"
+    machine.set(driver=f"/cann/devlib/:{kept}:/cann/devlib/linux/aarch64")
+    path = toolkit.find_toolkit().card_environment()["LD_LIBRARY_PATH"]
+    assert path == f"{machine.home}/lib64:{kept}"
 
 
 def test_only_the_toolkits_empty_driver(machine):
     machine.set(driver=toolkit.native_folder(machine.home) / "devlib")
-    assert "no usable card" in refusal()
+    assert "no Ascend driver" in refusal()
 
 
 def test_no_card(machine):

@@ -22,13 +22,13 @@ CASES = os.environ.get("ASCDIFF_CARD_EXAMPLES", "200")
 
 def own_card():
     """Under pytest-xdist, worker n sees only the nth visible card."""
-    seat = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    device_index = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
     if VISIBLE not in os.environ:
-        return str(seat)
+        return str(device_index)
     cards = os.environ[VISIBLE].split(",")
-    if seat >= len(cards):
+    if device_index >= len(cards):
         pytest.fail(f"each worker needs a card, and {VISIBLE} has {len(cards)}", pytrace=False)
-    return cards[seat]
+    return cards[device_index]
 
 
 def ascdiff(*arguments):
@@ -58,7 +58,7 @@ def explained(output):
 
 @pytest.fixture(scope="module", autouse=True)
 def card():
-    """What `doctor` says of it."""
+    """The npu back end's entry in the output of `doctor`."""
     _, output = ascdiff("doctor", "--backend", "npu", *builtin.NAMES, *EXAMPLES)
     if "error" in output or not output["backends"]["npu"]["available"]:
         pytest.fail(output.get("error") or output["backends"]["npu"]["detail"], pytrace=False)
@@ -80,7 +80,7 @@ def test_the_card_agrees_with_numpy_and_the_emulator(card, kernel, tmp_path, mon
 
 
 def test_the_card_refutes_no_fixture():
-    # Not asked for by name, since every fixture of a chip may be too dangerous to launch.
+    # There is no --backend npu, which would fail if all of a chip's fixtures were unsafe to launch.
     status, output = ascdiff("replay", "fixtures")
     assert status == 0, explained(output)
     assert "npu" in output["backends"], output["unavailable"]

@@ -29,8 +29,8 @@ class Options(Record):
     """Launch on a card even what hangs, crashes or leaves its buffers on the emulator."""
     recordings: Path | None = None
     """A folder in which to keep what a card returns."""
-    seat: int = 0
-    """This worker's number among those on its machine. Seat n takes the nth visible card."""
+    device_index: int = 0
+    """This worker's number among those on its machine. Worker n takes the nth visible card."""
 
     @classmethod
     def typed(cls, backends: Sequence[str] | None, sources: Path | None, **more: Any) -> Self:
@@ -87,7 +87,7 @@ class Backend(ABC):
 
     @abstractmethod
     def availability(self) -> Availability:
-        """Whether it can work on this machine, from this seat. `doctor` prints the detail."""
+        """Whether it can work on this machine, for this worker. `doctor` prints the detail."""
 
     def obstacle(self, kernel: Kernel) -> str | None:
         """Why it can run no case of this kernel: no port, a missing original, another chip."""

@@ -139,7 +139,7 @@ class _Controller:
         self._shares[node], self._seats[node] = share, (machine, seat)
         shares, total = node.workerinput["workercount"], self._plan.max_examples
         own = {
-            "options": self._plan.options.model_copy(update={"seat": seat}),
+            "options": self._plan.options.model_copy(update={"device_index": seat}),
             "max_examples": total and len(range(share, total, shares)),
             "done": dict(done),
             "stream": share + shares * len(earlier),

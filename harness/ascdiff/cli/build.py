@@ -28,7 +28,8 @@ def build(
     kernels: KernelsArgument = None,
     chip: ChipOption = None,
     probes: Annotated[
-        bool, typer.Option("--probes", help="The probes, and only the kernels that are named.")
+        bool,
+        typer.Option("--probes", help="Build the probes, and only those kernels that are named."),
     ] = False,
     max_examples: Annotated[
         int,

@@ -28,7 +28,7 @@ def probe(
         ),
     ] = None,
     risky: Annotated[
-        bool, typer.Option("--risky", help="Also those that can fault or hang the device.")
+        bool, typer.Option("--risky", help="Also run the probes that can fault or hang the device.")
     ] = False,
     list_only: Annotated[
         bool, typer.Option("--list", help="Only print the probes. It needs no card.")
@@ -39,7 +39,7 @@ def probe(
     chip: ChipOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Ask a card what the documents leave open, beside what the emulator assumes."""
+    """Test the emulator's assumptions on a card, and print both results."""
     from ascdiff.backends.npu.probes.ask import select
 
     chosen, chips = select(names or ()), chips_named(chip)
@@ -78,7 +78,7 @@ def _open(backend: str, chips: list["Chip"]) -> "Card":
         return Card.simulating(find_toolkit(), chips[0])
     if backend != "npu":
         raise BadInput(f"probes ask npu or sim, not {backend!r}")
-    card = Card.at_seat(find_toolkit(), 0)
+    card = Card.at_index(find_toolkit(), 0)
     if card.chip not in chips:
         card.close()
         raise Unavailable(f"the card is an {card.soc}, not a {chips[0].name}")

@@ -28,7 +28,7 @@ _BY_NAME_ONLY = {
 }
 
 
-def _seat(config: pytest.Config) -> int:
+def _device_index(config: pytest.Config) -> int:
     """Under pytest-xdist, each worker has a card to itself or none."""
     worker = getattr(config, "workerinput", {}).get("workerid", "")
     return int(re.sub(r"\D", "", worker) or 0)
@@ -43,7 +43,7 @@ class _Item(pytest.Item):
         option = self.config.option
         folder = option.ascdiff_sources or os.environ.get("ASCDIFF_SOURCES")
         sources = Path(folder) if folder else None
-        more = {"seat": _seat(self.config), "by_name_only": _BY_NAME_ONLY}
+        more = {"device_index": _device_index(self.config), "by_name_only": _BY_NAME_ONLY}
         try:
             problem = self.check(Options.typed(option.ascdiff_backend, sources, **more))
         except AscdiffError as error:

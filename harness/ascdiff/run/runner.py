@@ -71,7 +71,7 @@ class Runner:
         availability = backend.availability()
         if availability.usable:
             self.backends.append(backend)
-        elif named and not self.options.seat:  # Later seats may find every card taken.
+        elif named and not self.options.device_index:  # A later worker may get no card.
             raise Unavailable(f"the {name} back end is unavailable: {availability.detail}")
         else:
             self.summary.unavailable[name] = availability.detail

@@ -24,7 +24,7 @@ constexpr int NO_MEMORY = 207001, NO_DEVICE = 207004, NO_SOC = 507008, DRIVER_ER
 char *const HEAP = reinterpret_cast<char *>(0x12c000000000);
 constexpr size_t HEAP_BYTES = size_t{1} << 30;
 
-bool initialised, streamOpen, wrecked;
+bool initialised, streamOpen, faulted;
 pid_t owner;
 thread_local int device = -1;
 char message[256], streamHandle;
@@ -69,7 +69,7 @@ int Enter(const char *call, long argument, bool needsInit, bool needsDevice)
     if (needsInit && !initialised) return Fail(UNINITIALISED, "aclInit has not been called");
     if (needsInit && owner != getpid()) return Fail(DRIVER_ERROR, "called in a forked child");
     if (needsDevice && device < 0) return Fail(NO_CONTEXT, "this thread has no device");
-    if (wrecked) return Fail(DRIVER_ERROR, "this process has had a device fault");
+    if (faulted) return Fail(DRIVER_ERROR, "this process has had a device fault");
     return 0;
 }
 
@@ -244,8 +244,8 @@ int aclrtSynchronizeStreamWithTimeout(void *stream, int32_t milliseconds)
     if (Python<int(const char *, void *)>("PyRun_SimpleStringFlags")(script, nullptr)) abort();
     Python<void(int)>("PyGILState_Release")(lock);
     pending.name = nullptr;
-    wrecked = standin_status != 0;
-    return wrecked ? Fail(standin_status, standin_cause) : 0;
+    faulted = standin_status != 0;
+    return faulted ? Fail(standin_status, standin_cause) : 0;
 }
 
 // What the stand-in compiler turns `<<<>>>` into. Like the real stub, it can only print.

@@ -22,7 +22,7 @@ from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.platform import Platform
 from kernels_py.core.chips import CHIPS, Chip
 
-DANGERS = {
+UNSAFE_CHECKS = {
     "hang": "hangs",
     "crash": "crashes",
     "bounds": "leaves its buffers",
@@ -30,15 +30,15 @@ DANGERS = {
 }
 
 
-def danger_in(emulated: Result) -> str | None:
+def unsafe_behaviour(emulated: Result) -> str | None:
     """What the case does on the emulator that could harm others who use the card."""
     for finding in emulated.findings:
-        if finding.check in DANGERS:
-            return DANGERS[finding.check]
+        if finding.check in UNSAFE_CHECKS:
+            return UNSAFE_CHECKS[finding.check]
     return "does not run to its end" if emulated.outputs is None else None
 
 
-def stored_more(job: Job, emulated: Result, untouched: Observation) -> bool:
+def emulator_stores_output(job: Job, emulated: Result, untouched: Observation) -> bool:
     """Whether the emulator's outputs show that the kernel stores something."""
     if emulated.outputs is None or any(each.check == "unwritten" for each in emulated.findings):
         return False
@@ -78,20 +78,20 @@ class DeviceBackend(Backend):
 
     def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
         card = self.card_for(job.chip)
-        emulated = self._screen(job, earlier)
+        emulated = self._emulate_first(job, earlier)
         unit = self._units.of(job)
         if unit.synchronises_cores and job.launch.cores > card.cores:
             raise Skip(f"SyncAll never returns on more cores than the {card.kind}'s {card.cores}")
         library = build(self.toolkit, unit)
         layout = job.layout.with_tiling(unit.pack(job.launch.tiling))
         seen = observe(card, job, layout, library, suspect=bool(emulated and emulated.findings))
-        if seen.untouched and emulated and stored_more(job, emulated, seen):
+        if seen.untouched and emulated and emulator_stores_output(job, emulated, seen):
             raise Unavailable(
                 f"the launch of {job.kernel.name} failed silently: it changed nothing in the "
                 f"{card.kind}'s memory, though it does on the emulator"
             )
         self.keep(job, card, seen)
-        return self._conclude(job, card.kind, seen, emulated, earlier)
+        return self._result_with_verdict(job, card.kind, seen, emulated, earlier)
 
     def keep(self, job: Job, card: Card, seen: Observation) -> None:
         """Records what came back, if that is wanted."""
@@ -99,10 +99,10 @@ class DeviceBackend(Backend):
     def close(self) -> None:
         self._resources.close()
 
-    def _screen(self, job: Job, earlier: Sequence[Result]) -> Result | None:
-        """The case on the emulator. Raises `Skip` unless that shows it to be safe to launch."""
+    def _emulate_first(self, job: Job, earlier: Sequence[Result]) -> Result | None:
+        """Runs the case on the emulator. Raises `Skip` unless it is safe to launch."""
         forced = self.options.force_launch
-        # A port will not do, since it may mirror another version of the source.
+        # A port's result is not enough, since it may mirror another version of the source.
         emulated = next((result for result in earlier if result.backend == "source"), None)
         try:
             emulated = emulated or self._source.run(job, (), False)
@@ -110,11 +110,11 @@ class DeviceBackend(Backend):
             if forced:
                 return None
             raise
-        if not forced and (danger := danger_in(emulated)):
-            raise Skip(f"the case {danger} on the emulator; --force-launch launches it anyway")
+        if not forced and (behaviour := unsafe_behaviour(emulated)):
+            raise Skip(f"the case {behaviour} on the emulator; --force-launch launches it anyway")
         return emulated
 
-    def _conclude(
+    def _result_with_verdict(
         self,
         job: Job,
         device: str,
@@ -150,7 +150,8 @@ class NpuBackend(DeviceBackend):
 
     @cached_property
     def card(self) -> Card:
-        return self._resources.enter_context(closing(Card.at_seat(self.toolkit, self.options.seat)))
+        card = Card.at_index(self.toolkit, self.options.device_index)
+        return self._resources.enter_context(closing(card))
 
     def describe(self) -> str:
         return str(self.card)
@@ -185,7 +186,7 @@ class SimBackend(DeviceBackend):
         self._models: dict[Chip, Card] = {}
 
     def describe(self) -> str:
-        # Starting a model takes half a minute, so that waits for the first case.
+        # Starting a model takes half a minute, so it is not started until the first case.
         modelled = [chip.name for chip in CHIPS.values() if not self._lacks(chip)]
         if not modelled:
             raise Unavailable("; ".join(filter(None, map(self._lacks, CHIPS.values()))))

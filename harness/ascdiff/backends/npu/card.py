@@ -9,7 +9,7 @@ import numpy as np
 from ascdiff.backends.npu.build import build
 from ascdiff.backends.npu.device import DeviceFault, Worker, WorkerDied
 from ascdiff.backends.npu.image import Image
-from ascdiff.backends.npu.messages import Claim, Request
+from ascdiff.backends.npu.messages import DeviceSettings, Request
 from ascdiff.backends.npu.soc import chip_of
 from ascdiff.backends.npu.toolkit import Toolkit
 from ascdiff.backends.npu.unit import CPP, Units
@@ -23,13 +23,13 @@ from kernels_py.core.chips import BLOCK, CHIPS, Chip
 from kernels_py.core.dtypes import U8, Array
 
 TIME_LIMIT = "ASCDIFF_LAUNCH_SECONDS"
-CARD_SECONDS, SIMULATOR_SECONDS, MOST_SECONDS = 20, 1800, 86_400
+CARD_SECONDS, SIMULATOR_SECONDS, MAX_SECONDS = 20, 1800, 86_400
 
 
 def launch_seconds(default: int) -> int:
     text = os.environ.get(TIME_LIMIT, "").strip() or str(default)
-    if not (text.isdecimal() and 1 <= int(text) <= MOST_SECONDS):
-        raise BadInput(f"{TIME_LIMIT} is {text!r}; it takes whole seconds, 1 to {MOST_SECONDS}")
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_SECONDS):
+        raise BadInput(f"{TIME_LIMIT} is {text!r}; it takes whole seconds, 1 to {MAX_SECONDS}")
     return int(text)
 
 
@@ -44,16 +44,16 @@ def known_answer_job(chip: Chip) -> Job:
 
 
 class Card:
-    """Making one raises `Unavailable` unless the device has computed a known answer."""
+    """The constructor raises `Unavailable` unless the device passes the known-answer kernel."""
 
     def __init__(
         self,
         toolkit: Toolkit,
         environment: Mapping[str, str],
-        claim: Claim,
+        settings: DeviceSettings,
         modelled: Chip | None = None,
     ) -> None:
-        self.toolkit, self._environment, self._claim = toolkit, environment, claim
+        self.toolkit, self._environment, self._settings = toolkit, environment, settings
         self._modelled = modelled
         self.kind = "simulator" if modelled else "card"
         self._worker: Worker | None = None
@@ -61,22 +61,26 @@ class Card:
         self._start()
 
     @classmethod
-    def at_seat(cls, toolkit: Toolkit, seat: int) -> "Card":
-        return cls(toolkit, toolkit.card_environment(), Claim(seat, launch_seconds(CARD_SECONDS)))
+    def at_index(cls, toolkit: Toolkit, device_index: int) -> "Card":
+        return cls(
+            toolkit,
+            toolkit.card_environment(),
+            DeviceSettings(device_index, launch_seconds(CARD_SECONDS)),
+        )
 
     @classmethod
     def simulating(cls, toolkit: Toolkit, chip: Chip) -> "Card":
-        claim = Claim(0, launch_seconds(SIMULATOR_SECONDS))
-        return cls(toolkit, toolkit.simulator_environment(chip), claim, chip)
+        settings = DeviceSettings(0, launch_seconds(SIMULATOR_SECONDS))
+        return cls(toolkit, toolkit.simulator_environment(chip), settings, chip)
 
     def __str__(self) -> str:
         if self._modelled:
             return f"CANN's simulator of an {self.soc}, not a card; {self.toolkit}"
-        place = f"card {self._claim.device + 1} of {self.cards}"
+        place = f"card {self._settings.device_index + 1} of {self.cards}"
         return f"{self.soc} with {self.cores} vector cores, {place}; {self.toolkit}"
 
     def run(self, image: Image, library: Path, cores: int) -> Array:
-        """Global memory after one launch. Only `DeviceFault` is the kernel's doing."""
+        """Global memory after one launch. Only `DeviceFault` is caused by the kernel."""
         request = image.request(library, cores)
         try:
             try:
@@ -88,7 +92,7 @@ class Card:
             self._recover_from(fault)
             raise
         if after == request.image:
-            self._prove()
+            self._check_known_answer()
         return np.frombuffer(after, U8)
 
     def close(self) -> None:
@@ -110,25 +114,25 @@ class Card:
             self._worker = None
 
     def _recover_from(self, fault: DeviceFault) -> None:
-        """A card that is broken, or busy with someone else's work, fails the known answer too."""
+        """Starts a new worker. If the known answer fails too, the card is broken or busy."""
         try:
             self._start()
         except Unavailable as error:
             raise Unavailable(f"{error}\nBefore that, {fault}") from None
 
     def _start(self) -> Worker:
-        worker = self._worker = Worker(self.toolkit.acl_library, self._environment, self._claim)
+        worker = self._worker = Worker(self.toolkit.acl_library, self._environment, self._settings)
         try:
             self.soc, self.cards = worker.identity.soc, worker.cards
             self.chip = self._modelled or chip_of(self.soc)
             self.cores = worker.identity.cores or min(self.chip.core_counts)
-            self._prove()
+            self._check_known_answer()
         except BaseException:
             self._discard()
             raise
         return worker
 
-    def _prove(self) -> None:
+    def _check_known_answer(self) -> None:
         job = known_answer_job(self.chip)
         image = Image(job.layout.with_tiling(b""))
         try:

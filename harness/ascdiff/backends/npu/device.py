@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from ascdiff.backends.npu import acl
-from ascdiff.backends.npu.messages import Claim, Identity, Request
+from ascdiff.backends.npu.messages import DeviceSettings, Identity, Request
 from ascdiff.backends.npu.toolkit import VISIBLE
 from ascdiff.common.errors import Unavailable
 from kernels_py.core.faults import Check
 
 START_SECONDS = 300
 """Opening a card takes seconds, and the simulator half a minute."""
-PATIENCE = 3
-"""Times a launch's limit. ACL's own comes first; this one is for a call that never returns."""
-COMPLAINT = re.compile(r"^.*(\[ERROR\]|failure).*$", re.MULTILINE)
+TIMEOUT_FACTOR = 3
+"""How many launch time limits to wait for the worker, in case an ACL call never returns."""
+LAUNCH_ERROR = re.compile(r"^.*(\[ERROR\]|failure).*$", re.MULTILINE)
 
 
 class DeviceFault(Exception):
@@ -37,7 +37,7 @@ class WorkerDied(Unavailable):
 
 
 def check_visible_devices(environment: Mapping[str, str]) -> None:
-    """ACL reads such a list up to its first flaw, or reports no device, and says nothing."""
+    """ACL gives no error for a malformed list: it uses only part of it, or sees no device."""
     if (listed := environment.get(VISIBLE)) is None:
         return
     ids = listed.split(",")
@@ -65,16 +65,18 @@ def interpret(error: Exception) -> Exception:
 
 
 class Worker:
-    def __init__(self, library: Path, environment: Mapping[str, str], claim: Claim) -> None:
+    def __init__(
+        self, library: Path, environment: Mapping[str, str], settings: DeviceSettings
+    ) -> None:
         check_visible_devices(environment)
-        self.seconds = claim.seconds
+        self.seconds = settings.seconds
         # The simulator fills its working folder with dumps.
         self.folder = tempfile.TemporaryDirectory(prefix="ascdiff-worker-")
         log = Path(self.folder.name, "log")
         self.pipe, theirs = Pipe()
         own_path = os.pathsep.join(map(os.path.abspath, sys.path))
         with theirs, log.open("ab") as output:
-            # A new program, since ACL is not safe in a forked child.
+            # Start a new interpreter, since ACL is not safe in a forked child.
             self.process = subprocess.Popen(
                 [
                     sys.executable,
@@ -93,18 +95,18 @@ class Worker:
             )
         self.log = log.open(encoding="utf-8", errors="replace")
         try:
-            self.identity = self._open(claim)
+            self.identity = self._open(settings)
         except BaseException:
             self.kill()
             raise
 
-    def _open(self, claim: Claim) -> Identity:
+    def _open(self, settings: DeviceSettings) -> Identity:
         self.cards: int = self._receive(START_SECONDS)
         if not self.cards:
             raise Unavailable("no usable card (see `npu-smi info`): ACL sees none")
-        if claim.device >= self.cards:
+        if settings.device_index >= self.cards:
             raise Unavailable(f"each card takes one worker, and ACL sees {self.cards}")
-        self.pipe.send(claim)
+        self.pipe.send(settings)
         identity: Identity = self._receive(START_SECONDS)
         return identity
 
@@ -114,10 +116,10 @@ class Worker:
         try:
             self.pipe.send(request)
         except ConnectionError:
-            raise self._death() from None
-        image: bytes = self._receive(PATIENCE * self.seconds)
-        if image == request.image and (complaint := COMPLAINT.search(self.log.read())):
-            raise Unavailable(f"the launch failed: {complaint[0].strip()}")
+            raise self._exit_error() from None
+        image: bytes = self._receive(TIMEOUT_FACTOR * self.seconds)
+        if image == request.image and (error := LAUNCH_ERROR.search(self.log.read())):
+            raise Unavailable(f"the launch failed: {error[0].strip()}")
         return image
 
     def _receive(self, seconds: float) -> Any:
@@ -126,19 +128,19 @@ class Worker:
         try:
             answer = self.pipe.recv()
         except (EOFError, ConnectionError):
-            raise self._death() from None
+            raise self._exit_error() from None
         if isinstance(answer, Exception):
             raise interpret(answer)
         return answer
 
-    def _death(self) -> WorkerDied:
+    def _exit_error(self) -> WorkerDied:
         status = self.process.wait()
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        last_words = "".join(f": {line}" for line in self.log.read().strip().splitlines()[-1:])
-        return WorkerDied(f"the process that held the device died ({cause}){last_words}")
+        last_line = "".join(f": {line}" for line in self.log.read().strip().splitlines()[-1:])
+        return WorkerDied(f"the process that held the device died ({cause}){last_line}")
 
     def close(self) -> None:
-        """Lets it release the device in order, which only an idle worker can."""
+        """Asks the worker to release the device and exit. Only an idle worker can do that."""
         try:
             self.pipe.send(None)
             self.process.wait(10)

@@ -10,12 +10,13 @@ from kernels_py.core.dtypes import U8, U64, Array
 from kernels_py.core.integers import round_up
 
 GUARD_BYTES = 2 * ALIGNMENT
-# No byte is 0 or 255, the likeliest strays. The odd period makes a copied band differ too.
+# Stray writes are most often 0 or 255, so the filler has neither. Its period is odd, so a guard
+# band that is copied onto another one changes it.
 FILLER = np.arange(1, 252, dtype=U8)
 
 
 class Image:
-    """Whatever starts undefined is filled differently for each `attempt`, so two tell it apart."""
+    """Each `attempt` fills undefined bytes differently, to show which are never written."""
 
     def __init__(self, layout: Layout, attempt: int = 0) -> None:
         self.layout = layout
@@ -35,7 +36,7 @@ class Image:
         self.pointers = self._store_tables()
 
     def _store_tables(self) -> tuple[int, ...]:
-        """Stores tensor lists with offsets for addresses, and says where those are."""
+        """Stores tensor lists with offsets in place of addresses. Returns where the offsets are."""
         places: list[int] = []
         moved = dict(self.layout.tables([offset + 1 for offset in self.offsets]))
         for index, table in self.layout.tables(self.offsets):

@@ -1,4 +1,4 @@
-"""What passes between the harness and the worker that holds a device."""
+"""The messages between the harness and the worker that holds a device."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,8 +7,8 @@ ALIGNMENT = 512
 """Every buffer starts at a multiple of this on the device, as it does under the frameworks."""
 
 
-class Claim(NamedTuple):
-    device: int
+class DeviceSettings(NamedTuple):
+    device_index: int
     seconds: int
     """How long one launch may take."""
 

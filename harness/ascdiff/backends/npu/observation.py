@@ -1,4 +1,4 @@
-"""What a device did with one case, with the reruns that it takes to tell."""
+"""What a device did with one case, including any repeated launches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -60,7 +60,7 @@ def _validity(unwritten: Array) -> Array:
 
 
 def same_outputs(job: Job, first: Sequence[Array] | None, second: Sequence[Array] | None) -> bool:
-    """By the spec's own comparison, and leaving out what it does not specify."""
+    """Uses the spec's own comparison, and ignores the elements that the spec leaves open."""
     if first is None or second is None:
         return first is second
     for buffer, ours, theirs in zip(job.layout.outputs, first, second, strict=True):
@@ -85,10 +85,10 @@ def launch_once(card: Card, image: Image, library: Path, cores: int) -> Observat
 
 
 def observe(card: Card, job: Job, layout: Layout, library: Path, suspect: bool) -> Observation:
-    """Launches a case; again if it comes out wrong, or is `suspect` for what the emulator saw."""
+    """Launches a case, and repeats it if it is wrong or the emulator found it `suspect`."""
     image, cores = Image(layout), job.launch.cores
     first = launch_once(card, image, library, cores)
-    # A fault or a stray write is not provoked twice on a shared card.
+    # Do not repeat a fault or a stray write, since the card may be shared.
     if first.trouble is not None or not (suspect or first.is_wrong(job)):
         return first
 
@@ -99,7 +99,7 @@ def observe(card: Card, job: Job, layout: Layout, library: Path, suspect: bool) 
     if not wrong:
         return first
 
-    # A byte that keeps its filling under two different fillings was never stored.
+    # A byte that is unchanged under two different fillers was never stored.
     kept = _kept(image, first)
     if not any(each.any() for each in kept):
         return first

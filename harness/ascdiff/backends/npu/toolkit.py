@@ -83,12 +83,12 @@ class Toolkit:
 
     @property
     def acl_library(self) -> Path:
-        # Never by its bare name, which could find the link-time stub in devlib.
+        # Use the full path, because the bare name could find the link-time stub in devlib.
         return first_present(self.home / "lib64/libascendcl.so", self.home / "lib64/libacl_rt.so")
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        """Ours, after the toolkit's own script has added to it."""
+        """This process's environment, after the toolkit's own script has added to it."""
         script = first_present(
             self.home / "set_env.sh", self.home.parent / "set_env.sh", self.home / "bin/setenv.bash"
         )
@@ -130,7 +130,7 @@ class Toolkit:
 
 
 def find_toolkit() -> Toolkit:
-    """A variable that is set is final: falling back could pick another version unnoticed."""
+    """If a variable is set, no other place is tried, since that could pick another version."""
     for variable in VARIABLES:
         if named := os.environ.get(variable):
             home = Path(named).expanduser().absolute()

@@ -1,4 +1,4 @@
-"""The process that holds a device. After any failure it reports and dies: ACL cannot recover.
+"""The process that holds a device. After any failure it reports and exits: ACL cannot recover.
 
 Usage: python -m ascdiff.backends.npu.worker ACL_LIBRARY SOCKET_FD
 """
@@ -16,26 +16,29 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ascdiff.backends.npu import acl
-from ascdiff.backends.npu.messages import ALIGNMENT, Claim, Identity, Request
+from ascdiff.backends.npu.messages import ALIGNMENT, DeviceSettings, Identity, Request
 
 ADDRESS = struct.Struct("<Q")
 
 
 class Runtime:
-    def __init__(self, library: acl.Acl, claim: Claim) -> None:
-        self.acl, self.claim = library, claim
+    def __init__(self, library: acl.Acl, settings: DeviceSettings) -> None:
+        self.acl, self.settings = library, settings
         self.stream = c_void_p()
-        library.call("aclrtSetDevice", claim.device)
+        library.call("aclrtSetDevice", settings.device_index)
         library.call("aclrtCreateStream", byref(self.stream))
-        # Left alone, a hung kernel keeps the card for 18 minutes. Not every runtime takes a limit.
+        # By default a hung kernel holds the card for 18 minutes. Some runtimes refuse this call.
         with contextlib.suppress(acl.AclError):
-            library.call("aclrtSetOpExecuteTimeOut", claim.seconds)
+            library.call("aclrtSetOpExecuteTimeOut", settings.seconds)
 
     def identify(self) -> Identity:
         cores = c_int64()
         with contextlib.suppress(acl.AclError):
             self.acl.call(
-                "aclGetDeviceCapability", self.claim.device, acl.VECTOR_CORE_COUNT, byref(cores)
+                "aclGetDeviceCapability",
+                self.settings.device_index,
+                acl.VECTOR_CORE_COUNT,
+                byref(cores),
             )
         return Identity(self.acl.text("aclrtGetSocName"), cores.value)
 
@@ -51,10 +54,12 @@ class Runtime:
         launcher(request.library)(
             request.cores, self.stream, (c_void_p * len(addresses))(*addresses)
         )
-        # The launch returns nothing. It prints its complaint, which the parent reads from the log.
+        # The launch returns nothing. It prints any error, which the parent reads from the log.
         ctypes.CDLL(None).fflush(None)
-        # The device's own limit comes first, since only that one also stops the kernel.
-        self.acl.call("aclrtSynchronizeStreamWithTimeout", self.stream, self.claim.seconds * 1500)
+        # Wait 1.5 times the device's own limit, because only that limit also stops the kernel.
+        self.acl.call(
+            "aclrtSynchronizeStreamWithTimeout", self.stream, self.settings.seconds * 1500
+        )
 
         self.acl.call("aclrtMemcpy", image, size, base, size, acl.DEVICE_TO_HOST)
         self.acl.call("aclrtFree", block)
@@ -63,7 +68,7 @@ class Runtime:
 
     def close(self) -> None:
         self.acl.call("aclrtDestroyStream", self.stream)
-        self.acl.call("aclrtResetDevice", self.claim.device)
+        self.acl.call("aclrtResetDevice", self.settings.device_index)
 
 
 @functools.cache
@@ -101,12 +106,13 @@ def main() -> None:
     parent = Connection(int(sys.argv[2]))
     try:
         serve(Path(sys.argv[1]), parent)
-    except (acl.AclError, OSError, AttributeError) as error:  # The last two are the loader's.
+    except (acl.AclError, OSError, AttributeError) as error:  # The loader raises the last two.
         parent.send(error)
     except Exception:
         traceback.print_exc()
     finally:
-        # Destructors wait for a hung kernel, and the simulator's can crash. Exit frees the device.
+        # Skip the destructors: they wait for a hung kernel, and the simulator's can crash.
+        # The device is freed when the process exits.
         os._exit(0)
 
 

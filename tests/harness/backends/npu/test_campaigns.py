@@ -55,7 +55,7 @@ def test_a_kernel_for_another_chip_is_a_skip_with_its_reason(machine):
 def test_a_worker_beyond_the_visible_cards_opens_none(machine, monkeypatch):
     machine.set(cards=8)
     monkeypatch.setenv("ASCEND_RT_VISIBLE_DEVICES", "2,3")
-    found = NpuBackend(Options(seat=2)).availability()
+    found = NpuBackend(Options(device_index=2)).availability()
     assert (found.usable, found.detail) == (False, "each card takes one worker, and ACL sees 2")
     assert not machine.arguments("aclrtSetDevice")
 

@@ -107,7 +107,7 @@ def test_a_worker_that_never_answers_is_killed(machine, monkeypatch):
     machine.inject("stuck")
     with running() as run:
         # Only now, since on a busy machine the known answer needs its time.
-        monkeypatch.setattr("ascdiff.backends.npu.device.PATIENCE", 0.01)
+        monkeypatch.setattr("ascdiff.backends.npu.device.TIMEOUT_FACTOR", 0.01)
         with pytest.raises(Unavailable, match="did not answer"):
             run()
         assert_all_ended(machine)

@@ -1,5 +1,5 @@
-// Run by every new worker, since a launch that fails says nothing. Each core copies one block of
-// the input to the opposite end of the output.
+// Every new worker runs this, because a failed launch reports no error. Each core copies one block
+// of the input to the opposite end of the output.
 #include "kernel_operator.h"
 
 extern "C" __global__ __aicore__ void known_answer(GM_ADDR x, GM_ADDR y, GM_ADDR workspace,

@@ -24,6 +24,39 @@ FORMAT_1 = {
     "trouble": {"check": "bounds", "message": "a stray write", "buffer": "y", "offset": -1},
     "outputs": ["eJxjZGBgYAJiZiBmAWJWIGYDYnYg5gBiAAIAACU="],
 }
+# ascdiff 0.2.0 recorded this on the stand-in toolkit. Its hashes are of the two texts below.
+FROM_0_2_0 = {
+    "format": 1,
+    "kernel": "old",
+    "case": {},
+    "soc": "Ascend910B1",
+    "cann": "9.1.0-standin",
+    "source": "342f3d4c5e31518655f68f998a0bfa319e9794793707203258cb06f5178fd4a2",
+    "originals": {},
+    "launch": "4f2280ec1e62eadb4a3e5831024e05dfc15130249158055e4655df1d042f6c13",
+    "repeatable": True,
+    "trouble": None,
+    "outputs": ["eJxjYWBgAAAAFAAF"],
+}
+OLD_SOURCE = """\
+#include "kernel_operator.h"
+#include "op_kernel/math_util.h"
+struct Plan { int32_t count; };
+__schedmode__(1) __global__ __aicore__ void old(GM_ADDR x, __gm__ DTYPE_Y* y, GM_ADDR, GM_ADDR t)
+{
+    REGISTER_TILING_DEFAULT(Plan);
+    GET_TILING_DATA(plan, t);
+    y[0] = Ops::Base::CeilDiv(plan.count, 2) + (ORIG_DTYPE_X == DT_INT32);
+}
+"""
+OLD_SPEC = """\
+import numpy as np, ascdiff
+
+@ascdiff.kernel(source="old.cpp", chip="910b", cases={})
+def old(data):
+    x, y = np.zeros(8, "int32"), np.int32([4])
+    return ascdiff.Launch(inputs={"x": x}, expect={"y": y}, tiling={"count": 5})
+"""
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +129,14 @@ def test_a_port_is_checked_where_the_originals_are_absent(
     assert (status, output["recordings"][0]["detail"].split(",")[0]) == (0, "emulator")
     another_version = dict.fromkeys(recordings.load(file).originals, "0" * 64)
     assert ascdiff("recheck", edited(file, tmp_path, originals=another_version))[0] == 3
+
+
+def test_a_recording_from_0_2_0_is_still_rechecked(tmp_path):
+    files = {"old.json": json.dumps(FROM_0_2_0), "old.cpp": OLD_SOURCE, "spec.py": OLD_SPEC}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    status, output = recheck(tmp_path / "old.json", spec=tmp_path / "spec.py")
+    assert (status, output["recordings"][0]["result"]) == (0, "agrees")
 
 
 def test_format_1_opens_whole_however_it_was_saved(tmp_path):

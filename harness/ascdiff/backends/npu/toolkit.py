@@ -18,6 +18,7 @@ USUAL_HOMES = [
     for prefix in ("/usr/local", "~")
     for layout in ("cann", "ascend-toolkit/latest")
 ]
+_STUB_FOLDER = re.compile(r"/devlib(/linux)?(/x86_64|/aarch64)?/*$")
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,29 @@ class Toolkit:
     def __str__(self) -> str:
         return f"CANN {self.version} at {self.home}"
 
+    @property
+    def release(self) -> tuple[int, ...]:
+        """The major and the minor number of its version."""
+        return tuple(int(number) for number in re.findall(r"\d+", self.version)[:2])
+
     def obstacle(self, chip: Chip) -> str | None:
         """Why it cannot compile for a chip."""
         since = TARGETS[chip.name].since
-        release = tuple(int(number) for number in re.findall(r"\d+", self.version)[:2])
         # The first beta of 9.0 had the 950 under an architecture number that was then dropped.
         early_950 = chip.has_registers and re.fullmatch(r"9\.0\.0.beta\.?1", self.version)
-        if release < since or early_950:
+        if self.release < since or early_950:
             needed = f"{since[0]}.{since[1]}.0"
             return f"the {chip.name} needs CANN {needed} or later, not {self.version}"
         return None
 
     @property
     def acl_library(self) -> Path:
-        # Never by its bare name, which could find the link-time stub in devlib.
+        # Use the full path, because the bare name could find the link-time stub in devlib.
         return first_present(self.home / "lib64/libascendcl.so", self.home / "lib64/libacl_rt.so")
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        """Ours, after the toolkit's own script has added to it."""
+        """This process's environment, after the toolkit's own script has added to it."""
         script = first_present(
             self.home / "set_env.sh", self.home.parent / "set_env.sh", self.home / "bin/setenv.bash"
         )
@@ -94,6 +99,16 @@ class Toolkit:
             raise Unavailable(f"{script} failed: {shell.stderr.decode(errors='replace').strip()}")
         entries = (entry.partition("=") for entry in os.fsdecode(shell.stdout).split("\0"))
         return {name: value for name, _, value in entries if name}
+
+    def card_environment(self) -> dict[str, str]:
+        """The environment without the folder of link-time stubs.
+
+        Where set_env.sh finds no driver it adds that folder, whose empty libascend_hal.so would
+        make a missing driver look like a missing card.
+        """
+        folders = self.environment.get("LD_LIBRARY_PATH", "").split(":")
+        kept = [folder for folder in folders if not _STUB_FOLDER.search(folder)]
+        return self.environment | {"LD_LIBRARY_PATH": ":".join(kept)}
 
     def simulator(self, chip: Chip) -> Path:
         """The library that models a chip."""
@@ -115,7 +130,7 @@ class Toolkit:
 
 
 def find_toolkit() -> Toolkit:
-    """A variable that is set is final: falling back could pick another version unnoticed."""
+    """If a variable is set, no other place is tried, since that could pick another version."""
     for variable in VARIABLES:
         if named := os.environ.get(variable):
             home = Path(named).expanduser().absolute()

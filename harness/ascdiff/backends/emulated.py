@@ -59,7 +59,7 @@ def _launched(
     for index, table in layout.tables(addresses):
         memory.buffers[index].fill(table)
     try:
-        run = launch(memory, layout.arguments(addresses), record)
+        run = launch(memory, layout.addresses_passed(addresses), record)
     except NotEmulated as missing:
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
     pairs = zip(layout.buffers, memory.buffers, strict=True)

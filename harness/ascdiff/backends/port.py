@@ -33,9 +33,11 @@ class PortBackend(Backend):
         variant = Variant(job.defines, job.launch.tiling_key, job.chip)
 
         def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+            given: list[object] = [*arguments]
+            given[job.layout.position_of("tiling")] = tiling
             try:
                 return machine.launch(
-                    lambda _: port(*arguments, tiling, variant),
+                    lambda _: port(*given, variant),
                     memory,
                     job.chip,
                     job.launch.cores,

@@ -1,7 +1,7 @@
 """What the vendor's build fixes for one case: the chip, the tiling key and the macros."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from ascdiff.case.job import Job
 from ascdiff.common.errors import SpecError
 from ascdiff.cpp.element_types import BY_NAME
 from ascdiff.spec.kernel import Kernel
-from ascdiff.spec.launch import Output
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType
 
@@ -32,21 +31,7 @@ class Recipe(NamedTuple):
 
 def recipe_of(job: Job) -> Recipe:
     launch = job.launch
-    tensors = []
-    for group in (launch.inputs, launch.expect):
-        named = (
-            group.items()
-            if isinstance(group, (dict, Mapping))
-            else [(None, each) for each in group]
-        )
-        for name, given in named:
-            if isinstance(given, Output):
-                if not given.passed:
-                    continue
-                given = given.expect
-            if isinstance(given, (list, tuple)):
-                given = given[0] if given else None
-            tensors.append((name, getattr(given, "dtype", None)))
+    tensors = [(each.name, each.dtype) for each in job.layout.tensors]
     defines = tuple([(name, type(value), value) for name, value in job.defines.items()])
     recipe = Recipe(job.kernel, job.chip, launch.tiling_key, defines, tuple(tensors))
     try:

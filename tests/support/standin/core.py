@@ -79,7 +79,9 @@ def execute(launch, base, size):
     runtime.take_signals()
     library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
     device, chip = DeviceMemory(data, base, arguments[-1]), CHIPS[code["chip"]]
-    run = runtime.launch(library, device, arguments, True, chip, launch.cores, code["auto_sync"])
+    run = runtime.launch(
+        library, device, arguments, True, chip, launch.cores, -2, -1, code["auto_sync"]
+    )
     if run.stopped:
         last = run.faults[-1]
         return WAIT_EXPIRED if last.check == "hang" else VECTOR_CORE_EXCEPTION, last.message

@@ -24,7 +24,7 @@ class Image:
         end = GUARD_BYTES
         for buffer in layout.buffers:
             self.offsets.append(end)
-            end += round_up(buffer.nbytes, ALIGNMENT) + GUARD_BYTES
+            end += round_up(buffer.nbytes + buffer.padding, ALIGNMENT) + GUARD_BYTES
         self.before = np.tile(np.roll(FILLER, attempt), end // FILLER.size + 1)[:end]
         for index, buffer in enumerate(layout.buffers):
             if buffer.initial is not None:
@@ -49,18 +49,30 @@ class Image:
         return memory[self.offsets[index] :][: self.layout.buffers[index].nbytes]
 
     def request(self, library: Path, cores: int) -> Request:
-        arguments = [None if i is None else self.offsets[i] for i in self.layout.parameters]
+        arguments = [
+            None if each.buffer is None else self.offsets[each.buffer]
+            for each in self.layout.arguments
+        ]
         return Request(library, cores, self.before.tobytes(), tuple(arguments), self.pointers)
 
     def outputs(self, memory: Array) -> list[Array]:
         buffers = enumerate(self.layout.buffers)
         return [self.part(memory, i) for i, buffer in buffers if buffer.expected is not None]
 
+    def changed_input(self, after: Array) -> tuple[Buffer, int] | None:
+        """The first byte that changed in a buffer that the kernel may only read."""
+        for index, buffer in enumerate(self.layout.buffers):
+            if buffer.read_only and buffer.initial is not None:
+                changed = self.part(after, index) != buffer.initial
+                if changed.any():
+                    return buffer, int(changed.argmax())
+        return None
+
     def stray(self, after: Array) -> tuple[Buffer, int] | None:
         """The first byte of a guard band that was overwritten, counted from the nearest buffer."""
         changed = after != self.before
-        for index in range(len(self.offsets)):
-            self.part(changed, index)[:] = False
+        for offset, buffer in zip(self.offsets, self.layout.buffers, strict=True):
+            changed[offset : offset + buffer.nbytes + buffer.padding] = False
         if not changed.any():
             return None
         at = int(changed.argmax())

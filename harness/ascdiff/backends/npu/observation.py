@@ -20,7 +20,7 @@ from kernels_py.core.validity import DEFINED, UNWRITTEN
 
 @dataclass(frozen=True)
 class Trouble:
-    """A device exception, a hang, or a write to a guard band."""
+    """A device exception, a hang, or a write to a guard band or an input."""
 
     check: Check
     message: str
@@ -81,6 +81,10 @@ def launch_once(card: Card, image: Image, library: Path, cores: int) -> Observat
         buffer, offset = stray
         message = f"a write to byte {offset:,} of {buffer.name}, which has {buffer.nbytes:,} bytes"
         trouble = Trouble("bounds", f"{message}, hit its guard band", buffer.name, offset)
+    elif changed := image.changed_input(after):
+        buffer, offset = changed
+        message = f"byte {offset:,} of {buffer.name} has changed, and the kernel may only read it"
+        trouble = Trouble("input-write", message, buffer.name, offset)
     return Observation(image.outputs(after), trouble, untouched=np.array_equal(after, image.before))
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import jinja2
 
 from ascdiff.case.job import Job
+from ascdiff.case.layout import Role
 from ascdiff.cpp.build import packer_of
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
@@ -41,7 +42,8 @@ class Unit:
     """One build of a kernel. It reads the kernel's files once, so make another after an edit."""
 
     program: Program
-    arity: int
+    roles: tuple[Role, ...]
+    """Of the entry's arguments."""
 
     @cached_property
     def _code(self) -> list[tuple[str, str]]:
@@ -122,7 +124,7 @@ class Unit:
         ours = [TYPE_MACROS, *sorted(CPP.rglob("*.*")), *sorted(PORTABLE.rglob("*.*"))]
         identity = _digest([self.source_hash, self.program.source, *map(source_hash, ours)])
         # The name must be unique: the runtime finds kernels by name, and one worker loads many.
-        files = self._files(f"ascdiff_{_digest([identity, self.arity])[:16]}")
+        files = self._files(f"ascdiff_{_digest([identity, self.roles])[:16]}")
 
         def fill(folder: Path) -> None:
             for name, content in files.items():
@@ -158,7 +160,7 @@ class Unit:
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
             name=name,
-            arity=self.arity,
+            roles=self.roles,
             macros=self.macros,
             prelude=program.prelude,
             callee=program.callee,
@@ -189,5 +191,5 @@ class Units:
         if recipe not in self._made:
             program = program_of(recipe, self._sources, find_compiler())
             # The tiling comes after the layout's own parameters.
-            self._made[recipe] = Unit(program, len(job.layout.parameters) + 1)
+            self._made[recipe] = Unit(program, tuple(each.role for each in job.layout.arguments))
         return self._made[recipe]

@@ -99,6 +99,8 @@ class SourceBackend(Backend):
             library,
             chip=job.chip,
             cores=job.launch.cores,
+            workspace=layout.position_of("workspace"),
+            tiling=layout.position_of("tiling"),
             auto_sync=auto_sync_of(job.kernel, job.chip).on,
             step_budget=job.launch.step_budget,
         )
@@ -106,11 +108,12 @@ class SourceBackend(Backend):
 
 
 def _check_arguments(job: Job, layout: Layout, library: Library) -> None:
-    given, taken = len(layout.parameters), library.parameter_count
+    given, taken = len(layout.arguments), library.parameter_count
     if given != taken:
         raise SpecError(
             f"{job.kernel.name}: its entry takes {taken} addresses, but the launch has "
-            f"{given}: {given - 2} for its inputs and outputs, then the workspace and the tiling"
+            f"{given}: {len(layout.tensors)} for its inputs and outputs, then the workspace and "
+            "the tiling"
         )
     if given > MAX_ARGUMENTS:
         raise SpecError(f"{job.kernel.name}: an entry takes at most {MAX_ARGUMENTS} addresses")

@@ -105,18 +105,21 @@ class Runtime:
         record: bool,
         chip: Chip,
         cores: int,
+        workspace: int,
+        tiling: int,
         auto_sync: bool = True,
         step_budget: int | None = None,
     ) -> Run:
-        """As `machine.launch`. The workspace and the tiling are the last two arguments."""
+        """As `machine.launch`. `workspace` and `tiling` are positions among the `arguments`."""
         words, native = self._words, self._native
-        tiling = memory.buffers[-1]
+        packed = memory.nearest(arguments[tiling])
+        assert packed is not None
         fuel = max(_MOST_BLOCKS_WITH_NO_CALL, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
         _SETTINGS.pack_into(
-            words, 0, memory.base, memory.size, tiling.address, tiling.end,
-            chip.physical_ub_bytes, cores, arguments[-2],
+            words, 0, memory.base, memory.size, packed.address, packed.end,
+            chip.physical_ub_bytes, cores, arguments[workspace],
             fuel, step_budget is not None, batch, record,
         )  # fmt: skip
         struct.pack_into(f"{len(arguments)}q", words, words.itemsize * _ARGUMENTS, *arguments)

@@ -24,6 +24,8 @@ class Options(Record):
     by_name_only: Mapping[str, str] = BY_NAME_ONLY
     """Those that are no default, and why."""
     sources: Path | None = None
+    padding: int = 0
+    """The bytes that callers allocate after each tensor, if more than a spec says."""
     coverage: bool = False
     force_launch: bool = False
     """Launch on a card even what hangs, crashes or leaves its buffers on the emulator."""
@@ -39,7 +41,10 @@ class Options(Record):
         for name in names:
             if name not in CLASSES:
                 raise BadInput(f"unknown back end {name!r}; choose from {', '.join(CLASSES)}")
-        return cls(backends=names, sources=sources and sources.expanduser().resolve(), **more)
+        sources = sources and sources.expanduser().resolve()
+        if sources and not sources.is_dir():
+            raise BadInput(f"the sources folder {sources} does not exist")
+        return cls(backends=names, sources=sources, **more)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class Result:
     """Its faults, and how its outputs differ from numpy's (see `ascdiff.case.compare`)."""
     outputs: Sequence[Array] | None = None
     """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
+    validity: Sequence[Array | None] | None = None
+    """For outputs that are not right, the emulator's state of each byte, where it has one."""
     notes: list[Note] = field(default_factory=list)
     calls: Sequence[Any] | None = None
     """The emulator's `Call`s, if they were recorded."""
@@ -70,9 +77,11 @@ class Result:
     steps: int = 0
     """How many calls it emulated: a measure of time that is the same on every machine."""
     ran_out: bool = False
-    """Whether the step budget ended it."""
+    """Whether it was ended as an endless loop."""
     reached: Iterable[Hashable] = ()
     """The parts of the kernel that ran, where that is cheap to know. Campaigns seek rare ones."""
+    emulated: "Result | None" = None
+    """For a device: the emulator's result for the same source."""
 
 
 class Backend(ABC):

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from ascdiff.backends.base import Result
-from ascdiff.backends.explain import fault_finding, place_of, traced
-from ascdiff.case.compare import agrees, output_findings
+from ascdiff.backends.explain import fault_finding, place_of
+from ascdiff.backends.output_blame import traced
+from ascdiff.case.compare import output_findings
 from ascdiff.case.job import Job
 from ascdiff.case.layout import Layout
 from ascdiff.common.errors import Unsupported
-from ascdiff.findings.finding import Note
+from ascdiff.findings.finding import Finding, Note
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 from kernels_py.core.recording import Call
@@ -18,27 +20,48 @@ from kernels_py.core.run import Run
 
 Launcher = Callable[[GlobalMemory, list[int], bool], Run]
 """Launches the kernel on fresh memory, given the entry's arguments and whether to record."""
+_Byte = tuple[str | None, int | None]
+"""A buffer's name, and an offset in it."""
+
+
+class _Launched(NamedTuple):
+    run: Run
+    buffers: list[GlobalBuffer]
+    """Those of the outputs."""
+    faults: list[Finding]
+    wrong_outputs: list[Finding]
+
+    @property
+    def first_mismatch(self) -> _Byte | None:
+        mismatches = (each for each in self.wrong_outputs if each.check == "mismatch")
+        return next(((each.buffer, each.offset) for each in mismatches), None)
 
 
 def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bool) -> Result:
     """Launches once, and again with recording if there is something to explain."""
-    run, buffers = _launched(job, layout, launch, record)
-    outputs = [buffer.contents() for buffer in buffers]
-    validity = [buffer.validity() for buffer in buffers]
-    findings = []
-    if run.faults or not agrees(job, outputs, validity):
-        if not run.is_explained:
-            del run, buffers, outputs, validity  # One arena at a time.
-            return emulate(job, backend, layout, launch, record=True)
-        findings = [fault_finding(job, backend, run, fault) for fault in run.faults]
-        if not run.stopped:
-            named = {buffer.name: buffer for buffer in buffers}
-            for finding in output_findings(job, backend, outputs, validity):
-                findings.append(traced(finding, run, named[str(finding.buffer)]))
+    watched, earlier = None, list[Finding]()
+    latest = _launched(job, backend, layout, launch, record, watched)
+    # Only a launch that runs to its end shows which byte the next one must watch.
+    for _ in range(2):
+        found = latest.faults + latest.wrong_outputs
+        if not found or (latest.run.is_explained and latest.first_mismatch in (None, watched)):
+            break
+        earlier, watched = earlier + found, latest.first_mismatch
+        del latest  # One arena at a time.
+        latest = _launched(job, backend, layout, launch, True, watched)
+
+    run, buffers, findings, wrong_outputs = latest
+    named = {each.name: (each, own) for each, own in zip(buffers, layout.outputs, strict=True)}
+    findings += [traced(each, run, *named[str(each.buffer)]) for each in wrong_outputs]
+    for each in earlier:
+        if all(each.check != other.check for other in findings):
+            message = f"{each.message}; a second launch of the same case did not repeat this"
+            findings.append(each.model_copy(update={"message": message}))
     return Result(
         backend,
         findings,
-        outputs=None if run.stopped else outputs,
+        outputs=None if run.stopped else [buffer.contents() for buffer in buffers],
+        validity=[buffer.validity() for buffer in buffers] if wrong_outputs else None,
         notes=[
             Note(kernel=job.kernel.name, message=note.message, **place_of(note.site))
             for note in run.notes
@@ -52,18 +75,26 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
 
 
 def _launched(
-    job: Job, layout: Layout, launch: Launcher, record: bool
-) -> tuple[Run, list[GlobalBuffer]]:
+    job: Job, backend: str, layout: Layout, launch: Launcher, record: bool, watched: _Byte | None
+) -> _Launched:
     memory = GlobalMemory(layout.buffers)
     addresses = [buffer.address for buffer in memory.buffers]
     for index, table in layout.tables(addresses):
         memory.buffers[index].fill(table)
+    pairs = zip(layout.buffers, memory.buffers, strict=True)
+    buffers = [allocated for buffer, allocated in pairs if buffer.expected is not None]
+    for buffer in buffers:
+        if watched and buffer.name == watched[0]:
+            buffer.watched = watched[1]
     try:
         run = launch(memory, layout.addresses_passed(addresses), record)
     except NotEmulated as missing:
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
-    pairs = zip(layout.buffers, memory.buffers, strict=True)
-    return run, [allocated for buffer, allocated in pairs if buffer.expected is not None]
+    faults = [fault_finding(job, backend, run, fault) for fault in run.faults]
+    if run.stopped:
+        return _Launched(run, buffers, faults, [])
+    outputs, validity = [each.contents() for each in buffers], [each.validity() for each in buffers]
+    return _Launched(run, buffers, faults, output_findings(job, backend, outputs, validity))
 
 
 def _paths(calls: Sequence[Call]) -> Iterator[Hashable]:

@@ -8,12 +8,9 @@ from typing import Any
 
 from ascdiff.case.job import Job
 from ascdiff.findings.finding import Finding, Related, Step
-from kernels_py.core import blame
 from kernels_py.core.faults import Fault
-from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.recording import Call, Site
 from kernels_py.core.run import Run
-from kernels_py.core.validity import UNDEFINED
 
 _LAST_CALLS = 12
 _LONGEST_RACE = 64
@@ -69,35 +66,10 @@ def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
         fault.check,
         fault.message,
         runaway=fault.check == "hang" and run.ran_out,
+        writes=fault.writes,
+        overhang=fault.overhang,
         buffer=fault.buffer,
         offset=fault.offset,
         related=[Related(label=label, step=step_of(call)) for label, call in fault.related],
         **details,
-    )
-
-
-def traced(finding: Finding, run: Run, buffer: GlobalBuffer) -> Finding:
-    """A finding on an output, blamed on the call that made its first bad element."""
-    offset, message = finding.offset or 0, finding.message
-    origin = None
-    if finding.check == "uninitialised":
-        offset += int((buffer.storage.validity.per_byte()[offset:] == UNDEFINED).argmax())
-        origin = blame.undefined_origin(run, buffer, offset)
-    others: list[tuple[str, Call]] = [*origin.related] if origin else []
-    if finding.check != "unwritten" and (producer := blame.producer(run, buffer, offset)):
-        call = producer.call
-        if producer.stores:
-            others += [("stored here", store) for store in producer.stores]
-        elif origin and origin.call is call and origin.nearest_write:
-            # Nothing made the byte, so the line to mend is the one that stopped short of it.
-            label, call = others.pop()
-            message += f"; {label}"
-    elif nearest := blame.nearest_store(run, buffer, offset):
-        call = nearest
-        message += "; this store came nearest"
-    else:
-        return finding
-    related = [Related(label=label, step=step_of(other)) for label, other in others]
-    return finding.model_copy(
-        update={**blaming(call, run.calls), "related": related, "message": message}
     )

@@ -9,13 +9,14 @@ from hypothesis.database import ExampleDatabase
 
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.corner_search import CornerSearch
-from ascdiff.campaign.corpus import Corpus
+from ascdiff.campaign.corpus import Choices, Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.saved_cases import SavedCases
 from ascdiff.campaign.triage import Report, Triage
 from ascdiff.case.job import Job, prepare
 from ascdiff.common.errors import InvalidCase, SpecError
+from ascdiff.findings.summary import Unfinished
 from ascdiff.run.runner import Outcome, Runner
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.running import running_spec
@@ -28,6 +29,8 @@ _LARGEST_RECORDED = 1 << 20
 """Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
 _BYTES_AS_SLOW_AS_A_CALL = 1024
 _MOST_REFUSED = 500
+_SLOW_SECONDS, _SLOW_SHARE = 0.5, 1 / 3
+"""Some case is always running when the time ends. One that has run this long may never end."""
 _SEARCH_STEP = 16
 _LAUNCHING_TO_SEARCHING = 1 / 3
 """Against the clock, new mixes of corners already launched get no more of the time than this."""
@@ -53,6 +56,9 @@ class Explorer:
         self._is_counted = plan.max_examples is not None
         self._launch_credit = 0.0
         self._refusal = "its strategy rejects them"
+        self._running: tuple[Drawn, float] | None = None
+        """The case that is being launched, and the CPU time at its start."""
+        self._unfinished: list[Choices] = []
 
         platforms = runner.platforms(kernel)
         self._drawer = Drawer(kernel, platforms, plan.wide)
@@ -96,7 +102,22 @@ class Explorer:
 
     def save(self) -> None:
         self._stored.keep(self._corpus.members())
-        self._failures.keep(self._triage.smallest())
+        self._failures.keep([*self._triage.smallest(), *self._unfinished])
+
+    def stopped(self, seconds: float) -> None:
+        """Names the case that the time cut off, if that had much of the kernel's CPU `seconds`."""
+        if self._running is None or self._alarm.signal is not None:
+            return
+        drawn, started = self._running
+        taken = time.process_time() - started
+        if taken >= max(_SLOW_SECONDS, _SLOW_SHARE * seconds):
+            self.counts.cut_short += 1
+            self._unfinished = [drawn.choices] if drawn.choices else []
+            self._runner.summary.unfinished.append(
+                Unfinished(
+                    kernel=self.name, spec=self._kernel.reference, case=drawn.case, seconds=taken
+                )
+            )
 
     def _batch(self) -> Iterator[tuple[Drawn, bool]]:
         """Cases, and whether to record each."""
@@ -142,16 +163,20 @@ class Explorer:
         """False if the spec refuses the case."""
         with self._alarm.exposed():
             try:
-                job = prepare(self._kernel, drawn.case, drawn.reach)
+                padding = self._runner.options.padding
+                job = prepare(self._kernel, drawn.case, drawn.reach, padding=padding)
             except InvalidCase as refusal:
                 self._refusal = str(refusal)
+                self.counts.refused += 1
                 return False
             record = record and job.layout.nbytes <= _LARGEST_RECORDED
-            if leashed := self._triage.has_new_runaway:
-                self._triage.hang_budget.put_on(job)
+            if shortened := self._triage.has_new_runaway:
+                self._triage.hang_budget.apply(job)
+            self._running = drawn, time.process_time()
             outcome = self._runner.run(job, record, count=False)
+            self._running = None
         self._triage.hang_budget.watch(outcome)
-        if leashed:  # That hang is reported already, and a short budget proves no other.
+        if shortened:  # That hang is reported already, and a short budget proves no other.
             outcome.findings = [f for f in outcome.findings if f.defect or not f.runaway]
         self._runner.count(job, outcome)
         if drawn.choices:

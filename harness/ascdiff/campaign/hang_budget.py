@@ -18,6 +18,6 @@ class HangBudget:
             if not result.ran_out:
                 self._longest = max(self._longest, result.steps)
 
-    def put_on(self, job: Job) -> None:
+    def apply(self, job: Job) -> None:
         if job.launch.step_budget is None:
             job.launch.step_budget = max(_SHORTEST, _SLACK * self._longest)

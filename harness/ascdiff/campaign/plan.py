@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 from ascdiff.backends.base import Options
 from ascdiff.findings.finding import Finding, Record
 from ascdiff.findings.summary import Summary
+from ascdiff.fixtures import Fixture
 
 CHANNEL = "ascdiff"
 """Where a worker finds its line to the controller, among pytest-xdist's inputs."""
@@ -25,6 +26,10 @@ class Plan(Record):
     database: Path | None = None
     reuse: bool = True
     """Whether to begin with what earlier runs left in the database."""
+    named: bool = True
+    """Whether the user chose the kernels. If not, one that cannot run here is only skipped."""
+    fixtures: dict[str, Fixture] = Field(default_factory=dict)
+    """Those of the kernels' known defects, by path."""
     stream: int = 0
     """Which of the seed's sequences of cases to draw. Each worker has its own."""
     done: dict[str, int] = Field(default_factory=dict)
@@ -33,6 +38,8 @@ class Plan(Record):
 
 class Assignment(Record):
     """One worker's share."""
+
+    model_config = ConfigDict(ser_json_inf_nan="constants")
 
     plan: Plan
     kernels: list[str]

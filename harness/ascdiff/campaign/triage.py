@@ -39,7 +39,7 @@ _FOR_NEW = _Effort(1500, 96, 1 / 3)
 _FOR_LISTED = _Effort(400, 48, 1 / 24)
 
 
-class _Lead(NamedTuple):
+class _Best(NamedTuple):
     finding: Finding
     drawn: Drawn
 
@@ -61,16 +61,16 @@ class Triage:
         self._report = report
         self._shrink_known = shrink_known
         self.hang_budget = HangBudget()
-        self._best: dict[Signature, _Lead] = {}
+        self._best: dict[Signature, _Best] = {}
         self._waiting: deque[Signature] = deque()
         self._shrinks: Counter[Signature] = Counter()
 
     def smallest(self) -> list[Choices]:
-        return [lead.drawn.choices for lead in self._best.values() if lead.drawn.choices]
+        return [best.drawn.choices for best in self._best.values() if best.drawn.choices]
 
     @property
     def has_new_runaway(self) -> bool:
-        found = (lead.finding for lead in self._best.values())
+        found = (best.finding for best in self._best.values())
         return any(finding.runaway and not finding.defect for finding in found)
 
     def observe(self, findings: list[Finding], drawn: Drawn) -> None:
@@ -91,7 +91,7 @@ class Triage:
         for finding in across_backends(findings):
             best = self._best.get(key := signature(finding))
             if best is None or merit(finding) < merit(best.finding):
-                self._best[key] = _Lead(finding, drawn)
+                self._best[key] = _Best(finding, drawn)
                 better.append(finding)
                 smaller = best is None or finding.input_bytes < best.finding.input_bytes
                 wanted = smaller and (self._shrink_known or not finding.known)
@@ -104,20 +104,20 @@ class Triage:
         effort = _FOR_LISTED if start.finding.defect else _FOR_NEW
         tries_left = effort.tries
         give_up_at = time.monotonic() + self._alarm.seconds_left * effort.share_of_time_left
-        witness = _cheapest_witness(start.finding)
+        only = _cheapest_backend(start.finding)
 
         def still_fails(drawn: Drawn) -> bool:
             nonlocal tries_left
             tries_left -= 1
             if tries_left < 0 or time.monotonic() > give_up_at:
                 raise Finished
-            return self._try(key, drawn, witness)
+            return self._try(key, drawn, only)
 
         if start.drawn.choices:  # The tiling search makes its cases small by itself.
             self._drawer.shrink(start.drawn, still_fails)
             with suppress(Finished):
-                self._polish(key, effort.variations, still_fails)
-        if witness and len(self._runner.backends) > 1:
+                self._try_neighbours(key, effort.variations, still_fails)
+        if only and len(self._runner.backends) > 1:
             self._try(key, self._best[key].drawn, only=None)
 
     def _shrink_runaway(self, key: Signature) -> None:
@@ -130,12 +130,12 @@ class Triage:
             with self._alarm.exposed():
                 if (job := self._candidate(drawn, smallest.finding)) is None:
                     return False
-                self.hang_budget.put_on(job)
-                outcome = self._runner.run(job, count=False, only=_cheapest_witness(start.finding))
+                self.hang_budget.apply(job)
+                outcome = self._runner.run(job, count=False, only=_cheapest_backend(start.finding))
             self.hang_budget.watch(outcome)
             same = [finding for finding in outcome.findings if signature(finding) == key]
             if same and merit(same[0]) < merit(smallest.finding):
-                smallest = _Lead(same[0], drawn)
+                smallest = _Best(same[0], drawn)
             return bool(same)
 
         if start.drawn.choices:
@@ -143,7 +143,9 @@ class Triage:
         if smallest is not start:
             self._try(key, smallest.drawn, only=None)
 
-    def _polish(self, key: Signature, variations: int, attempt: Callable[[Drawn], bool]) -> None:
+    def _try_neighbours(
+        self, key: Signature, variations: int, attempt: Callable[[Drawn], bool]
+    ) -> None:
         """Hypothesis seeks the simplest choices. The smallest case is often a few steps away."""
         random, tried, before = Random(0), set(), None
         while (best := self._best[key]) is not before:
@@ -171,9 +173,8 @@ class Triage:
         """The case as a job, unless it cannot improve on `best` whatever a launch shows."""
         try:
             # A spec may make more data than it passes on.
-            job = prepare(
-                self._kernel, drawn.case, drawn.reach, 8 * best.input_bytes + _SPARE_BYTES
-            )
+            limit, padding = 8 * best.input_bytes + _SPARE_BYTES, self._runner.options.padding
+            job = prepare(self._kernel, drawn.case, drawn.reach, limit, padding=padding)
         except InvalidCase:
             return None
         if (job.reach == "wide", job.layout.nbytes) > (best.reach == "wide", best.input_bytes):
@@ -183,7 +184,7 @@ class Triage:
             return job if all(defect.when(job.fields) for defect in listed) else None
 
 
-def _cheapest_witness(finding: Finding) -> str | None:
+def _cheapest_backend(finding: Finding) -> str | None:
     """The one back end that is enough to see it again. A card needs the others' results."""
     if finding.check == "divergence" or finding.backend not in EMULATED:
         return None

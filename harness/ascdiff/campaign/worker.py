@@ -9,7 +9,7 @@ import pytest
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.plan import CHANNEL, Assignment, Update
 from ascdiff.campaign.worker_loop import keep_caches_with, work
-from ascdiff.common.errors import AscdiffError, Status, internal_fault
+from ascdiff.common.errors import as_shown
 from ascdiff.run.lookup import load_kernels
 
 
@@ -46,9 +46,8 @@ class Share(pytest.Item):
                 keep_caches_with(assignment.plan)
                 with alarm.armed():
                     work(assignment.plan, load_kernels(assignment.kernels), alarm, send)
-            except AscdiffError as error:
-                channel.send(("error", (int(error.status), str(error))))
-            except Exception:
-                channel.send(("error", (int(Status.INTERNAL), internal_fault())))
+            except Exception as error:
+                shown = as_shown(error)
+                channel.send(("error", (int(shown.status), str(shown))))
             else:
                 channel.send(("done", alarm.signal))

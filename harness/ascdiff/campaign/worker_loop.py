@@ -12,6 +12,7 @@ from ascdiff.campaign.hypothesis_internals import keep_files_in
 from ascdiff.campaign.plan import Plan, Update
 from ascdiff.common.errors import Unavailable
 from ascdiff.findings.finding import Finding
+from ascdiff.fixtures.mended import mended_defects
 from ascdiff.run.runner import Runner
 from ascdiff.spec.kernel import Kernel
 
@@ -27,10 +28,10 @@ def work(
     with Runner(plan.options, kernels, plan.honour_known) as runner:
         if plan.options.coverage and all(why := [runner.obstacle(k, "source") for k in kernels]):
             raise Unavailable(f"--coverage needs the source back end: {why[0]}")
-        shift = _WorkerLoop(plan, runner, alarm, send)
+        runner.require_sources(kernels, plan.named)
         runnable = [kernel for kernel in kernels if runner.can_run(kernel)]
         with suppress(Stopped):
-            shift.run(runnable)
+            _WorkerLoop(plan, runner, alarm, send).run(runnable)
         if plan.options.coverage:
             files = (backend.coverage(kernel) for backend in runner.backends for kernel in runnable)
             runner.summary.coverage = [file for each in files for file in each]
@@ -56,6 +57,10 @@ class _WorkerLoop:
     def run(self, kernels: Sequence[Kernel]) -> None:
         plan, runner, alarm = self._plan, self._runner, self._alarm
         database = DirectoryBasedExampleDatabase(plan.database) if plan.database else None
+        for kernel in kernels:
+            with alarm.exposed():
+                mended = mended_defects(kernel, plan.fixtures, runner)
+            runner.summary.kernels[kernel.name].mended = mended
         explorers = [
             Explorer(kernel, plan, runner, alarm, self._tell, database) for kernel in kernels
         ]
@@ -74,16 +79,22 @@ class _WorkerLoop:
 
         owners = {activity: each for each in explorers for activity in each.activities()}
         spent = dict.fromkeys(owners, 0.0)
+        cpu = dict.fromkeys(explorers, 0.0)
         next_save = time.monotonic() + _SAVE_SECONDS
         while active := [activity for activity, owner in owners.items() if not is_done(owner)]:
             self._tell((), None)
             activity = min(active, key=spent.__getitem__)
             explorer, started = owners[activity], time.monotonic()
+            cpu_started = time.process_time()
             try:
                 for _ in activity:
                     if is_done(explorer) or time.monotonic() > started + _TURN_SECONDS:
                         break
+            except Stopped:
+                explorer.stopped(cpu[explorer] + time.process_time() - cpu_started)
+                raise
             finally:
+                cpu[explorer] += time.process_time() - cpu_started
                 seconds = time.monotonic() - started
                 spent[activity] += seconds
                 explorer.counts.seconds += seconds

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ascdiff.case.inputs_there import inputs_at
 from ascdiff.case.job import Job
 from ascdiff.case.layout import Buffer, flat_bytes
 from ascdiff.findings import picture
@@ -46,11 +47,24 @@ def output_findings(
     return list(found.values())
 
 
-def agrees(job: Job, outputs: Sequence[Array], validity: Sequence[Any]) -> bool:
-    """Whether `output_findings` would find nothing."""
-    harmless = MARKS.index(RIGHT)
-    each = map(_marks, job.layout.outputs, outputs, validity)
-    return all(marks is None or marks.max(initial=0) <= harmless for marks in each)
+def idle_failure(job: Job) -> Check | None:
+    """The check that a kernel which does nothing would fail, if there is one."""
+    failure: Check | None = None
+    for buffer in job.layout.outputs:
+        assert buffer.expected is not None
+        if buffer.initial is None:
+            if np.ma.count(buffer.expected):
+                return "unwritten"
+        elif wrong_elements(buffer, buffer.initial, None) is not None:
+            failure = "mismatch"
+    return failure
+
+
+def wrong_elements(buffer: Buffer, got: Array, states: Array | None) -> Array | None:
+    """Which elements of an output are not right, as flat booleans, or None if all are."""
+    marks = _marks(buffer, got, states)
+    wrong = None if marks is None else marks > MARKS.index(RIGHT)
+    return wrong if wrong is not None and wrong.any() else None
 
 
 def differing(got: Array, expected: Array, comparison: Comparison) -> Array | None:
@@ -149,11 +163,29 @@ def _finding(
     message += f", the first at {first.index}" if count > 1 else f", at {first.index}"
     if check == "mismatch":
         message += f": expected {first.expected}, got {first.got}"
+        pair = expected.reshape(-1)[position : position + 1], values[position : position + 1]
+        message += _error_and_bound(*pair, buffer.compare)
     return job.finding(
         backend,
         check,
         message,
         buffer=buffer.name,
         offset=position * expected.itemsize,
+        inputs=inputs_at(job.layout, buffer, first.index) if check == "mismatch" else [],
         picture=picture.draw(buffer.name, expected, values, marks),
     )
+
+
+def _error_and_bound(expected: Array, got: Array, comparison: Comparison) -> str:
+    """For one element of each."""
+    if expected.dtype.kind in "bc" or not _finite(got, expected).all():
+        return ""
+    steps = int(_distance(got, expected)[0])
+    target, floating = float(expected[0]), expected.dtype in FLOATS
+    error = f"{abs(float(got[0]) - target):.3g}" if floating else str(steps)
+    if isinstance(comparison, Tolerance):
+        return f" (error {error}, bound {comparison.atol + comparison.rtol * abs(target):.3g})"
+    ulps = f"{steps:,} ULP{'s' * (steps != 1)}"
+    if isinstance(comparison, Ulps):
+        return f" (error {error} or {ulps}, bound {comparison.count:,})"
+    return f" (error {error}{f' or {ulps}' * (floating and steps < 1000)}, bound 0)"

@@ -19,6 +19,7 @@ from ascdiff.findings.finding import Finding
 from ascdiff.spec.data import MAX_BYTES, VERSION, Data, check_size
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.launch import Case, Launch, Reach
+from ascdiff.spec.platform import chip_name
 from ascdiff.spec.running import running_spec
 from kernels_py.core.chips import CHIPS, Chip
 from kernels_py.core.faults import Check
@@ -37,6 +38,8 @@ class Job:
     reach: Reach | None
     generator: int
     """The version of the data generator that made its tensors."""
+    padding: int
+    """What the command line added to the spec's."""
 
     @property
     def defines(self) -> Mapping[str, object]:
@@ -66,6 +69,7 @@ class Job:
             input_bytes=self.layout.nbytes,
             digest=self.digest,
             generator=self.generator,
+            padding=self.padding,
             **details,
         )
 
@@ -76,6 +80,7 @@ def prepare(
     drawn_as: Reach | None = None,
     limit: int = MAX_BYTES,
     generator: int = VERSION,
+    padding: int = 0,
 ) -> Job:
     """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
     case, fields = validate(kernel, case)
@@ -87,12 +92,14 @@ def prepare(
             launch = kernel.function(Data(fields["seed"], limit, generator), **arguments)
             if not isinstance(launch, Launch):
                 raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
-            layout = lay_out(launch)
+            layout = lay_out(launch, max(kernel.padding, padding))
         check_size(layout.nbytes, limit)
     except InvalidCase as refusal:
         raise InvalidCase(f"{kernel.name}: {refusal}") from None
     reach = launch.reach or drawn_as
-    return Job(kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach, generator)
+    return Job(
+        kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach, generator, padding
+    )
 
 
 def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
@@ -100,6 +107,8 @@ def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:
 
     Drawn cases go through JSON too, so that a replay cannot differ from the run that found it.
     """
+    if "chip" in case:
+        case = case | {"chip": chip_name(case["chip"])}
     try:
         text = json.dumps(case)
     except TypeError as error:

@@ -8,7 +8,7 @@ import typer
 
 from ascdiff.cli import build, doctor, fuzz, listing, new, probe, recheck, replay, run
 from ascdiff.cli.output import fail
-from ascdiff.common.errors import AscdiffError, Status, internal_fault
+from ascdiff.common.errors import as_shown
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -37,10 +37,9 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
             command(**arguments)
         except (typer.Exit, typer.BadParameter, BrokenPipeError):
             raise
-        except AscdiffError as error:
-            fail(str(error), error.status)
-        except Exception:
-            fail(internal_fault(), Status.INTERNAL)
+        except Exception as error:
+            shown = as_shown(error)
+            fail(str(shown), shown.status)
 
     return guarded
 

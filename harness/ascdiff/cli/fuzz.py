@@ -16,18 +16,18 @@ from ascdiff.cli.options import (
     JsonOption,
     KernelsArgument,
     NoKnownOption,
+    PaddingOption,
     RecordingsOption,
     SourcesOption,
     backend_options,
 )
-from ascdiff.cli.output import console, errors, print_json
-from ascdiff.common.errors import BadInput, Status
+from ascdiff.cli.output import errors, fail
+from ascdiff.common.errors import BadInput, Status, as_shown, shortage
 
 if TYPE_CHECKING:
     from ascdiff.campaign.alarm import Alarm
     from ascdiff.campaign.plan import Plan
     from ascdiff.campaign.results import Results
-    from ascdiff.findings.summary import Summary
     from ascdiff.spec.kernel import Kernel
 
 DEFAULT_EXAMPLES = 200
@@ -72,6 +72,7 @@ def fuzz(
     ] = Path(".ascdiff"),
     backends: BackendOption = None,
     sources: SourcesOption = None,
+    padding: PaddingOption = 0,
     force_launch: ForceLaunchOption = False,
     recordings: RecordingsOption = None,
     as_json: JsonOption = False,
@@ -88,46 +89,54 @@ def fuzz(
 
     from ascdiff.campaign.plan import Plan
     from ascdiff.campaign.results import Results
+    from ascdiff.campaign.verdict import shortfalls
     from ascdiff.cli.progress import progress
+    from ascdiff.cli.publishing import Publisher
+    from ascdiff.fixtures.mended import fixtures_of_known
     from ascdiff.run.lookup import load_kernels
 
     out = out.expanduser()
-    plan = Plan(
-        options=backend_options(backends, sources, force_launch, recordings, coverage),
-        seed=secrets.randbelow(10**9) if seed is None else seed,
-        max_examples=max_examples or (None if seconds else DEFAULT_EXAMPLES),
-        seconds=seconds,
-        wide=wide,
-        honour_known=not no_known,
-        database=out.resolve() / "database",
-        # A seed and a count are a request for the very same cases again.
-        reuse=seed is None or seconds is not None,
-    )
-    loaded = load_kernels(kernels)
-    _check_writable(out)
-    names = [kernel.name for kernel in loaded]
-    errors.print(f"Fuzzing {', '.join(names)} with seed {plan.seed}")
-    with alarm.armed():
-        with progress(names, plan) as show:
-            results = Results(out / "fixtures", show)
-            try:
-                _conduct(plan, loaded, alarm, results, ["popen"] * (jobs or 0) + (remote or []))
-            except Exception:
-                if results.findings:
-                    _publish(
-                        results.close(), plan.seed, started, out, plan.options.sources, as_json
-                    )
-                raise
-        summary = results.close()
-        summary.interrupted = alarm.signal is not None
-        found = any(not finding.known for finding in summary.findings)
-        if not (found or summary.interrupted or summary.problems):
-            summary.require_ran(plan.options.backends)
-        _publish(summary, plan.seed, started, out, plan.options.sources, as_json)
+    with Publisher(out, started, as_json) as publisher:
+        options = backend_options(backends, sources, force_launch, recordings, coverage, padding)
+        loaded = load_kernels(kernels)
+        plan = Plan(
+            options=options,
+            seed=secrets.randbelow(10**9) if seed is None else seed,
+            max_examples=max_examples or (None if seconds else DEFAULT_EXAMPLES),
+            seconds=seconds,
+            wide=wide,
+            honour_known=not no_known,
+            database=out.resolve() / "database",
+            # A seed and a count are a request for the very same cases again.
+            reuse=seed is None or seconds is not None,
+            named=bool(kernels),
+            fixtures=fixtures_of_known(loaded, [out / "fixtures", Path("fixtures")]),
+        )
+        _check_writable(out)
+        names = [kernel.name for kernel in loaded]
+        errors.print(f"Fuzzing {', '.join(names)} with seed {plan.seed}")
+        workers = ["popen"] * (jobs or 0) + (remote or [])
+        with alarm.armed():
+            with progress(names, plan) as show:
+                results = Results(out / "fixtures", show)
+                try:
+                    _conduct(plan, loaded, alarm, results, workers)
+                except Exception as error:
+                    if results.findings:
+                        publisher.publish(results.close(), plan, [as_shown(error)])
+                    raise
+            summary = results.close()
+            summary.interrupted = alarm.signal is not None
+            lacking = [] if summary.interrupted else shortfalls(summary, plan, out)
+            publisher.publish(summary, plan, lacking)
     if alarm.signal is not None:
         raise typer.Exit(128 + alarm.signal)
-    if found or summary.problems:
-        raise typer.Exit(Status.FINDING if found else Status.UNAVAILABLE)
+    if any(not finding.known for finding in summary.findings):
+        raise typer.Exit(Status.FINDING)
+    if lacking:
+        fail("\n".join(map(str, lacking)), lacking[0].status)
+    if summary.problems:
+        raise typer.Exit(Status.UNAVAILABLE)
 
 
 def _conduct(
@@ -159,39 +168,4 @@ def _check_writable(out: Path) -> None:
         (out / "fixtures").mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out / "fixtures").close()
     except OSError as error:
-        raise BadInput(f"cannot write in {out}: {error.strerror}") from None
-
-
-def _publish(
-    summary: "Summary", seed: int, started: float, out: Path, sources: Path | None, as_json: bool
-) -> None:
-    from ascdiff.cli.tables import summary_table
-    from ascdiff.report.html import write_report
-    from ascdiff.report.junit import write_junit
-    from ascdiff.report.terminal import render
-
-    summary.seed, summary.seconds = seed, time.monotonic() - started
-    for write, path in ((write_junit, out / "junit.xml"), (write_report, out / "report.html")):
-        try:
-            write(summary, path, sources)
-        except OSError as error:
-            summary.problems.append(f"could not write {path}: {error.strerror}")
-    if as_json:
-        print_json(summary)
-        return
-    new = [finding for finding in summary.findings if not finding.known]
-    # What could not be saved is known from the terminal alone.
-    for finding in summary.findings if summary.problems else new:
-        console.print(render(finding, sources), end="\n\n", soft_wrap=True)
-    console.print(summary_table(summary), soft_wrap=True)
-    verdict = _counted(len(new), "new finding") if new else "Nothing new"
-    cases = _counted(sum(summary.cases.values()), "case")
-    ending = f"{verdict} in {cases} and {summary.seconds:.1f} s, with seed {seed}"
-    ending += " (interrupted)." if summary.interrupted else "."
-    if not summary.problems:
-        ending += f" Report: {out / 'report.html'}"
-    console.print(f"\n{ending}", style="bold red" if new else "bold green", soft_wrap=True)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        raise shortage(error) or BadInput(f"cannot write in {out}: {error.strerror}") from None

@@ -59,6 +59,9 @@ JsonOption = Annotated[
     typer.Option("--json", callback=_json_wanted, help="Print one JSON object and nothing else."),
 ]
 NoKnownOption = Annotated[bool, typer.Option("--no-known", help="Treat known defects as new.")]
+PaddingOption = Annotated[
+    int, typer.Option("--padding", metavar="BYTES", help="What callers allocate after each tensor.")
+]
 ForceLaunchOption = Annotated[
     bool,
     typer.Option(
@@ -82,23 +85,29 @@ def backend_options(
     force_launch: bool = False,
     recordings: Path | None = None,
     coverage: bool = False,
+    padding: int = 0,
 ) -> "Options":
     from ascdiff.backends.base import Options
+    from ascdiff.spec.kernel import MAX_PADDING
 
+    if not 0 <= padding <= MAX_PADDING:
+        raise BadInput(f"--padding must be from 0 to {MAX_PADDING:,} bytes, not {padding}")
     return Options.typed(
         backends,
         sources,
         force_launch=force_launch,
         recordings=recordings and recordings.expanduser().resolve(),
         coverage=coverage,
+        padding=padding,
     )
 
 
 def chips_named(name: str | None) -> list["Chip"]:
+    from ascdiff.spec.platform import chip_name
     from kernels_py.core.chips import CHIPS
 
     if name is None:
         return list(CHIPS.values())
-    if (chip := CHIPS.get(name.strip().lower())) is None:
+    if (chip := CHIPS.get(chip_name(name))) is None:
         raise BadInput(f"unknown chip {name!r}; choose from {', '.join(CHIPS)}")
     return [chip]

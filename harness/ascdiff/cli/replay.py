@@ -12,6 +12,7 @@ from ascdiff.cli.options import (
     BackendOption,
     ForceLaunchOption,
     JsonOption,
+    PaddingOption,
     RecordingsOption,
     SourcesOption,
     SpecsOption,
@@ -41,6 +42,7 @@ def replay(
     ] = False,
     backends: BackendOption = None,
     sources: SourcesOption = None,
+    padding: PaddingOption = 0,
     force_launch: ForceLaunchOption = False,
     recordings: RecordingsOption = None,
     as_json: JsonOption = False,
@@ -51,7 +53,7 @@ def replay(
     from ascdiff.run.lookup import load_kernels
     from ascdiff.run.runner import Runner
 
-    options = backend_options(backends, sources, force_launch, recordings)
+    options = backend_options(backends, sources, force_launch, recordings, padding=padding)
     records = {path: fixtures.load(path) for path in _files(paths)}
     given = load_kernels(specs) if specs else []
     kernels, results = {}, {}
@@ -59,6 +61,8 @@ def replay(
         with _naming(path):
             kernels[path] = fixtures.kernel_of(fixture, given)
     with Runner(options, list(dict.fromkeys(kernels.values()))) as runner:
+        if options.sources:
+            runner.require_sources(list(kernels.values()), named=False)
         for path, fixture in records.items():
             with _naming(path):
                 results[path] = fixtures.judge(fixture, kernels[path], runner)

@@ -12,6 +12,7 @@ from ascdiff.cli.options import (
     ForceLaunchOption,
     JsonOption,
     NoKnownOption,
+    PaddingOption,
     RecordingsOption,
     SourcesOption,
     backend_options,
@@ -43,27 +44,38 @@ def run(
     no_known: NoKnownOption = False,
     backends: BackendOption = None,
     sources: SourcesOption = None,
+    padding: PaddingOption = 0,
     force_launch: ForceLaunchOption = False,
     recordings: RecordingsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run one case."""
     from ascdiff.backends.explain import step_of
+    from ascdiff.campaign.dtype_names import with_own_dtype_names
+    from ascdiff.case.compare import idle_failure
     from ascdiff.case.job import prepare
+    from ascdiff.findings.grouping import ranked
     from ascdiff.run.lookup import load_kernel
     from ascdiff.run.runner import Runner
     from ascdiff.spec import data
 
     generator = data.VERSION if generator is None else generator
     data.require_version(generator, "--generator")
-    options = backend_options(backends, sources, force_launch, recordings)
-    job = prepare(load_kernel(kernel), _parse(case), generator=generator)
+    options = backend_options(backends, sources, force_launch, recordings, padding=padding)
+    loaded = load_kernel(kernel)
+    typed = with_own_dtype_names(loaded, _parse(case))
+    job = prepare(loaded, typed, generator=generator, padding=padding)
     with Runner(options, [job.kernel], honour_known=not no_known) as runner:
+        runner.require_sources([loaded], named=True)
         outcome = runner.run(job, record=trace)
     summary = runner.summary
-    summary.findings = outcome.findings
+    summary.findings = ranked(outcome.findings)
     if not outcome.findings:
         runner.require_ran()
+        # An empty tensor is a case worth typing, though nothing can come out of it.
+        is_empty = any(each.given is not None and not each.nbytes for each in job.layout.buffers)
+        if idle_failure(job) is None and not is_empty:
+            raise summary.not_checked([loaded.name])[0]
     traces = {
         name: [step_of(call) for call in result.calls]
         for name, result in outcome.results.items()

@@ -44,6 +44,12 @@ def remarks(summary: Summary) -> Iterator[Text]:
     for note in summary.notes:
         place = f"{location(note)}: " if note.file else ""
         yield _line("note", f"{note.kernel}: {place}{note.message}", "cyan")
+    builds = defaultdict(list)
+    for name, kernel in summary.kernels.items():
+        for chip, setting in kernel.auto_sync.items():
+            builds[setting].append(f"{name} on the {chip}" if len(kernel.auto_sync) > 1 else name)
+    for setting, names in builds.items():
+        yield _line("build", f"{', '.join(names)}: {setting}", "dim")
     skipped = defaultdict(list)
     for name, kernel in summary.kernels.items():
         for backend, tally in kernel.backends.items():
@@ -62,7 +68,12 @@ def remarks(summary: Summary) -> Iterator[Text]:
 
 
 def _kernel_lines(name: str, kernel: KernelSummary) -> Iterator[Text]:
-    for defect in kernel.known:
+    counts = f"{kernel.outputs_compared:,} compared, {kernel.refused:,} refused"
+    yield _line("cases", f"{name}: {counts}, {kernel.cut_short:,} cut short", "dim")
+    for mended, why in kernel.mended.items():
+        advice = "Remove it from the spec or, if its symptom has changed, delete that fixture"
+        yield _line("mended", f"{name}/{mended} excuses nothing ({why}). {advice}.", "yellow")
+    for defect in [each for each in kernel.known if each.name not in kernel.mended]:
         hits = f"in {defect.hits:,} of the cases" if defect.hits else "not hit"
         if defect.hits or defect.reachable:
             yield _line("known", f"{name}/{defect.name} ({hits}): {defect.summary}", "yellow")

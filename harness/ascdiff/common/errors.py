@@ -1,5 +1,6 @@
 """Whatever ends a command without being a finding, and the exit status that it gets."""
 
+import errno
 import traceback
 from collections.abc import Iterable
 from enum import IntEnum
@@ -43,7 +44,7 @@ class CompileError(BadInput):
 
 
 class Unsupported(BadInput):
-    """A kernel uses API names that are not emulated, so it can be neither passed nor blamed."""
+    """A kernel uses API names that are not emulated, so it is reported as unsupported."""
 
     @classmethod
     def naming(cls, kernel: str, names: Iterable[str]) -> "Unsupported":
@@ -56,13 +57,25 @@ class Unavailable(AscdiffError):
     status = Status.UNAVAILABLE
 
 
+def shortage(error: BaseException) -> Unavailable | None:
+    """The error to show if the machine ran out of memory or of disk space, whoever noticed."""
+    number = error.errno if isinstance(error, OSError) else None
+    if isinstance(error, MemoryError) or number == errno.ENOMEM:
+        return Unavailable(f"there is too little memory: {error}".removesuffix(": "))
+    if number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return Unavailable(f"there is too little disk space: {error}")
+    return None
+
+
 def is_ours(file: Path) -> bool:
     """Whether an exception there is a fault in ascdiff, as one in a built-in spec is."""
     return any(file.resolve().is_relative_to(package) for package in _PACKAGES)
 
 
-def spec_error(error: BaseException, file: Path) -> SpecError:
+def spec_error(error: BaseException, file: Path) -> AscdiffError:
     """An exception from a user's code, at the last line of `file` that it passed through."""
+    if lack := shortage(error):
+        return lack
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename) == file]
     where, code = (f"{file}:{own[-1].lineno}", own[-1].line) if own else (str(file), "")
@@ -73,6 +86,11 @@ def spec_error(error: BaseException, file: Path) -> SpecError:
     return SpecError(f"{message}\n    {code.strip()}" if code else message)
 
 
-def internal_fault() -> str:
-    """The message for the exception that is being handled."""
-    return f"a fault in ascdiff itself, not in the kernel:\n{traceback.format_exc().rstrip()}"
+def as_shown(error: Exception) -> AscdiffError:
+    """Any exception as what ends a command. Only a fault in ascdiff has a traceback."""
+    if isinstance(error, AscdiffError):
+        return error
+    trace = "".join(traceback.format_exception(error)).rstrip()
+    return shortage(error) or AscdiffError(
+        f"a fault in ascdiff itself, not in the kernel:\n{trace}"
+    )

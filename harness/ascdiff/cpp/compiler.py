@@ -23,6 +23,12 @@ _WRAPPED = "memcpy memmove memset printf puts putchar abort exit __assert_fail"
 _UNDEFINED_BEHAVIOUR = (
     "integer-divide-by-zero,signed-integer-overflow,shift-exponent,return,unreachable"
 )
+_SHORTAGE = re.compile(
+    # A line of the kernel's own that is quoted in an error starts with a space.
+    r"^\S.*(?:No space left on device|Disk quota exceeded|File size limit exceeded|"
+    r"memory exhausted|out of memory|Cannot allocate memory|Killed signal|failed to map segment).*",
+    re.MULTILINE,
+)
 
 
 class ToolFailed(Exception):
@@ -42,7 +48,10 @@ def run_tool(
         check=False,
     )
     if done.returncode:
-        raise ToolFailed(done.stderr.decode(errors="replace").strip())
+        printed = done.stderr.decode(errors="replace").strip()
+        if lack := _SHORTAGE.search(printed):
+            raise Unavailable(f"{Path(command[0]).name} ran out of memory or disk space: {lack[0]}")
+        raise ToolFailed(printed)
     return os.fsdecode(done.stdout)
 
 

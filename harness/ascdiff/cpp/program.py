@@ -50,6 +50,8 @@ class Program:
     """The entry, with its template arguments."""
     task_type: str | None = None
     """The KERNEL_TYPE_* that the kernel states for this key."""
+    other_keys: tuple[int, ...] = ()
+    """The keys that the kernel tests for, if this key is none of them."""
     reads_dtypes: bool = True
     """False if the tensors' dtypes cannot change the build, since no file mentions their macros."""
 
@@ -193,7 +195,21 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
     task_type = _task_type(facts, key)
     if task_type and "AIC" in task_type.replace("AICORE", ""):
         raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
-    return replace(draft, prelude=prelude, callee=callee, task_type=task_type)
+    return replace(
+        draft,
+        prelude=prelude,
+        callee=callee,
+        task_type=task_type,
+        other_keys=_other_keys(code, key),
+    )
+
+
+def _other_keys(code: str, key: int) -> tuple[int, ...]:
+    """Empty too if a test names a constant, which only the compiler can read."""
+    tests = re.findall(rf"\({key}UL == \((?!~0ULL)[\s(]*([^()]*)", code)
+    literals = [re.fullmatch(r"(0[xX][0-9a-fA-F]+|0|[1-9]\d*)[uUlL\s]*", test) for test in tests]
+    keys = {int(literal[1], 0) for literal in literals if literal}
+    return tuple(sorted(keys)) if all(literals) and key not in keys else ()
 
 
 def _is_template(code: str, entry: str) -> bool:

@@ -96,7 +96,21 @@ class Finding(Place):
     defect: str | None = None
     """The known defect that it matches. Set under `--no-known` too, where `known` is false."""
     runaway: bool = False
-    """Whether the step budget ran out, which it does at any line of an endless loop."""
+    """Whether it is an endless loop of calls, which may be stopped at any of its lines."""
+    unlike: str | None = None
+    """A known defect whose condition holds, but which this is not: its symptom differs."""
+    writes: bool = False
+    """For `bounds`: whether the access is a write."""
+    overhang: bool = False
+    """For `bounds`: whether the access starts inside, and ends less than a block past the end."""
+    padding: int = 0
+    """The `--padding` that it was found with."""
+    auto_sync: str | None = None
+    """For a race: whether auto-sync is on, and why."""
+    inputs: list[str] = []
+    """For a mismatch: what the inputs hold at its first wrong element."""
+    line_is_certain: bool = True
+    """False if the fault may be in any of the `related` calls instead."""
     call: str | None = None
     core: int | None = None
     pipe: str | None = None
@@ -112,6 +126,11 @@ class Finding(Place):
     verdict: str | None = None
     """What comparing with a card says about who is wrong."""
     also: list[Sighting] = []
+
+    @property
+    def calls(self) -> list[str | None]:
+        """The call that is blamed and, for an output, the others that its element came through."""
+        return [self.call, *(each.step.call for each in self.related if self.picture)]
 
 
 class Note(Place):

@@ -16,6 +16,7 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
         "range",
         "alignment",
         "bounds",
+        "input-write",
         "overlap",
         "core-race",
         "uninitialised",
@@ -25,7 +26,7 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
     ("race", "sync"),
 )
 """Checks that one mistake can trip together, causes before symptoms. The emulator runs calls in
-order, so a race never spoils data there: beside a wrong output, it is a second defect."""
+order, so a race never corrupts data there: beside a wrong output, it is a second defect."""
 _FAMILY = {check: family[0] for family in _FAMILIES for check in family}
 _FAMILY |= {check: check for check in CHECKS if check not in _FAMILY}
 _CAUSES_FIRST = list(_FAMILY)
@@ -37,7 +38,14 @@ def signature(finding: Finding) -> Signature:
         return finding.kernel, finding.defect
     if finding.runaway:
         return finding.kernel, finding.backend, finding.check
-    return finding.kernel, finding.backend, finding.check, finding.file, finding.line
+    return (
+        finding.kernel,
+        finding.backend,
+        finding.check,
+        finding.file,
+        finding.line,
+        finding.overhang,
+    )
 
 
 def size(finding: Finding) -> tuple[bool, int, int, str]:
@@ -60,7 +68,18 @@ def across_backends(findings: list[Finding]) -> list[Finding]:
         seen = finding.backend, finding.check, finding.defect
         turns[seen] = turns.get(seen, 0) + 1
         groups.setdefault(finding.defect or (finding.check, turns[seen]), []).append(finding)
-    return [_merged(sorted(group, key=_preference)) for group in groups.values()]
+    merged = [_merged(sorted(group, key=_preference)) for group in groups.values()]
+    return ranked(merged)
+
+
+def ranked(findings: list[Finding]) -> list[Finding]:
+    """One case's findings in their own order, except that overhangs and stray reads come later."""
+    has_write = any(finding.writes and not finding.overhang for finding in findings)
+    return sorted(findings, key=lambda f: (f.overhang, _is_read(f) and (has_write or f.overhang)))
+
+
+def _is_read(finding: Finding) -> bool:
+    return finding.check == "bounds" and not finding.writes
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
@@ -73,24 +92,45 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
             # With no line, it cannot be told from the same failure that has one.
             alike = (f for f in findings if f.line and signature(f)[:3] == signature(finding)[:3])
             clues.update(map(signature, islice(alike, 1)))
+        elif not (finding.line_is_certain or finding.defect):
+            alike = (f for f in findings if f.line_is_certain and _share_a_call(finding, f))
+            clues.update(map(signature, islice(alike, 1)))
+            alike = (f for f in findings if not f.line_is_certain and _share_a_call(finding, f))
+            clues.update(map(signature, alike))
         for group in [group for group in groups if group[0] & clues]:
             groups.remove(group)
             clues |= group[0]
             members += group[1]
         groups.append((clues, members))
     merged = [_merged(sorted(each, key=_clearest_first)) for _, each in groups]
-    return sorted(merged, key=lambda finding: (finding.known, finding.kernel, size(finding)))
+    return sorted(merged, key=lambda f: (f.known, f.overhang, f.kernel, size(f)))
 
 
 def _clearest_first(finding: Finding) -> tuple[object, ...]:
-    return finding.line is None and not finding.defect, size(finding), _preference(finding)
+    if finding.defect:
+        return False, False, size(finding), _preference(finding)
+    vague = 2 if finding.line is None else not finding.line_is_certain
+    return finding.overhang, vague, size(finding), _preference(finding)
+
+
+def _share_a_call(first: Finding, second: Finding) -> bool:
+    """Whether the line that one blames for a wrong output is among those that the other names."""
+    if second.defect or not second.picture or first.kernel != second.kernel:
+        return False
+    return any(
+        (one.file, one.line) in [(each.step.file, each.step.line) for each in other.related]
+        for one, other in ((first, second), (second, first))
+    )
 
 
 def _clues(finding: Finding) -> Iterator[Hashable]:
     yield signature(finding)
     if finding.defect:
         return
-    kind = finding.kernel, _FAMILY[finding.check]
+    # An overhang seldom explains a wrong output, so it must not stand in for one.
+    kind = finding.kernel, "overhang" if finding.overhang else _FAMILY[finding.check]
+    if finding.check == "bounds" and finding.line is not None:
+        yield finding.kernel, finding.check, finding.file, finding.line
     yield kind, size(finding)
     for seen in (finding, *finding.also):
         if seen.line is not None:
@@ -101,9 +141,10 @@ def _clues(finding: Finding) -> Iterator[Hashable]:
         yield kind, frozenset((side.file, side.line) for side in sides)
 
 
-def _preference(finding: Finding) -> tuple[int, list[bool], int]:
+def _preference(finding: Finding) -> tuple[int, bool, list[bool], int]:
     backend = [finding.backend != name for name in EMULATED]
-    return _CAUSES_FIRST.index(finding.check), backend, finding.step.step if finding.step else 0
+    step = finding.step.step if finding.step else 0
+    return _CAUSES_FIRST.index(finding.check), _is_read(finding), backend, step
 
 
 def _merged(group: list[Finding]) -> Finding:

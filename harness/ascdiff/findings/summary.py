@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
-from ascdiff.common.errors import Unavailable
+from ascdiff.common.errors import AscdiffError, BadInput, Unavailable
 from ascdiff.findings.finding import Finding, Note
+from ascdiff.spec.launch import Case
 
 
 class Counts(BaseModel):
@@ -36,8 +37,31 @@ class KnownDefect(Counts):
     """Cases that tripped it."""
 
 
+class Unfinished(Counts):
+    """A case that had taken much of its kernel's time when the time ran out."""
+
+    kernel: str
+    spec: str
+    case: Case
+    seconds: float
+
+
 class KernelSummary(Counts):
     cases: int = 0
+    outputs_compared: int = 0
+    """Cases that ran to their end, so that their outputs were compared with numpy's."""
+    cut_short: int = 0
+    """Cases that a fault ended early. One that the time ended is counted here too."""
+    refused: int = 0
+    """Drawn cases that the spec refused. They are not among `cases`."""
+    checked: bool = False
+    """Whether some case could have shown the kernel to be wrong."""
+    unchecked: Counter[str] = Counter()
+    """Until then, why each case could not."""
+    auto_sync: dict[str, str] = {}
+    """For each chip, whether it is on, and why."""
+    mended: dict[str, str] = {}
+    """The known defects that excuse nothing, since their fixtures show otherwise, and why."""
     seconds: float = 0.0
     tilings: int = 0
     """Tilings searched without a launch."""
@@ -55,6 +79,13 @@ class KernelSummary(Counts):
         self.seconds += other.seconds
         self.tilings += other.tilings
         self.compared += other.compared
+        self.outputs_compared += other.outputs_compared
+        self.cut_short += other.cut_short
+        self.refused += other.refused
+        self.checked |= other.checked
+        self.unchecked.update(other.unchecked)
+        self.auto_sync |= other.auto_sync
+        self.mended |= other.mended
         self.corners.update(other.corners)
         self.reach.update(other.reach)
         for name, tally in other.backends.items():
@@ -62,6 +93,12 @@ class KernelSummary(Counts):
         self.known = self.known or [each.model_copy(update={"hits": 0}) for each in other.known]
         for ours, theirs in zip(self.known, other.known, strict=True):
             ours.hits += theirs.hits
+
+    @property
+    def obstacles(self) -> list[str]:
+        """Why no back end can run any of its cases. Empty if one can."""
+        reasons = [[*tally.reasons] for tally in self.backends.values() if not tally.ran]
+        return [each[0] for each in reasons] if all(reasons) else []
 
 
 class FileCoverage(Counts):
@@ -90,8 +127,9 @@ class Summary(Counts):
     seed: int | None = None
     seconds: float = 0.0
     interrupted: bool = False
+    unfinished: list[Unfinished] = []
     problems: list[str] = []
-    """Trouble that is no kernel's fault: a worker died, a file could not be written."""
+    """Why the run is no pass, besides findings: a kernel was not checked, a worker died."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -112,6 +150,7 @@ class Summary(Counts):
         for name, kernel in other.kernels.items():
             self.kernels.setdefault(name, KernelSummary()).add(kernel)
         self.add_notes(other.notes)
+        self.unfinished += other.unfinished
         running = self.backends
         missing = other.unavailable | self.unavailable
         self.unavailable = {name: why for name, why in missing.items() if name not in running}
@@ -132,6 +171,24 @@ class Summary(Counts):
                 self.notes.append(note)
             elif str(self.notes[position := topics.index(_topic(note))].file).endswith(".py"):
                 self.notes[position] = note
+
+    def not_checked(self, kernels: Iterable[str]) -> list[AscdiffError]:
+        """An error for each of these kernels of which the run says nothing."""
+        errors: list[AscdiffError] = []
+        for name in kernels:
+            kernel = self.kernels[name]
+            if kernel.checked:
+                continue
+            if kernel.unchecked:
+                reasons = [f"in {n:,} of them, {why}" for why, n in kernel.unchecked.most_common(3)]
+                cases = f"{kernel.cases:,} case{'s' * (kernel.cases != 1)}"
+                errors.append(
+                    BadInput(f"{name} was not checked by its {cases}: {'; '.join(reasons)}")
+                )
+            else:
+                cause = "; ".join(kernel.obstacles) or "the time ran out first"
+                errors.append(Unavailable(f"{name} was not checked, since it ran no case: {cause}"))
+        return errors
 
     def require_ran(self, named: Iterable[str]) -> None:
         """Raises `Unavailable` if a back end that was asked for by name, or all, ran no case."""

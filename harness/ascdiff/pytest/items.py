@@ -16,8 +16,10 @@ from ascdiff.backends.base import Options
 from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.results import Results
+from ascdiff.campaign.verdict import shortfalls
 from ascdiff.campaign.worker_loop import work
 from ascdiff.common.errors import AscdiffError, Unavailable
+from ascdiff.fixtures.mended import fixtures_of_known
 from ascdiff.report.terminal import plain
 from ascdiff.run.lookup import load_kernels
 from ascdiff.spec.kernel import Kernel
@@ -47,11 +49,15 @@ class _Item(pytest.Item):
         try:
             problem = self.check(Options.typed(option.ascdiff_backend, sources, **more))
         except AscdiffError as error:
-            if isinstance(error, Unavailable) and not option.ascdiff_backend:
+            if isinstance(error, Unavailable) and not self._is_required(sources):
                 pytest.skip(str(error))
             problem = str(error)
         if problem is not None:
             pytest.fail(problem, pytrace=False)
+
+    def _is_required(self, sources: Path | None) -> bool:
+        """Whether the user has asked for what is missing, so that a skip would mislead."""
+        return bool(self.config.option.ascdiff_backend)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, pytest.fail.Exception):
@@ -73,22 +79,31 @@ class SpecItem(_Item):
             package_of(folder)
         self.kernel = kernel
 
+    def _is_required(self, sources: Path | None) -> bool:
+        return super()._is_required(sources) or bool(sources and self.kernel.originals)
+
     def check(self, options: Options) -> str | None:
         option = self.config.option
+        out = option.ascdiff_out
+        folders = [self.config.rootpath / "fixtures", *self.config.getini("ascdiff_fixtures")]
         plan = Plan(
             options=options,
             seed=option.ascdiff_seed,
             max_examples=max(option.ascdiff_examples, 1),
             wide=option.ascdiff_wide,
-            shrink_known=option.ascdiff_out is not None,
+            shrink_known=out is not None,
+            fixtures=fixtures_of_known(
+                [self.kernel], [*folders, *([out / "fixtures"] if out else [])]
+            ),
         )
-        results = Results(option.ascdiff_out and option.ascdiff_out / "fixtures")
+        results = Results(out and out / "fixtures")
         work(plan, [self.kernel], Alarm(), results.receive)
         summary = results.close()
         if new := [finding for finding in summary.findings if not finding.known]:
             return "\n\n".join([*(plain(each, options.sources) for each in new), *summary.problems])
-        summary.require_ran(options.backends)
-        return None
+        if errors := shortfalls(summary, plan, out):
+            raise errors[0]
+        return "\n".join(summary.problems) or None
 
 
 class SpecFile(pytest.File):

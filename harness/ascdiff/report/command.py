@@ -19,6 +19,8 @@ def reproduce(finding: Finding, sources: Path | None = None) -> str:
         words += ["--backend", finding.backend]
     if sources is not None and not (alone and finding.backend == "emulator"):
         words += ["--sources", as_argument(sources)]
+    if finding.padding:
+        words += ["--padding", str(finding.padding)]
     if finding.generator != VERSION:
         words += ["--generator", str(finding.generator)]
     return shlex.join(words)

@@ -10,6 +10,7 @@ _SENDERS = {
     "scaled": "on a scaled-down UB",
     "wide": "accepted, but no real caller sends it",
 }
+_UNCERTAIN = "this call made the element; the fault may be here or in a call that is noted"
 
 
 def facts(finding: Finding) -> list[tuple[str, str]]:
@@ -20,14 +21,27 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         ("call", clipped(finding.step.text) if finding.step else finding.call),
         ("buffer", finding.buffer and finding.buffer + offset),
         ("output", finding.picture and damage(finding.picture)),
+        ("inputs", "; ".join(finding.inputs)),
+        ("blame", None if finding.line_is_certain else _UNCERTAIN),
+        ("extent", _extent(finding)),
+        ("build", finding.auto_sync),
         ("case", clipped(json.dumps(finding.case, ensure_ascii=False)) + senders),
         ("seen", f"{finding.kernel} on the {finding.backend} back end, chip {finding.chip}"),
         ("defect", finding.defect),
+        ("unlike", finding.unlike and f"the known defect {finding.unlike}, whose symptom differs"),
         ("verdict", finding.verdict),
     ]
     also = dict.fromkeys(_difference(other, finding) for other in finding.also)
     rows += [("also", text) for text in also]
     return [(label, value) for label, value in rows if value]
+
+
+def _extent(finding: Finding) -> str | None:
+    if not finding.overhang:
+        return None
+    is_local = bool(finding.related)  # Only a local buffer has a call that gave it its size.
+    advice = "" if is_local else "; if callers pad their tensors, say how far with --padding"
+    return f"an overhang, of less than a block{advice}"
 
 
 def _difference(other: Sighting, finding: Finding) -> str:

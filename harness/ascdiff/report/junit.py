@@ -17,9 +17,9 @@ def write_junit(summary: Summary, path: Path, sources: Path | None = None) -> No
     for name, kernel in summary.kernels.items():
         findings = [finding for finding in summary.findings if finding.kernel == name]
         root.append(_kernel_suite(name, kernel, findings, sources))
-    if summary.problems:
+    if problems := [*summary.problems, *["the run was interrupted"] * summary.interrupted]:
         suite = SubElement(root, "testsuite", name="ascdiff")
-        for number, problem in enumerate(summary.problems, 1):
+        for number, problem in enumerate(problems, 1):
             _add(_add_case(suite, f"problem {number}"), "error", problem)
     for group in (root, *root):
         group.set("tests", str(len(group.findall(".//testcase"))))
@@ -40,7 +40,9 @@ def _kernel_suite(
         if backend in failing:
             continue
         case = _add_case(suite, backend)
-        if tally.ran:
+        if tally.ran and not kernel.checked:
+            _add(case, "skipped", "no case checked the kernel")
+        elif tally.ran:
             SubElement(case, "system-out").text = f"{tally.ran:,} cases, nothing new"
         else:
             _add(case, "skipped", "; ".join(tally.reasons) or "no case ran")

@@ -5,18 +5,23 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
 from typing import Self
 
 from ascdiff.backends import CLASSES
 from ascdiff.backends.base import Backend, Options, Result, Skip
 from ascdiff.case.job import Job
 from ascdiff.common.errors import Unavailable
+from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import KernelSummary, KnownDefect, Summary, Tally
 from ascdiff.run.divergence import first_difference
+from ascdiff.run.known import matched
+from ascdiff.run.unchecked import why_unchecked
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.platform import Platform
-from ascdiff.spec.running import running_spec
+from kernels_py.core.chips import Chip
 
 
 def make_backend(name: str, options: Options) -> Backend:
@@ -48,6 +53,8 @@ class Runner:
         self._honour_known = honour_known
         self._obstacles: dict[str, dict[str, str]] = {}
         self._mirrored: set[str] = set()
+        self._edited: set[str] = set()
+        """The kernels whose originals are not a version that the port mirrors."""
         with ExitStack() as stack:
             for name in CLASSES:
                 self._open(name, stack)
@@ -100,7 +107,9 @@ class Runner:
                 if backend.compiles and backend.name in obstacles:
                     raise Unavailable(f"{kernel.name} on {backend.name}: {obstacles[backend.name]}")
         able = {backend.name for backend in self._able(kernel)}
-        if {"emulator", "source"} <= able and kernel.port_mirrors(self.options.sources):
+        if not kernel.port_mirrors(self.options.sources):
+            self._edited |= {kernel.name} if kernel.has_faithful_port else set()
+        elif {"emulator", "source"} <= able:
             self._mirrored.add(kernel.name)
 
     def _able(self, kernel: Kernel) -> list[Backend]:
@@ -133,32 +142,49 @@ class Runner:
                 results[backend.name] = backend.run(job, list(results.values()), record or mirrored)
             except Skip as skip:
                 outcome.skipped[backend.name] = str(skip)
-        findings = [finding for result in results.values() for finding in result.findings]
         outcome.compared = mirrored and "emulator" in results and "source" in results
+        judged = list(results.values())
         if outcome.compared and (
             found := first_difference(job, results["emulator"], results["source"])
         ):
-            findings.append(found)
-        outcome.findings = [self._matched(job, finding) for finding in findings]
+            judged.append(Result(found.backend, [found]))
+        outcome.findings = self._marked(job, results, judged)
         if count:
             self.count(job, outcome)
         return outcome
 
-    def _matched(self, job: Job, finding: Finding) -> Finding:
-        with running_spec(job.kernel):
-            for defect in job.kernel.known:
-                # A card sees only symptoms, so it names the defect that the emulator saw.
-                if finding.defect == defect.name or defect.explains(
-                    finding.check, finding.call, job.fields
-                ):
-                    update = {"known": self._honour_known, "defect": defect.name}
-                    return finding.model_copy(update=update)
-        return finding
+    def _marked(self, job: Job, results: dict[str, Result], judged: list[Result]) -> list[Finding]:
+        kernel, findings = job.kernel, []
+
+        @cache
+        def on_port() -> Result:
+            return results.get("emulator") or make_backend("emulator", self.options).run(
+                job, (), False
+            )
+
+        for result in filter(attrgetter("findings"), judged):
+            may_differ = result.backend != "emulator" and kernel.name in self._edited
+            mended = self.summary.kernels[kernel.name].mended
+            for finding in matched(job, result, mended, on_port if may_differ else None):
+                update: dict[str, object] = {"known": self._honour_known and bool(finding.defect)}
+                if finding.check == "race":
+                    update["auto_sync"] = _auto_sync(kernel, job.chip)
+                findings.append(finding.model_copy(update=update))
+        return findings
 
     def count(self, job: Job, outcome: Outcome) -> None:
         counts = self.summary.kernels[job.kernel.name]
         counts.cases += 1
         counts.compared += outcome.compared
+        finished = any(result.outputs is not None for result in outcome.results.values())
+        counts.outputs_compared += finished
+        counts.cut_short += bool(outcome.results) and not finished
+        if job.chip.name not in counts.auto_sync:
+            counts.auto_sync[job.chip.name] = _auto_sync(job.kernel, job.chip)
+        if outcome.results and not counts.checked:
+            reason = why_unchecked(job, outcome.findings, finished, counts.mended)
+            counts.checked = reason is None
+            counts.unchecked.update([reason] if reason else [])
         if job.reach:
             counts.reach[job.reach] += 1
         for name, result in outcome.results.items():
@@ -171,5 +197,27 @@ class Runner:
         for defect in counts.known:
             defect.hits += defect.name in tripped
 
+    def require_sources(self, kernels: Sequence[Kernel], named: bool) -> None:
+        """Raises `Unavailable` where a port alone would pass for C++ that the user has given.
+
+        Of kernels that the user has not `named`, one original under `--sources` is enough.
+        """
+        sources = self.options.sources
+        if self.options.backends:
+            return
+        given = [each for each in kernels if each.source and (sources or not each.originals)]
+        lacking = {each.name: why for each in given if (why := self.obstacle(each, "source"))}
+        if lacking and (named or len(lacking) == len(given)):
+            name, why = next(iter(lacking.items()))
+            raise Unavailable(
+                f"the C++ of {name} cannot be checked: {why}\n"
+                "To run only its Python port, add --backend emulator."
+            )
+
     def require_ran(self) -> None:
         self.summary.require_ran(self.options.backends)
+
+
+def _auto_sync(kernel: Kernel, chip: Chip) -> str:
+    setting = auto_sync_of(kernel, chip)
+    return f"auto-sync is {'on' if setting.on else 'off'} ({setting.origin})"

@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 from hypothesis.strategies import SearchStrategy
 
 from ascdiff.spec.launch import Case, Launch
-from ascdiff.spec.platform import Platform
+from ascdiff.spec.platform import Platform, chip_name
 from ascdiff.spec.tiling_search import TilingSearch
 from kernels_py.core.chips import CHIPS, Chip
+from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import CHECKS
 
 Strategies: TypeAlias = Mapping[str, SearchStrategy[Any]] | SearchStrategy[Any]
@@ -20,9 +21,12 @@ Cases: TypeAlias = Strategies | Callable[[Platform], Strategies]
 """A strategy for each field; one strategy of dicts; or a function that gives either."""
 
 
+MAX_PADDING = 1 << 21
+
+
 @dataclass(frozen=True, kw_only=True)
 class Known:
-    """A defect that is listed, but fails no campaign. It hides nothing outside its condition."""
+    """A defect that is listed, but fails no campaign. It excuses only its own symptom."""
 
     name: str
     summary: str
@@ -33,6 +37,8 @@ class Known:
     """If given, the finding must also name one of these API calls."""
     reachable: bool = True
     """Whether real callers can send a case that trips it."""
+    gives: Callable[[Case, Any], Sequence[Array]] | None = None
+    """From the case and the launch's `inputs` to each output as the defect leaves it."""
 
     def __post_init__(self) -> None:
         if isinstance(self.checks, str) or isinstance(self.calls, str):
@@ -40,10 +46,10 @@ class Known:
         if not self.checks or not set(self.checks) <= set(CHECKS):
             raise ValueError(f"{self.name}: checks are one or more of {', '.join(CHECKS)}")
 
-    def explains(self, check: str, call: str | None, case: Case) -> bool:
+    def explains(self, check: str, calls: Sequence[str | None], case: Case) -> bool:
         return (
             check in self.checks
-            and (not self.calls or call in self.calls)
+            and (not self.calls or not set(calls).isdisjoint(self.calls))
             and bool(self.when(case))
         )
 
@@ -86,6 +92,7 @@ class Kernel:
     include: tuple[Path, ...] = ()
     defines: Mapping[str, object] = field(default_factory=dict)
     auto_sync: bool | None = None
+    padding: int = 0
     originals: tuple[Original, ...] = ()
     source_include: tuple[str, ...] = ()
     reference: str = ""
@@ -101,6 +108,11 @@ class Kernel:
         """Folders to search, in order: upstream's first, so that its own companions win."""
         upstream = [*(Path(o.path).parent for o in self.originals), *map(Path, self.source_include)]
         return [*(sources / folder for folder in upstream if sources), *self.include]
+
+    @property
+    def has_faithful_port(self) -> bool:
+        """Whether the port mirrors some version of the originals, with that version's defects."""
+        return self.port is not None and any(original.mirrored for original in self.originals)
 
     def port_mirrors(self, sources: Path | None) -> bool:
         """Whether the port claims to issue the very calls of the sources at hand."""
@@ -126,6 +138,7 @@ def kernel(
     include: Sequence[str | Path] = (),
     defines: Mapping[str, object] | None = None,
     auto_sync: bool | None = None,
+    padding: int = 0,
     name: str | None = None,
     description: str | None = None,
     originals: Sequence[Original] = (),
@@ -153,18 +166,21 @@ def kernel(
         defines: Macros for every case. A launch's own take precedence.
         auto_sync: Whether the kernel is built with the compiler's automatic synchronisation.
             By default, as the build files around `source` say for each chip, or else True.
+        padding: The bytes that every caller allocates after each tensor. The kernel may touch them.
         name: By default, the function's.
         description: By default, the first line of the function's docstring.
         originals: Files needed under `--sources`. Their folders are searched before `include`.
         source_include: More folders under `--sources`, searched after the originals' own.
     """
-    chips = [str(each).lower() for each in (chip if isinstance(chip, list | tuple) else [chip])]
+    chips = [chip_name(each) for each in (chip if isinstance(chip, list | tuple) else [chip])]
     if not chips or not set(chips) <= set(CHIPS):
         raise ValueError(f"chip is {' or '.join(map(repr, CHIPS))}, or a list, not {chip!r}")
     if source is None and port is None:
         raise ValueError("a kernel needs a `source`, a `port`, or both")
     if isinstance(include, str | Path) or isinstance(source_include, str | Path):
         raise TypeError("include and source_include are lists of folders")
+    if not isinstance(padding, int) or not 0 <= padding <= MAX_PADDING:
+        raise ValueError(f"padding is a number of bytes from 0 to {MAX_PADDING:,}, not {padding!r}")
     if len({defect.name for defect in known}) < len(known):
         raise ValueError("each known defect needs a name of its own")
 
@@ -187,6 +203,7 @@ def kernel(
             include=tuple((file.parent / folder).resolve() for folder in include),
             defines=dict(defines or {}),
             auto_sync=auto_sync,
+            padding=padding,
             originals=tuple(originals),
             source_include=tuple(source_include),
             reference=f"{file}::{own_name}",

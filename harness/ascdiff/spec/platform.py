@@ -1,4 +1,4 @@
-"""`ascdiff.Platform`."""
+"""`ascdiff.Platform`, and the names of chips."""
 
 from dataclasses import dataclass
 
@@ -11,3 +11,8 @@ class Platform:
 
     chip: Chip
     core_counts: tuple[int, ...]
+
+
+def chip_name(typed: object) -> str:
+    """Users also write `910B`, `Ascend910B` and the number 950."""
+    return str(typed).strip().lower().removeprefix("ascend")

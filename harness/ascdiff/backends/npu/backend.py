@@ -12,7 +12,7 @@ from ascdiff.backends.npu.card import Card
 from ascdiff.backends.npu.observation import Observation, observe, same_outputs
 from ascdiff.backends.npu.toolkit import Toolkit, find_toolkit
 from ascdiff.backends.npu.unit import Units
-from ascdiff.backends.npu.verdict import Verdict, as_known, divergence, judge, with_verdict
+from ascdiff.backends.npu.verdict import Verdict, divergence, judge, with_verdict
 from ascdiff.backends.source.backend import SourceBackend
 from ascdiff.case.job import Job
 from ascdiff.common.errors import Unavailable, Unsupported
@@ -122,13 +122,11 @@ class DeviceBackend(Backend):
         emulated: Result | None,
         earlier: Sequence[Result],
     ) -> Result:
-        result = Result(self.name, seen.findings(job, self.name), seen.outputs)
+        result = Result(self.name, seen.findings(job, self.name), seen.outputs, emulated=emulated)
         verdict = judge(job, emulated, seen)
         if verdict is None:
             return result
         words = verdict.words(device)
-        if emulated:
-            result.findings = as_known(job, emulated, result.findings)
         if emulated and verdict in (Verdict.EMULATOR_WRONG, Verdict.BOTH_WRONG):
             result.findings.append(divergence(job, self.name, device, emulated))
         result.findings = with_verdict(result.findings, words)

@@ -7,7 +7,6 @@ from ascdiff.backends.base import Result
 from ascdiff.backends.npu.observation import Observation, same_outputs
 from ascdiff.case.job import Job
 from ascdiff.findings.finding import Finding
-from ascdiff.spec.running import running_spec
 
 SYMPTOMS = ("mismatch", "unwritten")
 """Checks on the outputs alone. All others are hazards, which hardware may or may not punish."""
@@ -68,24 +67,6 @@ def divergence(job: Job, backend: str, device: str, emulated: Result) -> Finding
     message = f"the {device} does not reproduce what the emulator computed: {first.message}"
     place = first.model_dump(include={"file", "line", "function", "call", "buffer", "offset"})
     return job.finding(backend, "divergence", message, **place)
-
-
-def as_known(job: Job, emulated: Result, findings: Sequence[Finding]) -> list[Finding]:
-    """A device shows only symptoms, so they count as the defect that explains the emulator's."""
-    with running_spec(job.kernel):
-        names = [
-            next(
-                (
-                    known.name
-                    for known in job.kernel.known
-                    if known.explains(each.check, each.call, job.fields)
-                ),
-                None,
-            )
-            for each in emulated.findings
-        ]
-    defect = names[0] if names and all(names) else None
-    return [each.model_copy(update={"defect": defect}) for each in findings]
 
 
 def with_verdict(findings: Sequence[Finding], words: str) -> list[Finding]:

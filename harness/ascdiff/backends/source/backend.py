@@ -13,8 +13,9 @@ from ascdiff.common.errors import SpecError, Unavailable
 from ascdiff.cpp.build import Build, build
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.compiler import Compiler, find_compiler
-from ascdiff.cpp.program import program_of
+from ascdiff.cpp.program import Program, program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of
+from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import FileCoverage
 from ascdiff.spec.kernel import Kernel
 
@@ -60,6 +61,8 @@ class SourceBackend(Backend):
         layout = job.layout.with_tiling(built.packer.pack(job.launch.tiling))
         _check_arguments(job, layout, library)
         result = self._emulate(job, layout, library, record)
+        if built.program.other_keys:
+            result.findings = [_naming_key(each, job, built.program) for each in result.findings]
         result.reached = self._runtime.blocks_reached()
         # Counts add up only if each function ends; or, under g++, is left inside a call.
         unfinished = result.outputs is None if self._compiler.is_clang else self._runtime.crashed
@@ -105,6 +108,14 @@ class SourceBackend(Backend):
             step_budget=job.launch.step_budget,
         )
         return emulate(job, self.name, layout, launch, record)
+
+
+def _naming_key(finding: Finding, job: Job, program: Program) -> Finding:
+    if finding.picture is None or finding.call is not None:
+        return finding
+    keys = ", ".join(map(str, program.other_keys))
+    cause = f"the kernel has no branch for tiling key {job.launch.tiling_key}, only for {keys}"
+    return finding.model_copy(update={"message": f"{cause}: {finding.message}"})
 
 
 def _check_arguments(job: Job, layout: Layout, library: Library) -> None:

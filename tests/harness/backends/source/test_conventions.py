@@ -227,3 +227,13 @@ def test_a_kernel_for_cube_cores_is_not_emulated(tmp_path):
     source = write_entry(tmp_path / "k.cpp", "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);")
     with pytest.raises(Unsupported, match="KERNEL_TYPE_MIX_AIC_1_2"):
         run_source(source, [0])
+
+
+@pytest.mark.parametrize(("key", "named"), [(7, True), (2, False)])
+def test_a_tiling_key_that_the_kernel_lacks_is_named(tmp_path, key, named):
+    body = "if (TILING_KEY_IS(1)) out[0] = 1; else if (TILING_KEY_IS(0x2)) return;"
+    [finding] = run_source(write_entry(tmp_path / "keys.cpp", body), [1], tiling_key=key).findings
+    assert (
+        finding.message.startswith("the kernel has no branch for tiling key 7, only for 1, 2")
+        == named
+    )

@@ -38,9 +38,8 @@ def port(x, y, workspace, tiling, variant):
         ac.DataCopyPad(a, source[start], burst)  # load
         ac.PipeBarrier("PIPE_ALL")
         ac.Adds(b, a, 1.0, count)  # first
-        ac.Muls(
-            c, b, 0.0 if "zero" in fault else 2.5 if "factor" in fault else 2.0, short
-        )  # middle
+        factor = 0.0 if "zero" in fault else 2.5 if "factor" in fault else 2.0
+        ac.Muls(c, b, factor, short)  # middle
         ac.Adds(c, c, 3.0, count)  # last
         ac.PipeBarrier("PIPE_ALL")
         ac.DataCopyPad(target[0 if "stuck" in fault else start], c, burst)  # store

@@ -207,7 +207,7 @@ class Runner:
             return
         given = [each for each in kernels if each.source and (sources or not each.originals)]
         lacking = {each.name: why for each in given if (why := self.obstacle(each, "source"))}
-        if lacking and (named or len(lacking) == len(given)):
+        if lacking and (named or all(each.name in lacking for each in given)):
             name, why = next(iter(lacking.items()))
             raise Unavailable(
                 f"the C++ of {name} cannot be checked: {why}\n"

@@ -11,6 +11,7 @@ from kernels_py.core import blame
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.lineage import Link, lineage
 from kernels_py.core.recording import Call
+from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
 from kernels_py.core.validity import UNDEFINED
 
@@ -51,8 +52,8 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer, output: Buffer) -> 
     else:
         culprit = culprit or _took_wrong_bytes(run, output, chain[0])
         culprit = culprit or _overwrote(run, buffer, offset, chain[0].call)
-        if call.name in _MOVES:
-            computing = (link.call for link in chain[1:] if link.call.name not in _MOVES)
+        if _only_copies(call):
+            computing = (link.call for link in chain[1:] if not _only_copies(link.call))
             call = next(computing, call)
         others = _described(chain, producer.stores, but=culprit.call if culprit else call)
     if culprit:
@@ -64,6 +65,12 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer, output: Buffer) -> 
         "line_is_certain": bool(culprit or not others),
     }
     return finding.model_copy(update=blaming(call, run.calls) | details)
+
+
+def _only_copies(call: Call) -> bool:
+    """Whether it moves one stretch of bytes as it is, which seldom goes wrong by itself."""
+    is_plain = all(type(access.region) is Region for access in call.accesses)
+    return call.name in _MOVES and (is_plain or call.pipe == "MTE2")
 
 
 def _never_stored(finding: Finding, run: Run, buffer: GlobalBuffer, offset: int) -> Finding:

@@ -1,11 +1,14 @@
 """A known defect excuses only its own symptom, and nothing once it is mended."""
 
+import json
+
 import pytest
 
 from ascdiff.spec.kernel import source_hash
 from support import chain
 from support.chain import fuzz, new, plant
-from support.command_line import ascdiff_json
+from support.command_line import ascdiff, ascdiff_json
+from support.fuzzing import require_compiler
 
 SOURCE = """#include "kernel_operator.h"
 extern "C" __global__ __aicore__ void count(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)

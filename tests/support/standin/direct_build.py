@@ -13,6 +13,8 @@ from ascdiff.cpp.compiler import HEADERS
 ABSENT_MACROS = """GET_TILING_DATA GET_TILING_DATA_WITH_STRUCT GET_TILING_DATA_MEMBER
 GET_TILING_DATA_PTR_WITH_STRUCT COPY_TILING_WITH_STRUCT COPY_TILING_WITH_ARRAY __tiling_data_ptr__
 ASCENDC_TPL_ARGS_DECL ASCENDC_TPL_SEL TILING_KEY_VAR"""
+NEW_IN_9_0 = """Compares CountLeadingZero GetBitCount GetReduceRepeatSumSpr GetSFFValue MulAddRelu
+PaddingMode"""
 # The first release that has a call, by chip. None of the three has it for a chip that is not named.
 FIRST_RELEASE = {
     "SetCtrlSpr": {"910b": (9, 1), "950": (9, 0)},
@@ -22,7 +24,10 @@ FIRST_RELEASE = {
     "GetSaturationFlag": {"910b": (9, 1)},
     "SetSaturationStrategy": {},
     "GetSaturationStrategy": {},
-}
+    "ReduceDataBlock": {"910b": (9, 1), "950": (9, 0)},
+    "ReducePairElem": {"910b": (9, 1), "950": (9, 1)},
+    "ReduceRepeat": {"910b": (9, 1), "950": (9, 1)},
+} | {name: {"910b": (9, 0), "950": (9, 0)} for name in NEW_IN_9_0.split()}
 # The enumerators count up with no gap and in their own order, so these differ from the macros.
 RENUMBERED = {"DT_INT16": 5, "DT_UINT16": 6, "DT_BOOL": 10, "DT_INT64": 7, "DT_UINT64": 9}
 SATURATION_MODES = """
@@ -55,6 +60,8 @@ def preamble(release, chip):
         if chip not in first or release < first[chip]
     ]
     lines += [f"#pragma GCC poison {call}" for call in os.environ.get("STANDIN_LACKS", "").split()]
+    # kernel_operator.h does not include the header of tensor lists, which undoes these.
+    lines += [f"#define {name} Undeclared{name}" for name in ("ListTensorDesc", "TensorDesc")]
     lines += ["#define TILING_KEY_VAR 0", "#define __NPU_DEVICE__", "#define STANDIN_DEVICE", ""]
     return "\n".join(lines)
 

@@ -130,7 +130,8 @@ PROBE(161)
 #if PROBE_162
 PROBE(162)
 {
-    ScatterFourLanes<uint8_t, uint16_t, int16_t>(bench.TargetAddress<uint8_t>(), bench.SourceAddress<uint8_t>());
+    ScatterFourLanes<uint8_t, uint16_t, int16_t>(bench.TargetAddress<uint8_t>(),
+                                                 bench.SourceAddress<uint8_t>());
 }
 #endif
 

@@ -83,7 +83,7 @@ def edited(file, folder, **changes):
 
 def test_a_recording_names_what_made_it(recorded):
     recording = recordings.load(recorded["none"])
-    assert (recording.format, recording.soc, recording.cann) == (1, "Ascend910B1", VERSION)
+    assert (recording.format, recording.soc, recording.cann) == (2, "Ascend910B1", VERSION)
     assert len(list(recorded["none"].parent.iterdir())) == 5
 
 
@@ -143,7 +143,7 @@ def test_format_1_opens_whole_however_it_was_saved(tmp_path):
     path = tmp_path / "old.json"
     path.write_text(json.dumps(FORMAT_1, indent=1), encoding="utf-8-sig", newline="\r\n")
     recording = recordings.load(path)
-    assert recording.model_dump() == FORMAT_1
+    assert recording.model_dump() == FORMAT_1 | {"generator": 1}
     seen = recording.observation(prepare(load_kernel(SUBJECT), recording.case))
     assert seen.outputs[0].view("int32").tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
 
@@ -151,7 +151,7 @@ def test_format_1_opens_whole_however_it_was_saved(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format": 2}, "upgrade ascdiff"),
+        ({"format": recordings.FORMAT + 1}, "upgrade ascdiff"),
         ({"soc": None}, "not a recording (soc:"),
         ({"kernel": "other"}, "--spec"),
         ({"outputs": ["AAAA"]}, "damaged"),

@@ -21,7 +21,9 @@ import typer
 from ascdiff.cli import app
 from kernels_py.ascendc.registry import CALLS
 from kernels_py.ascendc.support import SUPPORT
+from kernels_py.checks import subscribers
 from support import pages
+from support.compiled import run_source, write_entry
 from support.emulated import computed, contents, holding
 from support.fuzzing import fuzz_source, require_compiler
 
@@ -137,6 +139,16 @@ def test_the_recipe_for_an_instruction_gives_a_working_call(repository):
             return contents(values).tolist()
 
         assert computed(kernel) == [number**2 for number in range(8)]
+
+
+def test_the_recipe_for_a_check_gives_a_working_check(repository, tmp_path):
+    page = repository / "docs/architecture.md"
+    [text] = [text for _, text in pages.blocks(page) if "(Subscriber)" in text]
+    exec(text, names := {})
+    source = write_entry(tmp_path / "k.cpp", "out[0] = 1; *workspace = 0;")
+    with patch.object(subscribers, "SUBSCRIBERS", (names["WorkspaceWrite"],)):
+        [finding] = run_source(source, [1], workspace=1).findings
+    assert finding.message == "it writes to the workspace"
 
 
 def anchors(page):

@@ -50,10 +50,11 @@ def main() -> int:
     missed = 0
     for row in rows(arguments.only or list(PARTS), arguments.sources):
         missed += not row.holds
+        target = "no target" if row.target is None else f"target {row.target}"
         relation = f"{'faster than' if row.faster else 'times'} {row.against}"
         print(
             f"{'ok    ' if row.holds else 'MISSED'} {row.backend:8} {row.work}: {row.ratio:.1f} "
-            f"{'times ' * row.faster}{relation} (target {row.target}; {row.detail})",
+            f"{'times ' * row.faster}{relation} ({target}; {row.detail})",
             flush=True,
         )
     return int(missed > 0)

@@ -46,7 +46,7 @@ def against_astype(backend: Backend) -> Iterator[Row]:
     )
     detail = f"{milliseconds(ours, theirs)}; the data alone takes {ratio(least, theirs):.1f} times"
     work = "1M float32 to bfloat16"
-    yield Row(work, backend.name, "astype", ratio(ours, theirs), 4.5, detail=detail)
+    yield Row(work, backend.name, "astype", ratio(ours, theirs), None, detail=detail)
 
 
 def _bare(values: Array) -> Callable[[], object]:

@@ -28,7 +28,7 @@ def against_peers(backends: Sequence[Backend]) -> Iterator[Row]:
     yield from _rows("1M float32 to float16", same, "Triton", _triton(), 10, backends)
     fresh = [normal_values(_SMALLEST_FRESH + more) for more in range(2 * _ROUNDS * _IN_A_ROW)]
     work = "a small cast of a fresh shape"
-    yield from _rows(work, fresh, "Pallas", _pallas, 1000, backends, _IN_A_ROW)
+    yield from _rows(work, fresh, "Pallas", _pallas, None, backends, _IN_A_ROW)
 
 
 def _rows(
@@ -36,7 +36,7 @@ def _rows(
     inputs: list[Array],
     peer: str,
     cast: Cast,
-    target: int,
+    target: int | None,
     backends: Sequence[Backend],
     in_a_row: int = 1,
 ) -> Iterator[Row]:

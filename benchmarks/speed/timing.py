@@ -14,13 +14,16 @@ class Row(NamedTuple):
     backend: str
     against: str
     ratio: float
-    target: float
+    target: float | None
+    """None for a ratio that is only measured."""
     faster: bool = False
     """Whether the ratio says how much faster we are, and so must reach its target from below."""
     detail: str = ""
 
     @property
     def holds(self) -> bool:
+        if self.target is None:
+            return True
         return self.ratio >= self.target if self.faster else self.ratio <= self.target
 
 

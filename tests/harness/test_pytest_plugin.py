@@ -51,9 +51,10 @@ def test_kernels_in_test_modules_import_their_own_neighbours(tmp_path):
         (tmp_path / owner).mkdir()
         (tmp_path / owner / "reference.py").write_text(f"OWNER = {owner!r}")
         (tmp_path / owner / f"test_{owner}.py").write_text(
-            "import ascdiff\n@ascdiff.kernel(port=lambda *_: None, chip='910b', cases={})\n"
+            "import ascdiff, numpy\nfrom kernels_py.ascendc import write_pointer\n"
+            "@ascdiff.kernel(port=lambda y, *_: write_pointer(y, 1, 1), chip='910b', cases={})\n"
             f"def k(data):\n    import reference\n    assert reference.OWNER == {owner!r}\n"
-            "    return ascdiff.Launch(inputs=[], expect=[data.tensor(0, 'int8')])\n"
+            "    return ascdiff.Launch(inputs=[], expect=[numpy.int8([1])])\n"
         )
     outcomes, _ = run_pytest(tmp_path, "--ascdiff-backend=emulator", "--ascdiff-examples=1")
     assert outcomes == {"test_first.py::k": "PASSED", "test_second.py::k": "PASSED"}

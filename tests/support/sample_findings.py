@@ -67,5 +67,10 @@ def summary(*findings, **changes):
         "npu": Tally(skipped=1200, reasons=Counter({"the card is a 950": 1200})),
     }
     names = dict.fromkeys(each.kernel for each in findings) or ["scale"]
-    kernels = {name: KernelSummary(cases=1200, backends=backends) for name in names}
+    kernels = {
+        name: KernelSummary(
+            cases=1200, outputs_compared=1190, cut_short=7, checked=True, backends=backends
+        )
+        for name in names
+    }
     return Summary(kernels=kernels, findings=list(findings), seed=7, **changes)

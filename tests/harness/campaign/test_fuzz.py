@@ -30,7 +30,9 @@ def found(result):
 def launched(monkeypatch):
     """The cases that campaigns launch, shrinking apart."""
     cases, prepare = [], explorer.prepare
-    monkeypatch.setattr(explorer, "prepare", lambda k, c, r: cases.append(c) or prepare(k, c, r))
+    monkeypatch.setattr(
+        explorer, "prepare", lambda k, c, r, **more: cases.append(c) or prepare(k, c, r, **more)
+    )
     return cases
 
 

@@ -59,9 +59,9 @@ def test_the_summary_counts_by_kernel_and_back_end_and_links_to_findings(show, s
     page = show(summary(finding(kernel="pad", known=True), race(source)))
     assert page.title() == "ascdiff: 1 new finding"
     assert texts(page, "#summary tr") == [
-        "Kernel Cases source npu Findings",
-        "pad 1,200 1,197 3 skipped – bounds",
-        "scale 1,200 1,197 3 skipped – race",
+        "Kernel Cases Compared source npu Findings",
+        "pad 1,200 1,190 7 cut short 1,197 3 skipped – bounds",
+        "scale 1,200 1,190 7 cut short 1,197 3 skipped – race",
     ]
     assert texts(page, ".remarks li")[:2] == [
         "source skipped 3 cases of pad: too large",

@@ -97,10 +97,11 @@ def write_folder(folder, statements, **modules):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
     (folder / "spec.py").write_text(
-        f"import ascdiff\ndef port(*_):\n    {statements}\n"
+        "import ascdiff, numpy\nfrom kernels_py.ascendc import write_pointer\n"
+        f"def port(y, *_):\n    write_pointer(y, 1, 1)\n    {statements}\n"
         "@ascdiff.kernel(port=port, chip='910b', cases={})\n"
         f"def {folder.name}(data):\n"
-        "    return ascdiff.Launch(inputs=[], expect=[data.tensor(0, 'int8')])\n"
+        "    return ascdiff.Launch(inputs=[], expect=[numpy.int8([1])])\n"
     )
     return str(folder / "spec.py")
 

@@ -114,5 +114,5 @@ def test_every_call_that_the_header_names_has_a_meaning():
 
 
 def test_the_header_and_python_number_dtypes_alike():
-    defined = re.findall(r"#define (DT_\w+) (\d+)", (HEADERS / "ascdiff/constants.h").read_text())
+    defined = re.findall(r"#define (DT_\w+) (\d+)", (HEADERS / "ascdiff/type_macros.h").read_text())
     assert {(each.macro, str(each.number)) for each in ELEMENT_TYPES} <= set(defined)

@@ -26,6 +26,7 @@ _SPELLINGS = {
     "Reg::EnterScope": "__VEC_SCOPE__",
     **dict.fromkeys(["ListSize", "ListRank", "ListDimension", "ListDataPtr"], "ListTensorDesc"),
     **dict.fromkeys(["read_pointer", "write_pointer", "TensorAt", "Reg::ExitScope"], ""),
+    "read_unset_size": "",
     "InitQueue": "",  # An overload of a call that is listed.
 }
 _ORDER = ("bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "bf16", "f32", "f64")

@@ -11,7 +11,7 @@ import numpy as np
 
 from kernels_py.checks import hang
 from kernels_py.checks.subscribers import subscribe
-from kernels_py.core.aicore import Core
+from kernels_py.core.aicore import Core, Start
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalMemory
@@ -19,7 +19,7 @@ from kernels_py.core.recording import Site
 from kernels_py.core.run import Run
 from kernels_py.core.unified_buffer import UnifiedBuffer
 
-__all__ = ["Program", "Run", "launch", "running"]
+__all__ = ["Program", "Run", "Start", "launch", "running"]
 
 Program = Callable[[Core], Iterator[object] | None]
 """Runs one core. If it returns an iterator, each item is a pause at a SyncAll."""
@@ -28,6 +28,7 @@ _EMULATOR = tuple(
     str(Path(__file__).with_name(part)) for part in ("core", "checks", "machine.py", "ascendc")
 )
 _ENDED = object()
+_PLAIN_START = Start()
 _spare_ubs: dict[int, list[UnifiedBuffer]] = {}
 
 
@@ -51,6 +52,7 @@ def launch(
     record: bool = False,
     step_budget: int | None = None,
     locate: Callable[[], Site] | None = None,
+    start: Start = _PLAIN_START,
 ) -> Run:
     """Run `program` on each core. The same launch always gives the same result.
 
@@ -87,7 +89,7 @@ def launch(
         with np.errstate(all="ignore"):
             for index in range(cores):
                 ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)
-                advance(Core(index, cores, chip, auto_sync, memory, ub, run, events), None)
+                advance(Core(index, cores, chip, auto_sync, memory, ub, run, events, start), None)
             rendezvous()
             while paused:
                 hang.require_every_core([core for core, _ in paused], cores)

@@ -15,6 +15,11 @@ from kernels_py.ascendc.control import (
     SetCtrlSpr,
     SetSaturationFlag,
 )
+from kernels_py.ascendc.data_cache import (
+    DataCacheCleanAndInvalid,
+    ReadGmByPassDCache,
+    WriteGmByPassDCache,
+)
 from kernels_py.ascendc.data_copy import DataCopy, DataCopyParams
 from kernels_py.ascendc.data_copy_pad import (
     DataCopyExtParams,
@@ -81,7 +86,13 @@ from kernels_py.ascendc.pipe import (
     ResetPipe,
     TPipe,
 )
-from kernels_py.ascendc.scalar import GetValue, SetValue, read_pointer, write_pointer
+from kernels_py.ascendc.scalar import (
+    GetValue,
+    SetValue,
+    read_pointer,
+    read_unset_size,
+    write_pointer,
+)
 from kernels_py.ascendc.strides import (
     BinaryRepeatParams,
     BrcbRepeatParams,
@@ -90,6 +101,7 @@ from kernels_py.ascendc.strides import (
 )
 from kernels_py.ascendc.sync import (
     AllocEventID,
+    DataSyncBarrier,
     FetchEventID,
     PipeBarrier,
     ReleaseEventID,

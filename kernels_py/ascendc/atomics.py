@@ -34,7 +34,7 @@ def SetAtomicMin(core: Core, dtype: DType) -> None:
 
 @call
 def SetAtomicNone(core: Core) -> None:
-    core.atomic = None
+    core.atomic, core.knows_atomic = None, True
 
 
 def combine(atomic: Atomic, write: Region, read: Region) -> None:
@@ -49,4 +49,4 @@ def combine(atomic: Atomic, write: Region, read: Region) -> None:
 
 def _turn_on(core: Core, operation: str, dtype: DType) -> None:
     _COMBINED.require(core, dtype)
-    core.atomic = Atomic(operation, dtype, core.run.step)
+    core.atomic, core.knows_atomic = Atomic(operation, dtype, core.run.step), True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kernels_py.ascendc import atomics, loop_mode
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
-from kernels_py.checks import alignment, ranges
+from kernels_py.checks import alignment, ranges, state
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK
 from kernels_py.core.pipes import MTE2, MTE3, V
@@ -54,6 +54,9 @@ def require_bursts(core: Core, bursts: int) -> None:
 
 
 def store(core: Core, write: Region, read: Region) -> None:
+    if not core.knows_atomic:
+        state.report_unset(core, "the atomic mode", "SetAtomicNone")
+        core.knows_atomic = True
     core.access(MTE3, (read,), write)
     if core.atomic is None:
         write.copy_from(read)

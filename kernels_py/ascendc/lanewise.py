@@ -28,11 +28,38 @@ def lanewise(
         apply(core, compute, walked, sources)
 
 
-def apply(core: Core, compute: Compute, walked: Walked, sources: Sequence[LocalTensor]) -> None:
+def apply(
+    core: Core,
+    compute: Compute,
+    walked: Walked,
+    sources: Sequence[LocalTensor],
+    factors: Sequence[Operand] = (),
+) -> None:
+    """`factors` are two operands that `compute` multiplies. They lead `sources`, if tensors."""
     (write, *reads), sharing = walked
     core.access(V, tuple(reads), write, sharing)
     values = compute(*map(_elements, reads, sources))
-    store(write, values, defined_lanes(reads, sharing.lanes))
+    defined = defined_lanes(reads, sharing.lanes)
+    if defined is not None and factors and values.dtype.kind in "iu":
+        defined = defined | _times_zero(reads, factors, values.dtype, sharing.lanes)
+    store(write, values, defined)
+
+
+def _times_zero(
+    reads: Sequence[Region], factors: Sequence[Operand], dtype: DType, lanes: int
+) -> Array:
+    """The lanes in which a factor is a defined zero, and every term that is added is defined."""
+    remaining = iter(reads)
+    zero = np.zeros(lanes, U8)
+    for factor in factors:
+        if isinstance(factor, LocalTensor):
+            read = next(remaining)
+            defined = defined_lanes((read,), lanes)
+            zero |= (_elements(read, factor) == 0) & (True if defined is None else defined)
+        else:
+            zero |= as_element(factor, dtype) == 0
+    terms = defined_lanes(list(remaining), lanes)
+    return zero if terms is None else zero & terms
 
 
 def _elements(read: Region, source: LocalTensor) -> Array:

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from kernels_py.ascendc.registry import call
-from kernels_py.checks import ranges
-from kernels_py.core.aicore import FULL_MASK, Core
+from kernels_py.checks import ranges, state
+from kernels_py.core.aicore import FULL_MASK, UNSET, Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array, DType
 from kernels_py.core.integers import u32, u64
@@ -17,7 +17,7 @@ Mask = int | tuple[int, int] | None
 
 @call
 def SetMaskCount(core: Core) -> None:
-    if core.counter_mode_since is None:
+    if core.counter_mode_since in (None, UNSET):
         core.counter_mode_since = core.run.step
 
 
@@ -49,11 +49,21 @@ def load_mask(core: Core, mask: int | tuple[int, int], lanes: int) -> None:
         core.mask = u64(mask[1]) << 64 | u64(mask[0])
         return
     ranges.require("mask", mask, ranges.INT32)
-    if core.counter_mode_since is not None:
+    if core.counter_mode_since not in (None, UNSET):
         core.run.note("in counter mode a mask of n lanes is read as a count of 2^n - 1")
     elif mask > lanes:
         core.run.note("a mask has more lanes than one repeat, and acts as a full one")
     core.mask = FULL_MASK if mask != 64 and (mask == lanes or mask >= 128) else (1 << mask) - 1
+
+
+def require_set(core: Core) -> None:
+    """For a call that reads the mask and its mode. After a report it goes on with the defaults."""
+    if core.mask == UNSET:
+        state.report_unset(core, "the vector mask", "SetVectorMask")
+        core.mask = FULL_MASK
+    if core.counter_mode_since == UNSET:
+        state.report_unset(core, "the mask mode", "SetMaskNorm")
+        core.counter_mode_since = None
 
 
 def count(core: Core) -> int:

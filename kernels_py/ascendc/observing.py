@@ -10,6 +10,7 @@ from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.checks import hang
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import DType
+from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.recording import Call
 from kernels_py.core.registers import Value
 from kernels_py.machine import running
@@ -58,7 +59,8 @@ def _term(core: Core, argument: Any) -> object:
         place = _place(buffer.name, argument.address - buffer.start) if buffer else "no buffer"
         return f"{_name(argument.dtype)} @ {place}"
     if isinstance(argument, GlobalTensor):
-        place = _global_place(core, argument.address, argument.origin) or "no buffer"
+        owner = core.memory.nearest(argument.origin) or core.memory.table_at(argument.origin)
+        place = _global_place(owner, argument.address) or "no buffer"
         return f"{_name(argument.dtype)} @ {place}"
     if isinstance(argument, tuple | list):
         return _describe(core, argument)
@@ -69,7 +71,7 @@ def _term(core: Core, argument: Any) -> object:
     if isinstance(argument, int):
         if 0 <= argument - core.ub.base < core.ub.size:
             return _place("the Unified Buffer", argument - core.ub.base)
-        return _global_place(core, argument, argument) or argument
+        return _global_place(core.memory.nearest(argument), argument) or argument
     return argument
 
 
@@ -79,8 +81,7 @@ def _name(dtype: DType) -> str:
     return dtype.name
 
 
-def _global_place(core: Core, address: int, origin: int) -> str | None:
-    buffer = core.memory.nearest(origin)
+def _global_place(buffer: GlobalBuffer | None, address: int) -> str | None:
     return _place(buffer.name, address - buffer.address) if buffer else None
 
 

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from kernels_py.ascendc.registry import call, overload_of
 from kernels_py.ascendc.sync import lowest_free, set_flag, wait_flag
-from kernels_py.ascendc.system import reset_modes
+from kernels_py.ascendc.system import default_unset_modes, reset_modes
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.checks import bounds, hang, ranges, sync
 from kernels_py.core.aicore import Core
@@ -32,18 +32,26 @@ _MOST_BUFFERS = 64
 
 @call
 def TPipe(core: Core) -> None:
+    if core.live_pipes:
+        # The vendor's debug build asserts on this, but shipped kernels do it.
+        core.run.note(
+            "a second TPipe is made while one is live, and hands out the same memory and event "
+            "ids; pass the first one by pointer, or call its Destroy"
+        )
+    core.live_pipes += 1
     _start_afresh(core)
 
 
 @call
 def ResetPipe(core: Core) -> None:
-    _wait_for_freed_buffers(core)
+    _close_queues(core)
     _start_afresh(core)
 
 
 @call
 def DestroyPipe(core: Core) -> None:
-    _wait_for_freed_buffers(core)
+    _close_queues(core)
+    core.live_pipes = max(core.live_pipes - 1, 0)
     core.pipes.barrier_all()
 
 
@@ -89,6 +97,7 @@ def AllocTensor(core: Core, number: int, dtype: DType) -> LocalTensor:
             queue.held[origin] = slot
             if origin in queue.released:
                 _receive(core, queue.released.pop(origin))
+            core.ub.buffers[origin].is_freed = False
             return LocalTensor(start, nbytes, dtype, origin)
     raise hang.no_free_buffer(queue.name, len(queue.slots))
 
@@ -100,6 +109,9 @@ def EnQue(core: Core, number: int, tensor: LocalTensor, *positions: str) -> None
     slot = queue.held.get(tensor.origin) or _not_held(queue, tensor)
     if queue.waiting and 0 < queue.depth <= len(queue.waiting):
         raise sync.misuse(f"{queue.name} has a depth of {queue.depth}, and is full")
+    if tensor.origin in queue.queued:
+        raise sync.misuse(f"the tensor is already in {queue.name}; DeQue it before another EnQue")
+    queue.queued.add(tensor.origin)
     queue.waiting.append((slot, _send(core, _events(*positions)[0] if positions else queue.filled)))
 
 
@@ -109,6 +121,7 @@ def DeQue(core: Core, number: int, dtype: DType, *positions: str) -> LocalTensor
     if not queue.waiting:
         raise sync.misuse(f"{queue.name} is empty")
     (start, nbytes, origin), signal = queue.waiting.pop(0)
+    queue.queued.discard(origin)
     event, flag = _events(*positions)[0] if positions else queue.filled, signal[0]
     if flag not in event:
         raise hang.never_set(event[0].event, flag.id)
@@ -121,6 +134,8 @@ def FreeTensor(core: Core, number: int, tensor: LocalTensor) -> None:
     queue = core.queues.get(number) or _no_queue()
     if not queue.held.pop(tensor.origin, None):
         _not_held(queue, tensor)
+    queue.queued.discard(tensor.origin)
+    core.ub.buffers[tensor.origin].is_freed = True
     queue.released[tensor.origin] = _send(core, queue.freed)
 
 
@@ -136,8 +151,13 @@ def _start_afresh(core: Core) -> None:
     core.ub.forget_addresses()
 
 
-def _wait_for_freed_buffers(core: Core) -> None:
+def _close_queues(core: Core) -> None:
+    """Wait for the buffers that have been freed. Shipped kernels keep others to the end."""
     for queue in core.queues.values():
+        if queue.waiting:
+            core.run.note("a tensor is still in its queue when the TPipe ends; DeQue and free it")
+        elif queue.held:
+            core.run.note("a tensor is still allocated when the TPipe ends; FreeTensor releases it")
         while queue.released:
             _receive(core, queue.released.popitem()[1])
 
@@ -146,6 +166,8 @@ def _take(core: Core, name: str, nbytes: int) -> Slot:
     start, capacity = core.ub_used, core.chip.ub_bytes
     core.ub_used = end = start + (nbytes + BLOCK - 1 & -BLOCK)
     core.buffers_taken += 1
+    if not core.live_pipes:
+        default_unset_modes(core)
     if nbytes < 0 or end > capacity or core.buffers_taken > _MOST_BUFFERS:
         ranges.require("the buffer's length", nbytes, ranges.UINT32)
         ranges.require("the number of buffers in a TPipe", core.buffers_taken, _MOST_BUFFERS)

@@ -7,11 +7,12 @@ import numpy as np
 
 from kernels_py.ascendc.registry import call, query
 from kernels_py.ascendc.tensors import Tensor
-from kernels_py.checks import ranges, undefined
+from kernels_py.checks import alignment, ranges, undefined
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
-from kernels_py.core.pipes import S
+from kernels_py.core.memory import LOCAL, Buffer
+from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
 _USE = "the scalar that it reads"
@@ -21,7 +22,7 @@ _USE = "the scalar that it reads"
 def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
     dtype = tensor.dtype
     read = _element(core, tensor, index)
-    core.access(S, (read,), None, None, core.auto_sync)
+    announce(core, read, False, covered=True)
     raw = read.buffer.storage.view[read.start : read.end]
     if (defined := read.defined()) is not None:
         undefined.report_use(core, read, defined, _USE)
@@ -35,29 +36,71 @@ def GetValue(core: Core, tensor: Tensor, index: int) -> Scalar:
 @call
 def SetValue(core: Core, tensor: Tensor, index: int, value: Scalar) -> None:
     write = _element(core, tensor, index)
-    core.access(S, (), write, by_compiler=core.auto_sync)
+    # Of a tensor's scalar accesses, auto-sync leaves out only GlobalTensor::SetValue.
+    announce(core, write, True, covered=write.buffer.space == LOCAL)
     write.write(as_element(value, tensor.dtype).view(U8))
 
 
 @query
-def read_pointer(core: Core, address: int, nbytes: int) -> int:
-    """The unsigned integer at a real address. Auto-sync does not see through pointers."""
-    read = _pointed_at(core, address, nbytes)
-    core.access(S, (read,), None)
+def read_pointer(
+    core: Core, address: int, nbytes: int, multiple: int = 0, covered: bool = False
+) -> int:
+    """The unsigned integer at a real address, which must be a `multiple`: by default, of its size.
+
+    Auto-sync does not see through pointers. It has `covered` only those that `tensor(i)` gives.
+    """
+    read = pointed_at(core, address, nbytes, multiple)
+    announce(core, read, False, covered)
+    return integer_in(core, read)
+
+
+def integer_in(core: Core, read: Region) -> int:
     raw = read.buffer.storage.view[read.start : read.end]
     if (defined := read.defined()) is not None:
         undefined.report_use(core, read, defined, _USE)
-        raw[:] = bytes(nbytes)  # In place, since compiled code makes the load itself.
+        raw[:] = bytes(len(raw))  # In place, since compiled code makes the load itself.
     return int.from_bytes(raw, "little")
 
 
 @query
-def write_pointer(core: Core, address: int, nbytes: int, value: int | None = None) -> None:
+def write_pointer(
+    core: Core,
+    address: int,
+    nbytes: int,
+    value: int | None = None,
+    multiple: int = 0,
+    covered: bool = False,
+) -> None:
     """Compiled code gives no `value`, since it makes the store itself."""
-    write = _pointed_at(core, address, nbytes)
-    core.access(S, (), write)
+    write = pointed_at(core, address, nbytes, multiple)
+    announce(core, write, True, covered)
     stored = write.read() if value is None else np.frombuffer(value.to_bytes(nbytes, "little"), U8)
     write.write(stored)
+
+
+@query
+def read_unset_size(core: Core) -> None:
+    """GlobalTensor::GetSize, on a tensor that was never given one."""
+    # assumptions.SIZE_IS_UNSET
+    message = (
+        "GetSize reads a size that nothing has set, which is 0 only in the vendor's CPU build; "
+        "give SetGlobalBuffer the number of elements"
+    )
+    core.run.report(Fault("uninitialised", message))
+
+
+def announce(core: Core, region: Region, writes: bool, covered: bool, cached: bool = True) -> None:
+    """`covered` says whether auto-sync, if it is on, orders the access against the other pipes."""
+    reads, write = ((), region) if writes else ((region,), None)
+    if region.buffer.space != LOCAL:
+        core.access(S, reads, write, None, covered and core.auto_sync)
+        for handler in core.events.scalar_access:
+            handler(core, region, writes, cached)
+    elif core.scope is None:
+        core.access(S, reads, write, None, covered and core.auto_sync)
+    else:
+        # The vector unit has a scalar unit of its own.
+        core.access(V, reads, write)
 
 
 def _element(core: Core, tensor: Tensor, index: int) -> Region:
@@ -69,10 +112,17 @@ def _element(core: Core, tensor: Tensor, index: int) -> Region:
     return Region(buffer, start, start + size)
 
 
-def _pointed_at(core: Core, address: int, nbytes: int) -> Region:
-    if buffer := core.memory.nearest(address):
-        offset = address - buffer.address
-        return Region(buffer, offset, offset + nbytes)
-    if 0 <= (offset := address - core.ub.base) < core.ub.size:
-        return Region(core.ub.nearest(offset), offset, offset + nbytes)
-    raise Fault("crash", "it follows a pointer that leads to no buffer")
+def pointed_at(core: Core, address: int, nbytes: int, multiple: int = 0) -> Region:
+    buffer: Buffer
+    if in_global := core.memory.nearest(address):
+        buffer, offset = in_global, address - in_global.address
+    elif 0 <= (offset := address - core.ub.base) < core.ub.size:
+        buffer = core.ub.nearest(offset)
+    elif table := core.memory.table_at(address):
+        buffer, offset = table, address - table.address
+    else:
+        raise Fault("crash", "it follows a pointer that leads to no buffer")
+    multiple = multiple or (nbytes if nbytes in (2, 4, 8) else 1)
+    if offset % multiple:
+        core.run.report(alignment.misaligned(buffer, offset, multiple))
+    return Region(buffer, offset, offset + nbytes)

@@ -1,11 +1,11 @@
 """Flags, their ids, and barriers."""
 
 from kernels_py.ascendc.registry import call
-from kernels_py.checks import hang, ranges, sync
+from kernels_py.checks import hang, ranges, rendezvous, sync
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.flags import EVENT_IDS, EVENTS, Event, Flag
-from kernels_py.core.pipes import MTE2, MTE3, V
+from kernels_py.core.pipes import MTE2, MTE3, S, V
 
 _BARRIERS = {"PIPE_V": V, "PIPE_MTE2": MTE2, "PIPE_MTE3": MTE3}
 _FLAGS = {name: dict(enumerate(event)) for name, event in EVENTS.items()}
@@ -86,8 +86,18 @@ def PipeBarrier(core: Core, pipe: str) -> None:
 
 
 @call
-def SyncAll(core: Core) -> None:
+def DataSyncBarrier(core: Core, memory: str) -> None:
+    """Later work on any pipe waits for the scalar pipe's accesses."""
+    if memory not in ("ALL", "DDR", "UB"):
+        raise NotEmulated(f"DataSyncBarrier<MemDsbT::{memory}>")
+    # assumptions.DATA_BARRIER_IS_SCALAR
+    core.pipes.wait(S, core.pipes.signal(S))
+
+
+@call
+def SyncAll(core: Core, vector_cores_only: bool = True) -> None:
     """The program must then yield, so that the other cores can reach theirs."""
+    rendezvous.require_possible(core, vector_cores_only)
     core.pipes.barrier_all()
     core.paused_at = core.run.step
 

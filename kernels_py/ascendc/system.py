@@ -1,8 +1,13 @@
 """What a kernel asks about its core, and its assertions."""
 
+import numpy as np
+
 from kernels_py.ascendc.registry import call, query
-from kernels_py.core.aicore import CONTROL_AT_ENTRY, FULL_MASK, KEEPS_INFINITY, Core
+from kernels_py.core.aicore import CONTROL_AT_ENTRY, FULL_MASK, KEEPS_INFINITY, UNSET, Core
+from kernels_py.core.dtypes import F32
 from kernels_py.core.faults import Fault
+
+_ONE = np.ones(1, F32)
 
 
 @query
@@ -30,6 +35,19 @@ def check_assert(core: Core, holds: bool, claim: str) -> None:
 def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK
+    core.knows_atomic = True
     core.loops = {}
+    if core.chip.resets_deq_scale:
+        core.special.deq_scale = _ONE
     if core.chip.resets_control:
         core.control = CONTROL_AT_ENTRY & ~KEEPS_INFINITY | core.control & KEEPS_INFINITY
+
+
+def default_unset_modes(core: Core) -> None:
+    """For a port that takes buffers from a TPipe without saying where that is made."""
+    if core.mask == UNSET:
+        core.mask = FULL_MASK
+    if core.counter_mode_since == UNSET:
+        core.counter_mode_since = None
+    if core.chip.resets_deq_scale and core.special.deq_scale is None:
+        core.special.deq_scale = _ONE

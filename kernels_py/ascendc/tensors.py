@@ -75,7 +75,7 @@ class GlobalTensor:
         return GlobalTensor(self.address, dtype, self.origin)
 
     def locate(self, core: Core, multiple: int = 1) -> tuple[GlobalBuffer, int]:
-        buffer = core.memory.nearest(self.origin)
+        buffer = core.memory.nearest(self.origin) or core.memory.table_at(self.origin)
         if buffer is None:
             raise bounds.no_buffer("global memory")
         start = self.address - buffer.address

@@ -14,7 +14,7 @@ from kernels_py.ascendc.mask import Mask
 from kernels_py.ascendc.strides import Strides, require_strides
 from kernels_py.ascendc.tensors import LocalTensor
 from kernels_py.checks import bounds, ranges
-from kernels_py.core.aicore import FULL_MASK, Core
+from kernels_py.core.aicore import FULL_MASK, UNSET, Core
 from kernels_py.core.chips import BLOCK, MAX_REPEATS, REPEAT
 from kernels_py.core.dtypes import Array
 from kernels_py.core.regions import Region, Scattered, strided
@@ -69,7 +69,7 @@ def walk(
 
 
 def begin_count_form(core: Core, count: int) -> bool:
-    """Whether there is work to do. On the 910B a count form leaves the mask as at entry."""
+    """Whether there is work to do. On the 910B a count form leaves a full mask in normal mode."""
     if core.chip.calls_set_the_mask:
         core.counter_mode_since, core.mask = None, FULL_MASK
     if not 0 < count <= ranges.INT32:
@@ -88,6 +88,8 @@ def select(core: Core, mask: Mask, repeats: int, width: int) -> Lanes:
     """The lanes of a repeat form whose repeats have `width`."""
     if mask is not None:
         mask_register.load_mask(core, mask, width)
+    if core.mask == UNSET or core.counter_mode_since == UNSET:
+        mask_register.require_set(core)
     if core.counter_mode_since is None:
         ranges.require_count(core, "repeatTime", repeats, MAX_REPEATS)
         return Lanes(repeats, mask_register.enabled_lanes(core.mask, width))

@@ -58,6 +58,15 @@ class Subscriber:
     def on_scope_end(self, core: Core, batch: Batch) -> None:
         """All the register loads and stores of a vector scope."""
 
+    def on_scalar_access(self, core: Core, region: Region, writes: bool, cached: bool) -> None:
+        """Follows `on_global_access` on the scalar pipe. Unless `cached`, it bypasses the cache."""
+
+    def on_cache_flush(self, core: Core, place: Region | None) -> None:
+        """The core writes back and drops the cache line at `place` or, with None, every line."""
+
+    def on_freed_access(self, core: Core, region: Region) -> None:
+        """An instruction uses a buffer that is back in its queue. Its other events follow."""
+
     def on_rendezvous(self) -> None:
         """Every core has reached a SyncAll, or has ended."""
 

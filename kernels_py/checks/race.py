@@ -9,13 +9,17 @@ from kernels_py.checks.history import BufferLog, History
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.memory import Buffer
-from kernels_py.core.pipes import PIPE_NAMES, S, V
+from kernels_py.core.pipes import PIPE_NAMES, Epoch, S, V
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch
 from kernels_py.core.run import Run
 
 _MOST_LISTED = 1024
 _VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
+_THROUGH_POINTER = (
+    "only auto-sync orders a tensor's scalar access against a register load or store, and it is "
+    "not promised to see through that one's pointer; {} would order them"
+)
 
 
 class Race(Subscriber):
@@ -24,6 +28,10 @@ class Race(Subscriber):
         self._logs: dict[Buffer, BufferLog] = {}
         self._pools: dict[int, BufferLog] = {}
         """For each core whose buffers may share bytes, the one log of them all."""
+        self._in_scopes: dict[tuple[Buffer, bool], Epoch] = {}
+        """When registers last loaded from a buffer, and when they last stored to it."""
+        self._covered_writes: dict[Buffer, History] = {}
+        """The scalar stores that auto-sync orders, on a chip with registers. No log has them."""
 
     def on_local_access(
         self,
@@ -39,6 +47,8 @@ class Race(Subscriber):
             log = self._log(core, region.buffer)
         pipes = core.pipes
         known = pipes.known[pipe]
+        if by_compiler and core.chip.has_registers:
+            self._compare_with_scopes(core, log, region, writes)
         if log.last_epoch <= known[log.last_pipe] and len(log.listed) < _MOST_LISTED:
             # It waits for the last access, which waited for all before it.
             if not by_compiler:
@@ -80,6 +90,10 @@ class Race(Subscriber):
                 ]:
                     _report(core, V, region, writes, conflicts, step)
             for region in regions:
+                self._in_scopes[region.buffer, writes] = epoch
+                covered = self._covered_writes.get(region.buffer)
+                if covered and covered.epoch > known[S] and covered.touched_since(known[S], region):
+                    self.run.note(_THROUGH_POINTER.format(remedy(S, V)))
                 log = logs[region.buffer]
                 if log.last_epoch <= known[log.last_pipe]:
                     self.on_local_access(core, V, region, writes, False, ())
@@ -90,6 +104,23 @@ class Race(Subscriber):
         self._pools.pop(core.index, None)
         for buffer in core.ub.buffers.values():
             self._logs.pop(buffer, None)
+            self._covered_writes.pop(buffer, None)
+
+    def _compare_with_scopes(
+        self, core: Core, log: BufferLog, region: Region, writes: bool
+    ) -> None:
+        # assumptions.AUTO_SYNC_SEES_REGISTERS
+        buffer, seen = region.buffer, core.pipes.known[S][V]
+        if writes and buffer in self._covered_writes:
+            self._covered_writes[buffer].add(region, core.pipes.epoch)
+        elif writes:
+            self._covered_writes[buffer] = History(S, True, region, core.pipes.epoch)
+        for stores in (True, False) if writes else (True,):
+            if self._in_scopes.get((buffer, stores), 0) > seen and any(
+                each.pipe == V and each.writes is stores and each.touched_since(seen, region)
+                for each in log.histories()
+            ):
+                self.run.note(_THROUGH_POINTER.format(remedy(V, S)))
 
     def _log(self, core: Core, buffer: Buffer) -> BufferLog:
         if not core.ub.is_aliased:

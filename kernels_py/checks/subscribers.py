@@ -4,7 +4,9 @@ from functools import cache
 
 from kernels_py.checks.base import Subscriber
 from kernels_py.checks.bounds import Bounds
+from kernels_py.checks.cache import Cache
 from kernels_py.checks.core_race import CoreRace
+from kernels_py.checks.freed import UseAfterFree
 from kernels_py.checks.input_write import InputWrite
 from kernels_py.checks.overlap import Overlap
 from kernels_py.checks.race import Race
@@ -22,6 +24,8 @@ SUBSCRIBERS: tuple[type[Subscriber], ...] = (
     Race,
     ScopeRace,
     CoreRace,
+    Cache,
+    UseAfterFree,
     FlagsAtExit,
     ModesAtExit,
 )

@@ -21,6 +21,17 @@ FULL_MASK = 2**128 - 1
 KEEPS_INFINITY = 1 << 48
 # assumptions.OVERFLOW_GIVES_INFINITY
 CONTROL_AT_ENTRY = 0x1000_0000_0000_0008 | KEEPS_INFINITY
+UNSET = -1
+"""Stands for a mask, or a mask mode, that is still as the previous kernel left it."""
+
+
+class Start(NamedTuple):
+    """What is known of how a kernel is started."""
+
+    task_type: str | None = None
+    """The KERNEL_TYPE_* that it states, or "__vector__"."""
+    atomics_off: bool = True
+    """A card does not promise this. A port may take it for granted, and compiled code may not."""
 
 
 class Atomic(NamedTuple):
@@ -40,6 +51,7 @@ class Core:
         ub: UnifiedBuffer,
         run: Run,
         events: Events,
+        start: Start,
     ) -> None:
         self.index = index
         self.count = count
@@ -49,19 +61,25 @@ class Core:
         self.ub = ub
         self.run = run
         self.events = events
+        self.task_type = start.task_type
         self.pipes = Pipes(vector_in_order=auto_sync or chip.orders_vector_calls)
         self.raised: dict[Flag, Raised] = {}
         self.taken: set[Flag] = set()
         """The flags whose ids are allocated."""
         self.queues: dict[int, Queue] = {}
+        self.live_pipes = 0
+        """The TPipes that have been made and not destroyed."""
         self.ub_used = 0
         self.buffers_taken = 0
         self.placed: dict[tuple[int, int], int] = {}
         """The origin of each buffer whose start and end the kernel chose."""
-        self.mask = FULL_MASK
-        self.counter_mode_since: int | None = None
+        # assumptions.MASK_AT_ENTRY
+        self.mask = UNSET
+        self.counter_mode_since: int | None = UNSET
         """The step that turned counter mode on, or None in normal mode."""
         self.atomic: Atomic | None = None
+        self.knows_atomic = start.atomics_off
+        """False while the atomic mode is as the previous kernel left it."""
         self.control = CONTROL_AT_ENTRY
         """The CTRL register."""
         self.loops: dict[str, tuple[int, ...]] = {}
@@ -84,11 +102,14 @@ class Core:
         `sharing` says how far its write may overlap its reads; by default, not at all.
         `by_compiler` marks a scalar access that auto-sync orders against the other pipes.
         """
-        if write is not None and (write.start < write.buffer.start or write.end > write.buffer.end):
-            self.overrun(pipe, write, True)
+        if write is not None:
+            buffer = write.buffer
+            if write.start < buffer.start or write.end > buffer.end or buffer.is_freed:
+                self._stray(pipe, write, True)
         for read in reads:
-            if read.start < read.buffer.start or read.end > read.buffer.end:
-                self.overrun(pipe, read, False)
+            buffer = read.buffer
+            if read.start < buffer.start or read.end > buffer.end or buffer.is_freed:
+                self._stray(pipe, read, False)
         events = self.events
         for handler in events.instruction:
             handler(self, pipe, reads, write, sharing)
@@ -98,6 +119,13 @@ class Core:
         if write is not None:
             for handler in events.access[write.buffer.space]:
                 handler(self, pipe, write, True, by_compiler, reads)
+
+    def _stray(self, pipe: int, region: Region, writes: bool) -> None:
+        if region.start < region.buffer.start or region.end > region.buffer.end:
+            self.overrun(pipe, region, writes)
+        if region.buffer.is_freed:
+            for handler in self.events.freed_access:
+                handler(self, region)
 
     def overrun(self, pipe: int, region: Region, writes: bool) -> None:
         """Announce an access that leaves its buffer. Unless a check raises, it then goes ahead."""

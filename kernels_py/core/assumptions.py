@@ -44,8 +44,8 @@ GATHER_MASK_TAIL = _assume(
 MASK_AT_ENTRY = _assume(
     "P5",
     "mask-at-entry",
-    "A kernel starts in normal mask mode with every lane on, and 32-bit calls ignore the high "
-    "mask word.",
+    "A kernel starts with the mask and the modes that the previous one left, so using them unset "
+    "is an error. 32-bit calls ignore the high mask word.",
 )
 CAST_EDGES = _assume(
     "P6",
@@ -197,4 +197,28 @@ ZEROS_IN_REDUCTIONS = _assume(
     "zeros-in-reductions",
     "A reduction puts +0 above -0 on the 910B, as is documented for the 950. On both, the index "
     "that the instruction gives is that of the first zero with the result's sign.",
+)
+FLUSH_TAKES_WHOLE_LINE = _assume(
+    "P51",
+    "flush-takes-whole-line",
+    "A flush of one cache line takes all 64 bytes, wherever in the line its address is, and has "
+    "ended before any later copy that a flag orders after it.",
+)
+DATA_BARRIER_IS_SCALAR = _assume(
+    "P52",
+    "data-barrier-is-scalar",
+    "DataSyncBarrier makes later work on every pipe wait for the scalar pipe's accesses, in either "
+    "memory. It does not wait for copies or vector calls.",
+)
+AUTO_SYNC_SEES_REGISTERS = _assume(
+    "P53",
+    "auto-sync-sees-registers",
+    "Auto-sync orders a tensor's scalar access against a register load or store, though it is "
+    "promised only for calls that take tensors, so a missing flag there is only noted.",
+)
+SIZE_IS_UNSET = _assume(
+    "P54",
+    "size-is-unset",
+    "GetSize of a GlobalTensor that was given no size is undefined, as in the vendor's source for "
+    "the device, although its page says 0.",
 )

@@ -9,6 +9,8 @@ REPEAT = 256
 BLOCKS_PER_REPEAT = REPEAT // BLOCK
 """Also the repeat stride of a contiguous operand."""
 MAX_REPEATS = 255
+CACHE_LINE = 64
+"""Bytes that the scalar pipe's data cache loads and writes back at once."""
 
 
 @dataclass(frozen=True, eq=False, slots=True, kw_only=True)
@@ -37,6 +39,10 @@ class Chip:
     """Count forms, Brcb and GatherMask leave the mask register changed."""
     skips_empty_calls: bool
     """Its documents promise that a count of zero does nothing."""
+    keeps_sums_by_type: bool
+    """GetReduceRepeatSumSpr reads one variable for half and one for float, and no register."""
+    resets_deq_scale: bool
+    """InitSocState and a TPipe set the scale of the cast from int32 to half to 1."""
 
     has_loop_mode: bool
     has_padding_modes: bool
@@ -76,6 +82,8 @@ ASCEND_910B = Chip(
     queues_use_flags=True,
     calls_set_the_mask=True,
     skips_empty_calls=True,
+    keeps_sums_by_type=False,
+    resets_deq_scale=False,
     has_loop_mode=False,
     has_padding_modes=False,
     has_wide_copy_gaps=False,
@@ -105,6 +113,8 @@ ASCEND_950 = Chip(
     queues_use_flags=False,
     calls_set_the_mask=False,
     skips_empty_calls=False,
+    keeps_sums_by_type=True,
+    resets_deq_scale=True,
     has_loop_mode=True,
     has_padding_modes=True,
     has_wide_copy_gaps=True,

@@ -13,5 +13,8 @@ class Events(NamedTuple):
     instruction: Handlers
     register_transfer: Handlers
     scope_end: Handlers
+    scalar_access: Handlers
+    cache_flush: Handlers
+    freed_access: Handlers
     rendezvous: Handlers
     exit: Handlers

@@ -15,6 +15,7 @@ Check: TypeAlias = Literal[
     "overlap",
     "race",
     "core-race",
+    "cache",
     "sync",
     "hang",
     "state",

@@ -3,7 +3,7 @@
 import ctypes
 import weakref
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -38,6 +38,7 @@ class GlobalBuffer(Buffer):
         self.address = address
         self.size = size
         self.start, self.end = 0, size + padding
+        self.is_freed = False
         self.read_only = read_only
         self.watched: int | None = None
         """A recorded launch keeps the source buffer of each copy to the byte at this offset."""
@@ -89,6 +90,9 @@ _arenas = _Arenas()
 
 
 class GlobalMemory:
+    find_table: Callable[[int], GlobalBuffer | None] | None = None
+    """Looks an address up among the arrays that a compiled kernel defines itself."""
+
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
@@ -116,3 +120,6 @@ class GlobalMemory:
     def nearest(self, address: int) -> GlobalBuffer | None:
         """The buffer that `address` is in or has strayed from; None if it is far from them all."""
         return self.owners[bisect_right(self.borders, address)]
+
+    def table_at(self, address: int) -> GlobalBuffer | None:
+        return self.find_table(address) if self.find_table else None

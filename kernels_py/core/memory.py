@@ -25,9 +25,11 @@ class Storage:
 class Buffer:
     """One allocation: bytes `start` to `end` of its storage."""
 
-    __slots__ = ("end", "name", "start", "storage")
+    __slots__ = ("end", "is_freed", "name", "start", "storage")
     space: ClassVar[int]
     name: str
     storage: Storage
     start: int
     end: int
+    is_freed: bool
+    """Whether FreeTensor has given it back to its queue."""

@@ -23,6 +23,7 @@ class Queue:
         "held",
         "in_turn",
         "name",
+        "queued",
         "released",
         "slots",
         "waiting",
@@ -39,5 +40,7 @@ class Queue:
         self.in_turn = cycle(slots)
         self.held: dict[int, Slot] = {}
         """Those that are allocated, by origin."""
+        self.queued: set[int] = set()
+        """The origins of those that have been through EnQue, and not yet DeQue or FreeTensor."""
         self.released: dict[int, Signal] = {}
         self.waiting: list[tuple[Slot, Signal]] = []

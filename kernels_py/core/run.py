@@ -50,9 +50,9 @@ class Run:
             if not self.recorded:
                 self.observe_after = self.step_budget - _CALLS_KEPT_OF_A_HANG
 
-    def note(self, message: str) -> None:
+    def note(self, message: str, site: Site | None = None) -> None:
         if message not in self._notes:
-            self._notes[message] = Note(message, self.locate())
+            self._notes[message] = Note(message, site or self.locate())
 
     def has_noted(self, message: str) -> bool:
         return message in self._notes

@@ -1,8 +1,10 @@
 """The special registers that a few calls keep something in."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
-from kernels_py.core.dtypes import Array
+from kernels_py.core.dtypes import Array, DType
 
 
 class Contents(NamedTuple):
@@ -20,6 +22,8 @@ class SpecialRegisters:
     compare: Contents | None = None
     accumulator: Array | None = None
     """The bytes of the last sum. None too if that was undefined data."""
+    sums: Mapping[DType, Array | None] = MappingProxyType({})
+    """The same for each type, on a chip that keeps them apart."""
     appended: int | None = None
     """The AR register: the bytes that stores have appended."""
     squeezed: int | None = None

@@ -19,6 +19,7 @@ class LocalBuffer(Buffer):
         self.storage = ub
         self.start = start
         self.end = end
+        self.is_freed = False
         self.step = step
         """The call that allocated it."""
 

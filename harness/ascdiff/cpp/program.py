@@ -49,7 +49,7 @@ class Program:
     callee: str = ""
     """The entry, with its template arguments."""
     task_type: str | None = None
-    """The KERNEL_TYPE_* that the kernel states for this key."""
+    """The KERNEL_TYPE_* that the kernel states for this key, or else its entry's "__vector__"."""
     reads_dtypes: bool = True
     """False if the tensors' dtypes cannot change the build, since no file mentions their macros."""
 
@@ -190,7 +190,8 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
             condition = condition.replace('"', "")
             default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
         prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
-    task_type = _task_type(facts, key)
+    task_type = "__vector__" if _is_vector(code, entry[2]) else None
+    task_type = _task_type(facts, key, task_type)
     if task_type and "AIC" in task_type.replace("AICORE", ""):
         raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
     return replace(draft, prelude=prelude, callee=callee, task_type=task_type)
@@ -204,11 +205,15 @@ def _defines(code: str, name: str) -> bool:
     return bool(re.search(rf"\b(?:struct|class)\s+{name}\s*[{{:]|\busing\s+{name}\s*=", code))
 
 
-def _task_type(facts: Mapping[str, list[str]], key: int) -> str | None:
+def _is_vector(code: str, entry: str) -> bool:
+    return bool(re.search(rf'"ascdiff " "vector"[^;{{}}]*?\b{entry}\s*\(', code))
+
+
+def _task_type(facts: Mapping[str, list[str]], key: int, qualifier: str | None) -> str | None:
     for keyed in facts["keyed_task"]:
         number, task = split_arguments(keyed)
         if number.rstrip("uUlL") == str(key):
             return task
-    for cube, vector in map(split_arguments, facts["mix"]):
+    for cube, vector in map(split_arguments, [] if qualifier else facts["mix"]):
         return "KERNEL_TYPE_MIX_AIV_1_0" if cube == "0" else f"KERNEL_TYPE_MIX_AIC_{cube}_{vector}"
-    return next(iter(facts["task"]), None)
+    return next(iter(facts["task"]), qualifier)

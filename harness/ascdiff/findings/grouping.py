@@ -18,6 +18,7 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
         "bounds",
         "overlap",
         "core-race",
+        "cache",
         "uninitialised",
         "unwritten",
         "mismatch",

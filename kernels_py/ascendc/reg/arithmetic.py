@@ -173,11 +173,11 @@ Log2 = _define("Log2", _approximated(np.log2))
 Log10 = _define("Log10", _approximated(np.log10))
 Sqrt = _define("Sqrt", _approximated(np.sqrt))
 AbsSub = _define("AbsSub", Operation("RR", lambda a, b: np.abs(a - b), REAL | {I64}))
-Axpy = _define("Axpy", Operation("RRS", lambda y, x, a: multiply_add(a, x, y), REAL | {I64, U64}))
-MulAddDst = _define(
-    "MulAddDst",
-    Operation("RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE, saturates=HALF_AND_INTEGERS),
+_ADD_PRODUCT = Operation(
+    "RRR", lambda dst, a, b: multiply_add(a, b, dst), _WIDE, formulas.undefined_of_multiply_add
 )
+Axpy = _define("Axpy", _ADD_PRODUCT._replace(form="RRS", dtypes=REAL | {I64, U64}))
+MulAddDst = _define("MulAddDst", _ADD_PRODUCT._replace(saturates=HALF_AND_INTEGERS))
 MulDstAdd = _define("MulDstAdd", Operation("RRR", multiply_add, REAL | {BF16}))
 And = _define("And", _logical(np.bitwise_and, formulas.undefined_unless_decided(0)))
 Or = _define("Or", _logical(np.bitwise_or, formulas.undefined_unless_decided(1)))

@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernels_py.ascendc.reg.lanes import UndefinedRule, Unpacked, all_or_nothing, undefined_lanes
+from kernels_py.ascendc.reg.lanes import (
+    UndefinedRule,
+    Unpacked,
+    all_or_nothing,
+    undefined_if_any_is,
+    undefined_lanes,
+)
 from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, Array, DType
 
 Formula = Callable[..., Array]
@@ -67,6 +73,10 @@ def undefined_of_product(a: Unpacked, b: Unpacked) -> Array | None:
         for each in (a, b):
             corrupted = corrupted & ((each.bits | each.undefined_or_zeros) != 0)
     return all_or_nothing(corrupted, a.values.itemsize)
+
+
+def undefined_of_multiply_add(term: Unpacked, a: Unpacked, b: Unpacked) -> Array | None:
+    return undefined_if_any_is(term, a._replace(undefined_bits=undefined_of_product(a, b)))
 
 
 def undefined_of_quotient(dividend: Unpacked, divisor: Unpacked) -> Array | None:

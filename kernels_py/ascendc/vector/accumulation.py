@@ -27,7 +27,9 @@ def may_accumulate(dtype: DType, walked: Walked, extent: Extent) -> bool:
     )
 
 
-def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> None:
+def accumulate(
+    core: Core, compute: Compute, walked: Walked, dtype: DType, multiplies: bool
+) -> None:
     """Run the repeats one after another."""
     (write, first, second), sharing = walked
     lanes, per_repeat = sharing.lanes, sharing.lanes_per_repeat
@@ -39,5 +41,8 @@ def accumulate(core: Core, compute: Compute, walked: Walked, dtype: DType) -> No
     places = np.stack([each.addresses()[::size] // size for each in (write, first, second)])
     for start in range(0, lanes, per_repeat):
         target, left, right = places[:, start : start + per_repeat]
+        defined = validity[left] & validity[right] == whole
+        for factor in (left, right) if multiplies and dtype == I32 else ():
+            defined |= (validity[factor] == whole) & (elements[factor] == 0)
         elements[target] = compute(elements[left], elements[right])
-        validity[target] = (validity[left] & validity[right] == whole) * whole
+        validity[target] = defined * whole

@@ -53,9 +53,9 @@ def _define(
             return
         compute = saturating(core, formula, dst.dtype, saturates)
         if accumulates and may_accumulate(dst.dtype, walked, extent):
-            accumulate(core, compute, walked, dst.dtype)
+            accumulate(core, compute, walked, dst.dtype, formula is np.multiply)
         else:
-            apply(core, compute, walked, sources)
+            apply(core, compute, walked, sources, sources if formula is np.multiply else ())
 
     return register(name, meaning)
 
@@ -69,7 +69,8 @@ def _define_with_scalar(
         require_form(core, support, dst.dtype, extent)
         compute = saturating(core, formula, dst.dtype, HALF_AND_INTEGERS)
         compute, sources = bind_scalars(compute, (left, right))
-        lanewise(core, compute, dst, sources, extent)
+        if walked := walk(core, (dst, *sources), extent):
+            apply(core, compute, walked, sources, (left, right) if formula is np.multiply else ())
 
     return register(name, meaning)
 
@@ -121,17 +122,19 @@ def _define_multiply_add(
         )
 
         def formula(*operands: Array) -> Array:
-            first, second, old = (each.astype(dst.dtype) for each in operands)
-            factor, term = (old, second) if scales_dst else (second, old)
+            first, factor, term = (each.astype(dst.dtype) for each in operands)
             # assumptions.MULTIPLY_ADD
             if core.chip.fuses_multiply_add and dst.dtype not in unfused:
                 return then(fused(first, factor, term))
             return then(add(multiply(first, factor), term))
 
-        compute, sources = bind_scalars(formula, (a, b, dst))
-        if walked := walk(core, (dst, *sources[:-1]), extent):
+        operands = (a, dst, b) if scales_dst else (a, b, dst)
+        compute, sources = bind_scalars(formula, operands)
+        others = (a, b) if isinstance(b, LocalTensor) else (a,)
+        if walked := walk(core, (dst, *others), extent):
             regions, sharing = walked
-            apply(core, compute, ([*regions, regions[0]], sharing), sources)
+            regions.insert(2 if scales_dst else len(regions), regions[0])
+            apply(core, compute, (regions, sharing), sources, operands[:2])
 
     return register(name, meaning)
 

@@ -25,7 +25,19 @@ from kernels_py.ascendc.walk import Extent, Lanes, begin_count_form, consecutive
 from kernels_py.checks import bounds, ranges
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, BLOCKS_PER_REPEAT, REPEAT
-from kernels_py.core.dtypes import F16, FLOATS, I8, I16, INTEGERS, U8, U16, Array, DType, Scalar
+from kernels_py.core.dtypes import (
+    F16,
+    F32,
+    FLOATS,
+    I8,
+    I16,
+    INTEGERS,
+    U8,
+    U16,
+    Array,
+    DType,
+    Scalar,
+)
 from kernels_py.core.faults import Fault
 from kernels_py.core.integers import ceil_div, round_up
 from kernels_py.core.pipes import V
@@ -79,12 +91,18 @@ def ReduceSum(
         if rows > 1 or not in_registers:
             _use_scratch(core, work, rows)
     _deliver(core, write, total, defined, counted or rows <= width)
+    if counted and core.chip.keeps_sums_by_type and dtype in REAL:
+        pass_flag("V_S")
+        core.special.sums = {**core.special.sums, dtype: total.copy() if defined is None else None}
 
 
 @call
 def GetAccVal(core: Core, dtype: DType) -> Scalar:
     """What the last count form of ReduceSum added up."""
     held = core.special.accumulator
+    if core.chip.keeps_sums_by_type:
+        kept = core.special.sums.get(F16 if dtype.itemsize == 2 else F32)
+        held = None if kept is None else kept.astype(dtype).view(U8)
     if held is None:
         core.run.report(Fault("uninitialised", "the sum that it reads is undefined data"))
         return dtype.type(0)  # type: ignore[no-any-return]

@@ -7,7 +7,7 @@ from kernels_py.ascendc.registry import CALLS, STRUCTS
 # C++ has these as members of a class, inside another call's macro, or under no name of their own.
 DECLARED_ELSEWHERE = {
     *("FetchEventID", "AllocEventID", "ReleaseEventID", "PlaceTensor", "TensorAt"),
-    *("GetValue", "SetValue", "read_pointer", "write_pointer", "check_assert"),
+    *("GetValue", "SetValue", "read_pointer", "write_pointer", "read_unset_size", "check_assert"),
     *("Reg::StoreUnAlign<MaskReg>", "Reg::StoreUnAlign<AR>", "Reg::StoreUnAlignPost<AR>"),
 }
 

@@ -59,13 +59,13 @@ class SourceBackend(Backend):
         built, library = self._built(job)
         layout = job.layout.with_tiling(built.packer.pack(job.launch.tiling))
         _check_arguments(job, layout, library)
-        result = self._emulate(job, layout, library, record)
+        result = self._emulate(job, layout, built, library, record)
         result.reached = self._runtime.blocks_reached()
         # Counts add up only if each function ends; or, under g++, is left inside a call.
         unfinished = result.outputs is None if self._compiler.is_clang else self._runtime.crashed
         if self.options.coverage and not unfinished:
             self._counter = self._counter or LineCounter(self._compiler, self._runtime)
-            self._emulate(job, layout, self._counter.library(built), record=False)
+            self._emulate(job, layout, built, self._counter.library(built), record=False)
         return result
 
     def coverage(self, kernel: Kernel) -> list[FileCoverage]:
@@ -93,7 +93,9 @@ class SourceBackend(Backend):
         self._builds[recipe] = known
         return known
 
-    def _emulate(self, job: Job, layout: Layout, library: Library, record: bool) -> Result:
+    def _emulate(
+        self, job: Job, layout: Layout, built: Build, library: Library, record: bool
+    ) -> Result:
         launch = partial(
             self._runtime.launch,
             library,
@@ -103,6 +105,7 @@ class SourceBackend(Backend):
             tiling=layout.position_of("tiling"),
             auto_sync=auto_sync_of(job.kernel, job.chip).on,
             step_budget=job.launch.step_budget,
+            task_type=built.program.task_type,
         )
         return emulate(job, self.name, layout, launch, record)
 

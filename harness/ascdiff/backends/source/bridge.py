@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ascdiff.backends.source.decoders import Decoder, Token, build_decoder
+from ascdiff.backends.source.tables import Tables
 from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.compiler import Compiler
 from ascdiff.cpp.runtime_library import runtime_library
@@ -45,6 +46,7 @@ class Library:
         self.path, self.number, self.counts_lines = path, number, counts_lines
         self.native = ctypes.PyDLL(os.fspath(path))
         self.parameter_count = ctypes.c_int.in_dll(self.native, "ascdiff_parameter_count").value
+        self.tables = Tables(path, self.native)
         self.handle = ctypes.c_void_p(
             runtime.adopt(self.native.ascdiff_enter, number, counts_lines)
         )
@@ -109,6 +111,7 @@ class Runtime:
         tiling: int,
         auto_sync: bool = True,
         step_budget: int | None = None,
+        task_type: str | None = None,
     ) -> Run:
         """As `machine.launch`. `workspace` and `tiling` are positions among the `arguments`."""
         words, native = self._words, self._native
@@ -126,6 +129,8 @@ class Runtime:
         native.ascdiff_launch(library.handle, ctypes.py_object(self._decoders))
         idle = self._fibres.copy()
         self.crashed = False
+        memory.find_table = library.tables.finder()
+        start = machine.Start(task_type, atomics_off=False)
 
         def run_core(core: Core) -> Iterator[None] | None:
             fibre = idle.pop() if idle else self._new_fibre()
@@ -144,7 +149,7 @@ class Runtime:
         finished = False
         try:
             run = machine.launch(
-                run_core, memory, chip, cores, auto_sync, record, step_budget, self._locate
+                run_core, memory, chip, cores, auto_sync, record, step_budget, self._locate, start
             )
             finished = not run.stopped
         finally:

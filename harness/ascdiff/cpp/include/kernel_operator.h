@@ -17,6 +17,7 @@
 #include "ascdiff/system.h"
 #include "ascdiff/conventions.h"
 #include "ascdiff/tensor_list.h"
+#include "ascdiff/data_cache.h"
 #include "ascdiff/data_copy.h"
 #include "ascdiff/data_copy_pad.h"
 #include "ascdiff/atomics.h"

@@ -65,6 +65,7 @@ Outcome run(Fibre* running, jmp_buf from)
 EXPORTED bool ascdiff_start(Fibre* started)
 {
     started->place = {shared.index, shared.cores, uint64_t(shared.ub), uint64_t(shared.workspace), nullptr};
+    elements_marked = 0;
     start_watching(started);
     return run(started, started->home) == kPaused;
 }

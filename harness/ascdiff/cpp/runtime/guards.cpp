@@ -8,6 +8,9 @@
 #include "runtime.h"
 
 namespace ascdiff {
+
+uint64_t elements_marked;
+
 namespace {
 
 // The innermost code addresses on the stack that are in the kernel's library.
@@ -43,7 +46,20 @@ uint64_t latest_block;
 
 // Raw pointers
 
-__attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, bool writes, void* caller)
+// The latest results of `tensor(i)`. One expression may hold several before it uses any.
+constexpr uint64_t kMostElements = 16;
+Range elements[kMostElements];
+
+bool is_element(uint64_t address, uint64_t size)
+{
+    for (uint64_t i = 0; i < elements_marked && i < kMostElements; ++i) {
+        if (elements[i].has(address, size)) return true;
+    }
+    return false;
+}
+
+__attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, uint64_t alignment, bool writes,
+                                               void* caller)
 {
     if (!size || library->variables.has(address, size) || Range{uint64_t(fibre), sizeof(Fibre)}.has(address, size)) return;
     if (!writes && (library->image.has(address, size) || shared.tiling.has(address, size))) return;
@@ -58,14 +74,17 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     begin_record_at(frames.addresses, frames.count, writes ? "write_pointer" : "read_pointer");
     emit(kSigned, nullptr, address);
     emit(kSigned, nullptr, size);
+    if (writes) emit(kNone, nullptr, 0);
+    emit(kSigned, nullptr, alignment);
+    emit(kBool, nullptr, is_element(address, size));
     await_python();
     if (!writes) watch_data(reinterpret_cast<const void*>(address), size);
 }
 
-__attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes)
+__attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes, uint64_t alignment = 1)
 {
     if (!fibre || fibre->stack.has(uint64_t(address), size)) return;
-    touch_elsewhere(uint64_t(address), size, writes, __builtin_return_address(0));
+    touch_elsewhere(uint64_t(address), size, alignment, writes, __builtin_return_address(0));
 }
 
 // Signals
@@ -115,6 +134,8 @@ void begin_record_at_caller(const char* name)
     begin_record_at(frames.addresses, frames.count, name);
 }
 
+void mark_element(uint64_t address, uint64_t size) { elements[elements_marked++ % kMostElements] = {address, size}; }
+
 void prepare_thread()
 {
     if (thread_is_prepared) return;
@@ -150,10 +171,11 @@ EXPORTED void __sanitizer_cov_trace_pc()
     watch_block(block, uint64_t(__builtin_frame_address(0)));
 }
 
-#define ACCESS_HOOKS(size)                                                               \
-    EXPORTED void __asan_load##size##_noabort(void* address) { touch(address, size, false); } \
-    EXPORTED void __asan_store##size##_noabort(void* address) { touch(address, size, true); }
-ACCESS_HOOKS(1) ACCESS_HOOKS(2) ACCESS_HOOKS(4) ACCESS_HOOKS(8) ACCESS_HOOKS(16)
+// Both compilers call these only for a type with this alignment. A packed one goes to the N forms.
+#define ACCESS_HOOKS(size, alignment)                                                                    \
+    EXPORTED void __asan_load##size##_noabort(void* address) { touch(address, size, false, alignment); } \
+    EXPORTED void __asan_store##size##_noabort(void* address) { touch(address, size, true, alignment); }
+ACCESS_HOOKS(1, 1) ACCESS_HOOKS(2, 2) ACCESS_HOOKS(4, 4) ACCESS_HOOKS(8, 8) ACCESS_HOOKS(16, 8)
 EXPORTED void __asan_loadN_noabort(void* address, size_t size) { touch(address, size, false); }
 EXPORTED void __asan_storeN_noabort(void* address, size_t size) { touch(address, size, true); }
 EXPORTED void __asan_handle_no_return() {}

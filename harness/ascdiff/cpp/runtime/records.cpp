@@ -98,6 +98,7 @@ void emit(Token token, const char* text, int64_t number) { add(token, text, numb
 
 void end_record()
 {
+    elements_marked = 0;
     close_record();
     if (words_written >= shared.batch) leave(kGoesOn);
 }

@@ -100,5 +100,6 @@ void watch_data(const void* bytes, uint64_t size);
 
 // guards.cpp
 void prepare_thread();
+extern uint64_t elements_marked;
 
 }  // namespace ascdiff

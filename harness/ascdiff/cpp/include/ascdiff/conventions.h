@@ -94,4 +94,5 @@ template <typename T> struct Copied {
 #define KERNEL_TASK_TYPE_DEFAULT(type) ASCDIFF_FACT(task, type)
 #define KERNEL_TASK_TYPE(key, type) ASCDIFF_FACT(keyed_task, key, type)
 #define __mix__(cube, vector) __attribute__((deprecated("ascdiff " "mix" ": " ASCDIFF_TEXT(cube, vector))))
+#define __vector__ __attribute__((deprecated("ascdiff " "vector" ": " "")))
 #define ENABLE_DETERMINISTIC()

@@ -8,7 +8,6 @@
 
 #define __global__
 #define __aicore__
-#define __vector__
 #define __host_aicore__
 #define __gm__
 #define __ubuf__

@@ -39,6 +39,8 @@ void emit(Token token, const char* text, int64_t number);
 void end_record();
 // Ends the record and waits until Python has run it.
 const void* await_reply();
+// Until the next call that has no reply, an access to these bytes is one of `tensor(i)`.
+void mark_element(uint64_t address, uint64_t size);
 // Lets the other cores run.
 void pause_core();
 Place& place();

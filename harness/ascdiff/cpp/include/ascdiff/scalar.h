@@ -40,10 +40,4 @@ template <typename T> float ToFloat(const T& value) { return value; }
 // It tells the vendor's own bounds check of a buffer, and changes nothing that a kernel can see.
 inline void OOMCheckAddrRange(const void*, uint64_t) {}
 
-// The emulator has no data cache: scalar stores to global memory are seen at once.
-enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-template <typename T, CacheLine, DcciDst = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {}
-
 }  // namespace AscendC

@@ -55,9 +55,13 @@ template <HardEvent event> void WaitFlag(ascdiff::Int id, ascdiff::Site at = {})
 
 template <pipe_t pipe> void PipeBarrier(ascdiff::Site at = {}) { pipe_barrier(pipe, at); }
 
+ASCDIFF_ENUM(MemDsbT, ALL, DDR, UB, SEQ)
+template <MemDsbT memory> void DataSyncBarrier(ascdiff::Site at = {}) { ascdiff::call(at, "DataSyncBarrier", memory); }
+
 template <bool isAIVOnly = true> void SyncAll(ascdiff::Site at = {})
 {
-    ascdiff::call(at, "SyncAll");
+    if (isAIVOnly) ascdiff::call(at, "SyncAll");
+    else ascdiff::call(at, "SyncAll", false);
     ascdiff::pause_core();
 }
 

@@ -12,6 +12,13 @@ template <typename T> ASCDIFF_UNCHECKED constexpr uint64_t bytes_of(uint64_t cou
     return kBits<T> == 4 ? count / 2 : count * sizeof(T);
 }
 
+// What `tensor(i)` gives. The kernel makes the access itself, and auto-sync covers it.
+template <typename T> ASCDIFF_UNCHECKED T& element(T* address)
+{
+    mark_element(uint64_t(address), sizeof(T));
+    return *address;
+}
+
 // What an operator on tensors gives: a call that still lacks its destination.
 template <typename Store> struct Expression { Store store; };
 }  // namespace ascdiff
@@ -66,7 +73,7 @@ public:
     {
         ascdiff::call(at, "SetValue", *this, index, T(value));
     }
-    T& operator()(uint32_t index) const { return *reinterpret_cast<T*>(GetPhyAddr(index)); }
+    T& operator()(uint32_t index) const { return ascdiff::element(reinterpret_cast<T*>(GetPhyAddr(index))); }
 
     ASCDIFF_FIELDS("LocalTensor", address_, nbytes_, ascdiff::dtype<T>, origin_)
 
@@ -78,16 +85,18 @@ template <typename T> class GlobalTensor {
 public:
     using PrimType = T;
 
-    void SetGlobalBuffer(T* buffer, uint64_t count = 0)
+    // As on the device, this form leaves the size as it was, and so does an offset.
+    void SetGlobalBuffer(T* buffer) { address_ = origin_ = uint64_t(buffer); }
+    void SetGlobalBuffer(T* buffer, uint64_t count)
     {
-        address_ = origin_ = uint64_t(buffer);
+        SetGlobalBuffer(buffer);
         count_ = count;
+        has_count_ = true;
     }
     ASCDIFF_UNCHECKED GlobalTensor operator[](uint64_t offset) const
     {
         GlobalTensor view = *this;
         view.address_ += ascdiff::bytes_of<T>(offset);
-        view.count_ -= offset;
         return view;
     }
     template <typename U> GlobalTensor<U> ReinterpretCast() const
@@ -96,9 +105,14 @@ public:
         view.address_ = address_;
         view.origin_ = origin_;
         view.count_ = count_ * ascdiff::kBits<T> / ascdiff::kBits<U>;
+        view.has_count_ = has_count_;
         return view;
     }
-    uint64_t GetSize() const { return count_; }
+    uint64_t GetSize(ascdiff::Site at = {}) const
+    {
+        if (!has_count_) ascdiff::call(at, "read_unset_size");
+        return count_;
+    }
     const T* GetPhyAddr() const { return GetPhyAddr(0); }
     T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>((*this)[offset].address_); }
     template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode) {}
@@ -111,11 +125,12 @@ public:
     {
         ascdiff::call(at, "SetValue", *this, index, value);
     }
-    T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+    T& operator()(uint64_t index) const { return ascdiff::element(GetPhyAddr(index)); }
 
     ASCDIFF_FIELDS("GlobalTensor", address_, ascdiff::dtype<T>, origin_)
 
     uint64_t address_ = 0, origin_ = 0, count_ = 0;
+    bool has_count_ = false;
 };
 
 template <Hardware hardware = Hardware::UB> class LocalMemAllocator {

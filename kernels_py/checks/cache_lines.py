@@ -1,0 +1,151 @@
+"""What the cache check remembers: which cores hold each line of a buffer, and who wrote to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kernels_py.core.chips import CACHE_LINE
+from kernels_py.core.memory import Buffer
+from kernels_py.core.pipes import MTE3, Epoch
+from kernels_py.core.regions import Region
+
+STILL_HELD = 2**63
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One core's copy of a line, from the access that loads it to the flush that drops it.
+
+    An interval is the time between two SyncAll, and is named by how many came before it.
+    """
+
+    core: int
+    loaded_at: int
+    loaded_in: int
+    copies_seen: Epoch
+    """The core's own copies to global memory had ended by the load, up to this epoch."""
+    dirty: int = 0
+    """A bit for each byte that the core has stored."""
+    stored_at: int = 0
+    carried: int = 0
+    """The bits of `dirty` that were set at the last SyncAll."""
+    carried_at: int = 0
+    """The last store before that SyncAll."""
+    contents: bytes = b""
+    """The line's bytes at that SyncAll."""
+    dropped_at: int = STILL_HELD
+    dropped_in: int = STILL_HELD
+
+    def may_lack(self, write: Write) -> bool:
+        """Whether the write may have reached memory after the load, and before the drop."""
+        if write.core != self.core:
+            reached_in = write.entry.dropped_in if write.entry else write.interval
+            return reached_in >= self.loaded_in
+        if write.entry is not None or write.step > self.dropped_at:
+            return False
+        return write.step > self.loaded_at or write.epoch > self.copies_seen
+
+
+class Write(NamedTuple):
+    step: int
+    core: int
+    pipe: int
+    interval: int
+    epoch: Epoch = 0
+    """For a copy."""
+    entry: Entry | None = None
+    """For a store through the cache."""
+
+
+class Line:
+    __slots__ = ("buffer", "entries", "sources", "start", "stored", "writes")
+
+    def __init__(self, buffer: Buffer, number: int) -> None:
+        self.buffer = buffer
+        self.start = number * CACHE_LINE
+        self.entries: dict[int, Entry] = {}
+        """By core."""
+        self.stored: list[Entry] = []
+        """The dirty entries, with those that were dropped in this interval."""
+        self.writes: list[Write | None] = [None] * CACHE_LINE
+        """The last write of each byte."""
+        self.sources: set[int | None] = set()
+        """The cores that have written to it through their caches, and None if anything else has."""
+
+    def add(self, write: Write, first: int, end: int) -> None:
+        self.writes[first:end] = [write] * (end - first)
+        self.sources.add(write.core if write.entry else None)
+
+    def is_private(self, core: int) -> bool:
+        """Whether every write to it has gone through this core's cache."""
+        return len(self.sources) == (core in self.sources)
+
+    def contents(self) -> bytes:
+        return bytes(self.buffer.storage.view[self.start : self.start + CACHE_LINE])
+
+    def __str__(self) -> str:
+        last = self.start + CACHE_LINE - 1
+        return f"the cache line at bytes {self.start} to {last} of {self.buffer.name}"
+
+
+Copy = tuple[Region, int, int, Epoch]
+"""A copy to global memory: its bytes, its step, its core and its epoch."""
+
+
+class Lines(dict[int, Line]):
+    """The lines of one buffer that matter, by number. Buffers start on a line."""
+
+    def __init__(self, buffer: Buffer) -> None:
+        self._buffer = buffer
+        self.dirty: set[int] = set()
+        """Those that have a dirty entry."""
+
+    def __missing__(self, number: int) -> Line:
+        self[number] = line = Line(self._buffer, number)
+        return line
+
+    def add_copy(self, copy: Copy, interval: int, more_to_come: bool) -> list[Line]:
+        """Enter a copy in the lines that it touches, and return them.
+
+        A line that it fills and that no core has loaded is left out: a later scalar access there
+        shares bytes with the copy, which the race checks judge.
+        """
+        region, step, core, epoch = copy
+        if more_to_come:
+            for start, end in _runs(region):
+                for edge in (start, end):
+                    if edge % CACHE_LINE and edge // CACHE_LINE not in self:
+                        self.__missing__(edge // CACHE_LINE)
+        write, touched = Write(step, core, MTE3, interval, epoch), []
+        for number, first, end in parts(region, self):
+            self[number].add(write, first, end)
+            touched.append(self[number])
+        return touched
+
+
+def bits(first: int, end: int) -> int:
+    return (1 << end) - (1 << first)
+
+
+def parts(region: Region, among: Collection[int] | None = None) -> Iterator[tuple[int, int, int]]:
+    """The number of each line that the region touches, and the start and end of its bytes there."""
+    for start, end in _runs(region):
+        span = range(start // CACHE_LINE, (end - 1) // CACHE_LINE + 1)
+        if among is None:
+            numbers: Collection[int] = span
+        elif len(among) < len(span):
+            numbers = [number for number in among if number in span]
+        else:
+            numbers = [number for number in span if number in among]
+        for number in numbers:
+            base = number * CACHE_LINE
+            yield number, max(start - base, 0), min(end - base, CACHE_LINE)
+
+
+def _runs(region: Region) -> list[tuple[int, int]]:
+    if type(region) is Region:
+        return [(region.start, region.end)]
+    starts, length = region.runs()
+    return [(start, start + length) for start in starts.tolist()]

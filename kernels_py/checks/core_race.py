@@ -4,68 +4,57 @@ Two pipes of one core that do so are a `race`. Nearly every kernel writes each b
 reads it, so accesses are only listed, and one sort at each rendezvous usually clears them all.
 
 Two cores' writes are only noted if no order of the cores can change a result: they are short and
-equal, or they are replaced after a SyncAll before anything reads them.
+equal, or they are replaced after a SyncAll before anything reads them. So is a flag that the cores
+test before they raise it, if they write nothing else afterwards.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
 from kernels_py.checks import race
 from kernels_py.checks.base import Subscriber
-from kernels_py.checks.drafts import Drafts
+from kernels_py.checks.global_accesses import ATOMIC, KINDS, READ, WRITE, Access, Listed
+from kernels_py.checks.harmless_races import Drafts, LastWrites, Pair, stores_same_value
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import CACHE_LINE
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Check, Fault, Related
 from kernels_py.core.memory import Buffer
-from kernels_py.core.pipes import MTE3, PIPE_NAMES, Clock, Epoch, S
+from kernels_py.core.pipes import MTE3, PIPE_NAMES, Epoch, S
 from kernels_py.core.recording import Site
 from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
 
-_READ, _WRITE, _ATOMIC = _KINDS = range(3)
 _START = attrgetter("start")
 
 _SAME_VALUE = "several cores store the same value at one address, with no SyncAll between them"
+_TESTED_FLAG = "cores test and then set one flag, with no SyncAll between them"
 _REPLACED = (
     "several cores store to the same bytes with no SyncAll between them, and a later store "
     "replaces those bytes before anything reads them"
 )
 
-_Listed = tuple[Region, int, int, int, Epoch, Clock | None, int, bytes | None]
-"""The fields of `_Access`. A plain tuple is cheaper to make, and most are never looked at."""
-
-
-class _Access(NamedTuple):
-    region: Region
-    kind: int
-    core: int
-    pipe: int
-    epoch: Epoch
-    known: Clock | None
-    """None if the compiler orders it against the core's other pipes."""
-    step: int
-    replaced: bytes | None
-    """For a write of at most a cache line: what it overwrote, if that was defined."""
-
 
 class CoreRace(Subscriber):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._accesses: defaultdict[Buffer, list[_Listed]] = defaultdict(list)
+        self._accesses: defaultdict[Buffer, list[Listed]] = defaultdict(list)
         self._written: set[Buffer] = set()
         self._last_copy: dict[Buffer, tuple[int, Epoch]] = {}
         """The core and the epoch of the latest copy to each buffer."""
-        self._drafts: dict[Buffer, Drafts[tuple[_Access, _Access]]] = {}
+        self._drafts: dict[Buffer, Drafts] = {}
         self._is_last_interval = False
         self._first_writers: dict[tuple[Buffer, int], int] = {}
         """The core that made the first short write at each address."""
         self._sites: dict[int, Site] = {}
         """By step, the lines of other cores' short writes there. A note may need one later."""
+        self._sets_after_test: dict[int, Site] = {}
+        """By step, the lines of scalar stores that follow the core's own read of those bytes."""
+        self._last_writes: LastWrites | None = None
 
     def on_global_access(
         self,
@@ -76,10 +65,10 @@ class CoreRace(Subscriber):
         by_compiler: bool,
         sources: tuple[Region, ...],
     ) -> None:
-        buffer, pipes, kind, replaced = region.buffer, core.pipes, _READ, None
+        buffer, pipes, kind, replaced = region.buffer, core.pipes, READ, None
         if writes:
             self._written.add(buffer)
-            kind = _ATOMIC if core.atomic and pipe == MTE3 else _WRITE
+            kind = ATOMIC if core.atomic and pipe == MTE3 else WRITE
             if pipe == MTE3:
                 self._last_copy[buffer] = core.index, pipes.epoch
             start, end, storage = region.start, region.end, buffer.storage
@@ -88,13 +77,15 @@ class CoreRace(Subscriber):
                     replaced = storage.view[start:end].tobytes()
                 if self._first_writers.setdefault((buffer, start), core.index) != core.index:
                     self._sites[self.run.step] = self.run.locate()
+                if pipe == S and core.count > 1 and self._has_just_read(core, region):
+                    self._sets_after_test[self.run.step] = self.run.locate()
         if by_compiler:
             # assumptions.AUTO_SYNC_IS_COMPLETE
             copier, epoch = self._last_copy.get(buffer, (None, 0))
             if copier == core.index and epoch > pipes.known[S][MTE3]:
                 pipes.wait(S, pipes.signal(MTE3))
         if self._drafts and buffer in self._drafts:
-            self._settle(self._drafts[buffer].take(region), are_replaced=kind == _WRITE)
+            self._settle(self._drafts[buffer].take(region), are_replaced=kind == WRITE)
         known = None if by_compiler else pipes.known[pipe]
         self._accesses[buffer].append(
             (region, kind, core.index, pipe, pipes.epoch, known, self.run.step, replaced)
@@ -110,44 +101,47 @@ class CoreRace(Subscriber):
         for buffer, accesses in self._accesses.items():
             may_conflict = len(accesses) > 1 and buffer in self._written
             if may_conflict and not _disjoint([access[0] for access in accesses]):
-                for earlier, later in _neighbours([_Access(*access) for access in accesses]):
+                for earlier, later in _neighbours([Access(*access) for access in accesses]):
                     self._compare(buffer, earlier, later)
         self._accesses.clear()
         self._written.clear()
         self._last_copy.clear()
         self._first_writers.clear()
 
-    def _compare(self, buffer: Buffer, earlier: _Access, later: _Access) -> None:
-        both_write = earlier.core != later.core and earlier.kind == later.kind == _WRITE
-        if both_write and _stores_same_value(earlier, later):
+    def _has_just_read(self, core: Core, region: Region) -> bool:
+        if not (accesses := self._accesses[region.buffer]):
+            return False
+        last = accesses[-1]
+        return last[1:4] == (READ, core.index, S) and region.same_bytes_as(last[0])
+
+    def _tests_flag(self, read: Access, write: Access) -> bool:
+        if read.core == write.core or write.step not in self._sets_after_test:
+            return False
+        if self._last_writes is None:
+            self._last_writes = LastWrites(chain.from_iterable(self._accesses.values()))
+        return self._last_writes.only_tests(read, write)
+
+    def _compare(self, buffer: Buffer, earlier: Access, later: Access) -> None:
+        both_write = earlier.core != later.core and earlier.kind == later.kind == WRITE
+        if both_write and stores_same_value(earlier, later):
             self.run.note(_SAME_VALUE, self._sites.get(later.step))
         elif both_write and not self._is_last_interval:
             if buffer not in self._drafts:
                 self._drafts[buffer] = Drafts(buffer)
-            self._drafts[buffer].add(earlier.region, later.region, (earlier, later))
+            self._drafts[buffer].add(earlier, later)
         else:
-            _judge(self.run, earlier, later)
+            read, write = (earlier, later) if earlier.kind == READ else (later, earlier)
+            if self._is_last_interval and self._tests_flag(read, write):
+                self.run.note(_TESTED_FLAG, self._sets_after_test[write.step])
+            else:
+                _judge(self.run, earlier, later)
 
-    def _settle(self, races: list[tuple[_Access, _Access]], are_replaced: bool) -> None:
+    def _settle(self, races: list[Pair], are_replaced: bool) -> None:
         for earlier, later in races:
             if are_replaced:
                 self.run.note(_REPLACED)
             else:
                 _judge(self.run, earlier, later)
-
-
-def _stores_same_value(earlier: _Access, later: _Access) -> bool:
-    """Whether `later` found what is there in the end. If every write did, they are all equal."""
-    first, second = earlier.region, later.region
-    if (
-        later.replaced is None
-        or first.end - first.start > CACHE_LINE
-        or second.defined() is not None
-    ):
-        return False
-    start, end = max(first.start, second.start), min(first.end, second.end)
-    found = later.replaced[start - second.start : end - second.start]
-    return found == second.buffer.storage.view[start:end]
 
 
 def _disjoint(regions: list[Region]) -> bool:
@@ -173,14 +167,14 @@ def _all_runs(regions: list[Region]) -> tuple[Array, Array]:
     )
 
 
-def _neighbours(accesses: list[_Access]) -> Iterator[tuple[_Access, _Access]]:
+def _neighbours(accesses: list[Access]) -> Iterator[tuple[Access, Access]]:
     """Conflicting pairs that share a byte: enough of them to hold a race if there is one.
 
     Cores run in turn, so a byte's first access of a kind shows whether another core made one,
     and its last is the one that this core's own pipes are least likely to have waited for.
     """
     edges = np.unique(np.concatenate(_all_runs([access.region for access in accesses])))
-    first = np.full((len(_KINDS), len(edges)), -1, np.int32)
+    first = np.full((len(KINDS), len(edges)), -1, np.int32)
     last = first.copy()
     seen: set[int] = set()
     for index, later in enumerate(accesses):
@@ -188,7 +182,7 @@ def _neighbours(accesses: list[_Access]) -> Iterator[tuple[_Access, _Access]]:
         others = {
             other
             for kind in seen
-            if kind == _WRITE or kind != later.kind
+            if kind == WRITE or kind != later.kind
             for other in (*first[kind, pieces].tolist(), *last[kind, pieces].tolist())
         }
         # The latest comes first: what orders it may order the earlier ones too.
@@ -211,8 +205,8 @@ def _pieces(region: Region, edges: Array) -> slice | Array:
     return pieces
 
 
-def _judge(run: Run, earlier: _Access, later: _Access) -> None:
-    earlier_verb, later_verb = ("reads" if a.kind == _READ else "writes" for a in (earlier, later))
+def _judge(run: Run, earlier: Access, later: Access) -> None:
+    earlier_verb, later_verb = ("reads" if a.kind == READ else "writes" for a in (earlier, later))
     if earlier.core != later.core:
         check: Check = "core-race"
         message = (
@@ -223,9 +217,7 @@ def _judge(run: Run, earlier: _Access, later: _Access) -> None:
         return
     else:
         check = "race"
-        message = race.describe(
-            later.pipe, later.kind != _READ, earlier.pipe, earlier.kind != _READ
-        )
+        message = race.describe(later.pipe, later.kind != READ, earlier.pipe, earlier.kind != READ)
     buffer = later.region.buffer
     fault = Fault(check, message, buffer=buffer.name, pipe=PIPE_NAMES[later.pipe], step=later.step)
     if run.report(fault) and (call := run.call_at(earlier.step)):

@@ -32,10 +32,8 @@ public:
 
     __aicore__ inline void Store()
     {
-        GlobalTensor<uint8_t> output;
-        output.SetGlobalBuffer(y_);
         PipeBarrier<PIPE_ALL>();
-        DataCopy(output, Target<uint8_t>(), SHOWN_BYTES);
+        DataCopy(Output<uint8_t>(), Target<uint8_t>(), SHOWN_BYTES);
     }
 
     template <typename T> __aicore__ inline GlobalTensor<T> Input()
@@ -43,6 +41,12 @@ public:
         GlobalTensor<T> input;
         input.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x_));
         return input;
+    }
+    template <typename T> __aicore__ inline GlobalTensor<T> Output()
+    {
+        GlobalTensor<T> output;
+        output.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(y_));
+        return output;
     }
     template <typename T> __aicore__ inline LocalTensor<T> Source() { return source_.Get<T>(); }
     template <typename T> __aicore__ inline LocalTensor<T> Scratch() { return scratch_.Get<T>(); }

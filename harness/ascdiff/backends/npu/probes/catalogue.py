@@ -63,6 +63,7 @@ _EXTREMES = np.array([-(2**31), 2**31 - 1, *[0] * 6, -1, 2], "int32")
 _addressing = partial(Probe, file="addressing.cpp", chips=("910b",))
 _ordering = partial(Probe, file="ordering.cpp", chips=("910b",))
 _values = partial(Probe, file="values.cpp", chips=BOTH)
+_scalar = partial(Probe, file="scalar.cpp", chips=BOTH)
 _registers = partial(Probe, file="registers.cpp", chips=("950",))
 
 # fmt: off
@@ -154,5 +155,11 @@ PROBES = (
             inputs=np.array([-0.0, 0.0, -0.0], "float32")),
     _values(452, "The bits and the index of the minimum of +0, -0 and +0", 2, dtype="uint32",
             inputs=np.array([0.0, -0.0, 0.0], "float32")),
+    _scalar(511, "A copy of a line after a store of 7 to its start and a flush at its middle", 16),
+    _scalar(521, "A vector read of a scalar store of 7, after DataSyncBarrier<DDR>", 8),
+    _scalar(522, "GetValue of the end of a load, after DataSyncBarrier<ALL>", 1),
+    Probe(531, "GetValue of a register store of 7, under auto-sync with no flag", 1,
+          "register_order.cpp", ("950",), auto_sync=True),
+    _scalar(541, "GetSize of a GlobalTensor that was given no size", 1, dtype="uint64"),
 )
 # fmt: on

@@ -14,6 +14,7 @@ extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
     PipeBarrier<PIPE_ALL>();
     Duplicate<uint16_t, false>(target, 7, MASK_PLACEHOLDER, 1, 1, 8);
     PipeBarrier<PIPE_ALL>();
+    SetAtomicNone();
     DataCopy(output, target, SHOWN_BYTES / sizeof(uint16_t));
     PipeBarrier<PIPE_ALL>();
 }

@@ -198,7 +198,8 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
 
 
 def _is_template(code: str, entry: str) -> bool:
-    return bool(re.search(rf">\s*(?:^#.*\s*|\w+\s+)*\bvoid\s+{entry}\s*\(", code, re.MULTILINE))
+    qualifier = r"^#.*\s*|\w+\s+|__attribute__\(\(deprecated\([^()]*\)\)\)\s*"
+    return bool(re.search(rf">\s*(?:{qualifier})*\bvoid\s+{entry}\s*\(", code, re.MULTILINE))
 
 
 def _defines(code: str, name: str) -> bool:

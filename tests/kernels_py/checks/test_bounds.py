@@ -48,7 +48,7 @@ def test_a_write_past_a_global_tensor_goes_on_while_there_is_memory(first, goes_
 
     result = launch(kernel, True)
     assert (result.checks, result.run.stopped) == (["bounds"], not goes_on)
-    assert result.outputs[1][0].tolist() == (1 if goes_on else 0)
+    assert result.outputs[1][0].tolist() == (1 if goes_on else None)
 
 
 def test_a_write_past_a_local_buffer_lands_in_its_neighbour():

@@ -23,7 +23,7 @@ ASCENDC_TPL_ARGS_DECL(Gathered, ASCENDC_TPL_UINT_DECL(ADDED, 2, ASCENDC_TPL_UI_L
 
 // Once `__global__ __aicore__`, and launched as gathered<10><<<1, nullptr, stream>>>(...)
 template <uint32_t ADDED>
-__global__ __vector__ void gathered(GM_ADDR list, GM_ADDR absent, __gm__ DTYPE_Y* y,
+__global__ __mix__(0, 1) void gathered(GM_ADDR list, GM_ADDR absent, __gm__ DTYPE_Y* y,
                                     GM_ADDR workspace, GM_ADDR tiling)
 {
     GET_TILING_DATA(data, tiling);

@@ -136,7 +136,7 @@ def test_the_emulator_answers_as_it_says_it_assumes(source, probe):
 def test_the_auto_sync_probes_do_depend_on_it(source):
     for probe in (each for each in PROBES if each.auto_sync):
         unsynced = replace(probe, auto_sync=False)
-        result = source.run(job_of(unsynced, CHIPS["910b"], [unsynced]), (), True)
+        result = source.run(job_of(unsynced, CHIPS[probe.chips[0]], [unsynced]), (), True)
         assert result.findings[0].check == "race"
 
 

@@ -32,11 +32,12 @@ def test_cores_meet_at_sync_all_each_with_its_own_state(tmp_path):
         int64_t passed = own;
         for (int round = 0; round < 2; ++round) {{
             shared.SetValue(8 * own, passed);
+            DataCacheCleanAndInvalid<int64_t, CacheLine::ENTIRE_DATA_CACHE>(shared);
             SyncAll();
             passed = shared.GetValue(8 * next);
             SyncAll();
         }}
-        output.SetValue(own, tile.GetValue(0) + passed + (GetTPipePtr() != &pipe));"""
+        WriteGmByPassDCache(out + own, tile.GetValue(0) + passed + (GetTPipePtr() != &pipe));"""
     source = write_entry(tmp_path / "kernel.cpp", body)
     assert_gives(source, [2, 103, 204, 300, 401], cores=5, workspace=320)
 
@@ -114,5 +115,5 @@ def test_every_call_that_the_header_names_has_a_meaning():
 
 
 def test_the_header_and_python_number_dtypes_alike():
-    defined = re.findall(r"#define (DT_\w+) (\d+)", (HEADERS / "ascdiff/constants.h").read_text())
+    defined = re.findall(r"#define (DT_\w+) (\d+)", (HEADERS / "ascdiff/type_macros.h").read_text())
     assert {(each.macro, str(each.number)) for each in ELEMENT_TYPES} <= set(defined)

@@ -142,3 +142,17 @@ def test_sync_all_is_judged_by_the_launch_of_its_own_entry(
     result = run_source(write_entry(tmp_path / "k.cpp", body, OTHER_ENTRIES), [1], cores=cores)
     assert [finding.check for finding in result.findings] == checks
     assert [note in each.message for each in result.notes] == [True] * bool(note)
+
+
+def test_a_vector_entry_may_be_a_template_that_a_tiling_key_selects(tmp_path):
+    source = tmp_path / "k.cpp"
+    source.write_text("""#include "kernel_operator.h"
+        ASCENDC_TPL_ARGS_DECL(K, ASCENDC_TPL_UINT_DECL(N, 2, ASCENDC_TPL_UI_LIST, 10, 20));
+        template <uint32_t N>
+        __global__ __vector__ void entry(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
+        {
+            if (N == 10) AscendC::SyncAll();
+            *(__gm__ int64_t*)y = N;
+        }""")
+    assert [each.check for each in run_source(source, [10], tiling_key=0).findings] == ["sync"]
+    assert run_source(source, [20], tiling_key=1).findings == []

@@ -107,6 +107,7 @@ def launch(
         running.core = running.run = None  # type: ignore[assignment]
         if collecting:
             gc.enable()
+    run.blame_suspect()
     return run
 
 

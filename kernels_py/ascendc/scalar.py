@@ -16,6 +16,8 @@ from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
 _USE = "the scalar that it reads"
+_UNSET_SIZE = 65_537
+"""Unlikely to be right by chance, and small enough for a loop over it to end."""
 
 
 @call
@@ -79,14 +81,20 @@ def write_pointer(
 
 
 @query
-def read_unset_size(core: Core) -> None:
-    """GlobalTensor::GetSize, on a tensor that was never given one."""
+def read_unset_size(core: Core) -> int:
+    """GlobalTensor::GetSize, on a tensor that was never given one.
+
+    Shipped kernels compare it with a number and work whatever it is, so it is only noted unless
+    the launch then goes wrong.
+    """
     # assumptions.SIZE_IS_UNSET
     message = (
         "GetSize reads a size that nothing has set, which is 0 only in the vendor's CPU build; "
         "give SetGlobalBuffer the number of elements"
     )
-    core.run.report(Fault("uninitialised", message))
+    core.run.note(message)
+    core.run.suspect(Fault("uninitialised", message))
+    return _UNSET_SIZE
 
 
 def announce(core: Core, region: Region, writes: bool, covered: bool, cached: bool = True) -> None:

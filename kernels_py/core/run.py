@@ -32,6 +32,8 @@ class Run:
         self.in_call = False
         self.values_labelled = 0
         self._notes: dict[str, Note] = {}
+        self._suspect: tuple[Fault, int] | None = None
+        """With the number of faults that came before it."""
         self._reported: set[tuple[object, ...]] = set()
 
     @property
@@ -75,6 +77,23 @@ class Run:
         self._reported.add(kind)
         self.faults.append(fault)
         return True
+
+    def suspect(self, fault: Fault) -> None:
+        """Keep the first fault that counts only if something goes wrong after it."""
+        if self._suspect is None:
+            if self.recorded:
+                self.attribute(fault)
+            else:
+                fault.site = self.locate()
+            self._suspect = fault, len(self.faults)
+
+    def blame_suspect(self, outputs_differ: bool = False) -> None:
+        """Put it in place of what went wrong after it, which may be only its effect."""
+        if self._suspect is not None:
+            fault, earlier = self._suspect
+            if outputs_differ or len(self.faults) > earlier:
+                self.faults[earlier:] = [fault]
+                self.stopped = True
 
     def attribute(self, fault: Fault) -> None:
         """Name the call at the fault's step. A fault that brings its own site is between calls."""

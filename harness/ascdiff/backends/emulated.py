@@ -30,6 +30,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         if not run.is_explained:
             del run, buffers, outputs, validity  # One arena at a time.
             return emulate(job, backend, layout, launch, record=True)
+        run.blame_suspect(outputs_differ=not run.faults)
         findings = [fault_finding(job, backend, run, fault) for fault in run.faults]
         if not run.stopped:
             named = {buffer.name: buffer for buffer in buffers}

@@ -90,7 +90,7 @@ ASSUMED = {
     "P52.1": "7 2..8",
     "P52.2": "reports race",
     "P53.1": "7; notes",
-    "P54.1": "reports uninitialised",
+    "P54.1": "undefined data; notes",
 }
 
 

@@ -75,7 +75,7 @@ BODY = """
         value = -ReadGmByPassDCache<int64_t>(scratch.GetPhyAddr(0));
         break;
     }
-    out[0] = faulty ? 1 : value;
+    out[0] = value;
 """
 RULES = [
     ("past a table", "bounds", "of the table kSquares, which has 64"),
@@ -156,3 +156,10 @@ def test_a_vector_entry_may_be_a_template_that_a_tiling_key_selects(tmp_path):
         }""")
     assert [each.check for each in run_source(source, [10], tiling_key=0).findings] == ["sync"]
     assert run_source(source, [20], tiling_key=1).findings == []
+
+
+def test_an_unset_size_that_changes_no_result_is_only_noted(tmp_path):
+    body = "GlobalTensor<int64_t> g; g.SetGlobalBuffer(out); out[0] = g.GetSize() == 1 ? 0 : 7;"
+    result = run_source(write_entry(tmp_path / "k.cpp", body), [7])
+    assert result.findings == []
+    assert ["GetSize" in note.message for note in result.notes] == [True]

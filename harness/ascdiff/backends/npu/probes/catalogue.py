@@ -160,6 +160,7 @@ PROBES = (
     _scalar(522, "GetValue of the end of a load, after DataSyncBarrier<ALL>", 1),
     Probe(531, "GetValue of a register store of 7, under auto-sync with no flag", 1,
           "register_order.cpp", ("950",), auto_sync=True),
-    _scalar(541, "GetSize of a GlobalTensor that was given no size", 1, dtype="uint64"),
+    _scalar(541, "GetSize of a GlobalTensor that was given no size", 1, dtype="uint64",
+            undefined=True),
 )
 # fmt: on

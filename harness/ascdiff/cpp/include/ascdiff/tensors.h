@@ -110,8 +110,7 @@ public:
     }
     uint64_t GetSize(ascdiff::Site at = {}) const
     {
-        if (!has_count_) ascdiff::call(at, "read_unset_size");
-        return count_;
+        return has_count_ ? count_ : ascdiff::ask<uint64_t>(at, "read_unset_size");
     }
     const T* GetPhyAddr() const { return GetPhyAddr(0); }
     T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>((*this)[offset].address_); }

@@ -90,11 +90,14 @@ def _launched(
         run = launch(memory, layout.addresses_passed(addresses), record)
     except NotEmulated as missing:
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
+    wrong_outputs = []
+    if not run.stopped:
+        outputs, validity = [b.contents() for b in buffers], [b.validity() for b in buffers]
+        wrong_outputs = output_findings(job, backend, outputs, validity)
+    if wrong_outputs:
+        run.blame_suspect(outputs_differ=not run.faults)
     faults = [fault_finding(job, backend, run, fault) for fault in run.faults]
-    if run.stopped:
-        return _Launched(run, buffers, faults, [])
-    outputs, validity = [each.contents() for each in buffers], [each.validity() for each in buffers]
-    return _Launched(run, buffers, faults, output_findings(job, backend, outputs, validity))
+    return _Launched(run, buffers, faults, wrong_outputs)
 
 
 def _paths(calls: Sequence[Call]) -> Iterator[Hashable]:

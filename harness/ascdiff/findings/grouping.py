@@ -19,6 +19,7 @@ _FAMILIES: tuple[tuple[Check, ...], ...] = (
         "input-write",
         "overlap",
         "core-race",
+        "cache",
         "uninitialised",
         "unwritten",
         "mismatch",

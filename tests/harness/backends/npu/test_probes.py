@@ -28,7 +28,7 @@ ASSUMED = {
     "P4.1": "1 3 5 9 11 13 _*10",
     "P4.2": "reports race",
     "P5.1": "7 7 _*126",
-    "P5.2": "7*128 _*128",
+    "P5.2": "reports state",
     "P6.1": "0*3 inf inf nan:",
     "P6.2": "0 0 1.17549435e-38 inf inf nan:",
     "P6.3": "0 5.96046448e-08 6.09755516e-05 65504 inf nan:",
@@ -86,6 +86,11 @@ ASSUMED = {
     "P44.5": "2147483647 -2147483647",
     "P45.1": "0 1",
     "P45.2": "2147483648 1",
+    "P51.1": "7 2..16",
+    "P52.1": "7 2..8",
+    "P52.2": "reports race",
+    "P53.1": "7; notes",
+    "P54.1": "undefined data; notes",
 }
 
 
@@ -131,7 +136,7 @@ def test_the_emulator_answers_as_it_says_it_assumes(source, probe):
 def test_the_auto_sync_probes_do_depend_on_it(source):
     for probe in (each for each in PROBES if each.auto_sync):
         unsynced = replace(probe, auto_sync=False)
-        result = source.run(job_of(unsynced, CHIPS["910b"], [unsynced]), (), True)
+        result = source.run(job_of(unsynced, CHIPS[probe.chips[0]], [unsynced]), (), True)
         assert result.findings[0].check == "race"
 
 

@@ -32,11 +32,12 @@ def test_cores_meet_at_sync_all_each_with_its_own_state(tmp_path):
         int64_t passed = own;
         for (int round = 0; round < 2; ++round) {{
             shared.SetValue(8 * own, passed);
+            DataCacheCleanAndInvalid<int64_t, CacheLine::ENTIRE_DATA_CACHE>(shared);
             SyncAll();
             passed = shared.GetValue(8 * next);
             SyncAll();
         }}
-        output.SetValue(own, tile.GetValue(0) + passed + (GetTPipePtr() != &pipe));"""
+        WriteGmByPassDCache(out + own, tile.GetValue(0) + passed + (GetTPipePtr() != &pipe));"""
     source = write_entry(tmp_path / "kernel.cpp", body)
     assert_gives(source, [2, 103, 204, 300, 401], cores=5, workspace=320)
 

@@ -11,7 +11,7 @@ from kernels_py.checks import alignment, ranges, undefined
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import LOCAL, Buffer
+from kernels_py.core.memory import GLOBAL, LOCAL, Buffer
 from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
@@ -100,15 +100,14 @@ def read_unset_size(core: Core) -> int:
 def announce(core: Core, region: Region, writes: bool, covered: bool, cached: bool = True) -> None:
     """`covered` says whether auto-sync, if it is on, orders the access against the other pipes."""
     reads, write = ((), region) if writes else ((region,), None)
-    if region.buffer.space != LOCAL:
-        core.access(S, reads, write, None, covered and core.auto_sync)
+    space = region.buffer.space
+    if space == LOCAL and core.scope is not None:
+        core.access(V, reads, write)  # The vector unit has a scalar unit of its own.
+        return
+    core.access(S, reads, write, None, covered and core.auto_sync)
+    if space == GLOBAL:
         for handler in core.events.scalar_access:
             handler(core, region, writes, cached)
-    elif core.scope is None:
-        core.access(S, reads, write, None, covered and core.auto_sync)
-    else:
-        # The vector unit has a scalar unit of its own.
-        core.access(V, reads, write)
 
 
 def _element(core: Core, tensor: Tensor, index: int) -> Region:

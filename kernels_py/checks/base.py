@@ -50,7 +50,18 @@ class Subscriber:
         by_compiler: bool,
         sources: tuple[Region, ...],
     ) -> None:
-        """The same in global memory."""
+        """The same in global memory that the kernel may write."""
+
+    def on_read_only_access(
+        self,
+        core: Core,
+        pipe: int,
+        region: Region,
+        writes: bool,
+        by_compiler: bool,
+        sources: tuple[Region, ...],
+    ) -> None:
+        """The same in the rest of global memory: inputs, tables and the tiling."""
 
     def on_register_transfer(self, core: Core, region: Region, stored: Register | None) -> None:
         """A register's load or store. Prefer `on_scope_end`, which costs far less."""

@@ -59,8 +59,6 @@ class Cache(Subscriber):
 
     def on_scalar_access(self, core: Core, region: Region, writes: bool, cached: bool) -> None:
         buffer = cast(GlobalBuffer, region.buffer)
-        if buffer.read_only:
-            return
         lines = self._lines.get(buffer)
         if lines is None:
             lines = self._lines[buffer] = Lines(buffer)

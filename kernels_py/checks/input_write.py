@@ -1,17 +1,14 @@
 """`input-write`: a kernel stores into memory that its caller still needs."""
 
-from typing import cast
-
 from kernels_py.checks.base import Subscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault
-from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
 
 
 class InputWrite(Subscriber):
-    def on_global_access(
+    def on_read_only_access(
         self,
         core: Core,
         pipe: int,
@@ -20,7 +17,8 @@ class InputWrite(Subscriber):
         by_compiler: bool,
         sources: tuple[Region, ...],
     ) -> None:
-        if writes and (buffer := cast(GlobalBuffer, region.buffer)).read_only:
+        if writes:
+            buffer = region.buffer
             message = (
                 f"writes bytes {region.start} to {region.end - 1} of {buffer.name}, which the "
                 "kernel may only read; no output is declared to be in its place"

@@ -1,5 +1,7 @@
 """The checks that watch a launch."""
 
+from collections.abc import Callable
+from dataclasses import fields
 from functools import cache
 
 from kernels_py.checks.base import Subscriber
@@ -31,19 +33,24 @@ SUBSCRIBERS: tuple[type[Subscriber], ...] = (
 )
 """In the order in which they are told of an event."""
 
-_METHODS = ("on_local_access", "on_global_access", *(f"on_{name}" for name in Events._fields[1:]))
+_ACCESSES = ("on_local_access", "on_global_access", "on_read_only_access")
+_METHODS = (*_ACCESSES, *(f"on_{event.name}" for event in fields(Events)[1:]))
 
 
 def subscribe(run: Run) -> Events:
-    handlers: dict[str, list[object]] = {name: [] for name in _METHODS}
-    for kind in (*SUBSCRIBERS, Recorder) if run.recorded else SUBSCRIBERS:
+    handlers: list[tuple[Callable[..., None], ...]] = [()] * len(_METHODS)
+    for kind, methods in _overridden((*SUBSCRIBERS, Recorder) if run.recorded else SUBSCRIBERS):
         subscriber = kind(run)
-        for name in _overridden(kind):
-            handlers[name].append(getattr(subscriber, name))
-    local, in_global, *others = handlers.values()
-    return Events._make([(local, in_global), *others])
+        for event, name in methods:
+            handlers[event] += (getattr(subscriber, name),)
+    return Events(handlers[: len(_ACCESSES)], *handlers[len(_ACCESSES) :])
 
 
 @cache
-def _overridden(kind: type[Subscriber]) -> list[str]:
-    return [name for name in _METHODS if getattr(kind, name) is not getattr(Subscriber, name)]
+def _overridden(
+    kinds: tuple[type[Subscriber], ...],
+) -> list[tuple[type[Subscriber], list[tuple[int, str]]]]:
+    """Each kind, with the number and the name of each method that it overrides."""
+    return [
+        (kind, [each for each in enumerate(_METHODS) if each[1] in vars(kind)]) for kind in kinds
+    ]

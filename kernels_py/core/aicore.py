@@ -135,8 +135,6 @@ class Core:
         if region.buffer.storage is self.ub:
             self.ub.is_aliased = True
 
-    def open_scope(self) -> Scope:
-        """The vector scope, without which no register call can run."""
-        if self.scope is None:
-            raise Fault("state", "a register call is made outside any vector scope")
-        return self.scope
+    def outside_scope(self) -> Scope:
+        """For `core.scope or core.outside_scope()`, since no register call can run there."""
+        raise Fault("state", "a register call is made outside any vector scope")

@@ -1,13 +1,14 @@
 """The events of a launch, and who is told of each. `checks.Subscriber` has their arguments."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 Handlers = Sequence[Callable[..., None]]
 
 
-class Events(NamedTuple):
-    access: tuple[Handlers, Handlers]
+@dataclass(slots=True)
+class Events:
+    access: Sequence[Handlers]
     """For each memory space."""
     overrun: Handlers
     instruction: Handlers

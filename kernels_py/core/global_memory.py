@@ -9,9 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from kernels_py.core.dtypes import U8, Array
-from kernels_py.core.integers import round_up
-from kernels_py.core.memory import GLOBAL, Buffer, Storage
-from kernels_py.core.validity import UNWRITTEN
+from kernels_py.core.memory import GLOBAL, READ_ONLY, Buffer, Storage
+from kernels_py.core.validity import UNWRITTEN, Validity
 
 DEVICE_ALIGNMENT = 512
 _SMALLEST_GAP, _USUAL_GAP, _ALL_GAPS = 4096, 128 << 10, 4 << 20
@@ -20,8 +19,7 @@ _LARGEST_KEPT = 32 << 20
 
 
 class GlobalBuffer(Buffer):
-    __slots__ = ("address", "read_only", "size", "watched")
-    space = GLOBAL
+    __slots__ = ("address", "size", "watched")
 
     def __init__(
         self,
@@ -34,15 +32,14 @@ class GlobalBuffer(Buffer):
     ) -> None:
         """`room` is the memory at `address`: the tensor, its padding, and space for an overrun."""
         self.name = name
-        self.storage = Storage(room, UNWRITTEN)
+        self.storage = Storage(room, Validity(UNWRITTEN, len(room), size + padding))
         self.address = address
         self.size = size
         self.start, self.end = 0, size + padding
         self.is_freed = False
-        self.read_only = read_only
+        self.space = READ_ONLY if read_only else GLOBAL
         self.watched: int | None = None
         """A recorded launch keeps the source buffer of each copy to the byte at this offset."""
-        self.storage.validity.add_buffer(0, self.end)
 
     def fill(self, contents: memoryview | bytes) -> None:
         """Give a fresh buffer its bytes."""
@@ -97,7 +94,7 @@ class GlobalMemory:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
         least = max(min(_USUAL_GAP, _ALL_GAPS // (len(allocations) or 1)), _SMALLEST_GAP)
-        gaps = [round_up(a.nbytes + a.padding + least, DEVICE_ALIGNMENT) for a in allocations]
+        gaps = [(a.nbytes + a.padding + least) & -DEVICE_ALIGNMENT for a in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
         arena = _arenas.lend(self.size).data
         self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kernels_py.core.global_memory import GlobalBuffer
-from kernels_py.core.memory import Buffer
+from kernels_py.core.memory import READ_ONLY, Buffer
 from kernels_py.core.recording import Call, Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register, Value
@@ -56,7 +56,7 @@ def _may_write(call: Call, write: Region, byte: _Wanted) -> bool:
 
 def _source(call: Call, read: Region, position: int) -> set[_Wanted]:
     is_global = isinstance(read.buffer, GlobalBuffer)
-    if position >= read.nbytes or (isinstance(read.buffer, GlobalBuffer) and read.buffer.read_only):
+    if position >= read.nbytes or read.buffer.space == READ_ONLY:
         return set()
     core = None if is_global else call.core
     return {_Wanted(read.buffer, read.address_of(position), core, call.step)}

@@ -1,14 +1,12 @@
-"""What the two memory spaces have in common: real bytes, their validity, and buffers in them."""
-
-from typing import ClassVar
+"""What the memory spaces have in common: real bytes, their validity, and buffers in them."""
 
 import numpy as np
 
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.validity import Validity
 
-LOCAL, GLOBAL = range(2)
-"""The memory spaces: a core's Unified Buffer, and global memory."""
+LOCAL, GLOBAL, READ_ONLY = range(3)
+"""The memory spaces: a core's Unified Buffer, and global memory that a kernel may write or not."""
 
 
 class Storage:
@@ -16,17 +14,17 @@ class Storage:
 
     __slots__ = ("data", "validity", "view")
 
-    def __init__(self, view: memoryview, fresh: int) -> None:
+    def __init__(self, view: memoryview, validity: Validity) -> None:
         self.view = view
         self.data: Array = np.frombuffer(view, U8)
-        self.validity = Validity(fresh, len(view))
+        self.validity = validity
 
 
 class Buffer:
     """One allocation: bytes `start` to `end` of its storage."""
 
-    __slots__ = ("end", "is_freed", "name", "start", "storage")
-    space: ClassVar[int]
+    __slots__ = ("end", "is_freed", "name", "space", "start", "storage")
+    space: int
     name: str
     storage: Storage
     start: int

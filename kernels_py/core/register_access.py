@@ -30,7 +30,7 @@ def load(core: Core, buffer: LocalBuffer, start: int, nbytes: int) -> Register:
     else:
         valid = ub.validity.get(start, end)
     register = Register(ub.bytes[start:end], valid, step, (), None if valid is None else step)
-    core.open_scope().loads.append((first, last, step, register, buffer))
+    (core.scope or core.outside_scope()).loads.append((first, last, step, register, buffer))
     for handler in core.events.register_transfer:
         handler(core, Region(buffer, first, last), None)
     return register
@@ -43,7 +43,7 @@ def store(
     end = start + len(data)
     if start < buffer.start or end > buffer.end:
         core.overrun(V, Region(buffer, start, end), True)
-    core.open_scope().stores.append((start, end, core.run.step, of, buffer))
+    (core.scope or core.outside_scope()).stores.append((start, end, core.run.step, of, buffer))
     for handler in core.events.register_transfer:
         handler(core, Region(buffer, start, end), of)
     core.ub.bytes[start:end] = data
@@ -66,7 +66,9 @@ def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tupl
 def list_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int, of: Register) -> None:
     """List the loaded rows that were used, which is known only at the scope's end."""
     runs = _runs(np.unique(starts), size)
-    core.open_scope().loads.extend((start, end, of.step, of, buffer) for start, end in runs)
+    (core.scope or core.outside_scope()).loads.extend(
+        (start, end, of.step, of, buffer) for start, end in runs
+    )
 
 
 def store_rows(
@@ -80,7 +82,7 @@ def store_rows(
     if write.start < buffer.start or write.end > buffer.end:
         core.overrun(V, write, True)
     places = np.unique(starts)
-    core.open_scope().stores.extend(
+    (core.scope or core.outside_scope()).stores.extend(
         (start, end, core.run.step, of, buffer) for start, end in _runs(places, size)
     )
     for handler in core.events.register_transfer:
@@ -94,7 +96,7 @@ def store_rows(
 
 
 def end_scope(core: Core) -> None:
-    scope = core.open_scope()
+    scope = core.scope or core.outside_scope()
     while scope.unsettled:
         scope.unsettled.pop()()
     core.scope = None

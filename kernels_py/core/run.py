@@ -88,12 +88,12 @@ class Run:
             self._suspect = fault, len(self.faults)
 
     def blame_suspect(self, outputs_differ: bool = False) -> None:
-        """Put it in place of what went wrong after it, which may be only its effect."""
+        """Report it before what went wrong after it, which may be only its effect."""
         if self._suspect is not None:
             fault, earlier = self._suspect
             if outputs_differ or len(self.faults) > earlier:
-                self.faults[earlier:] = [fault]
-                self.stopped = True
+                self.faults.insert(earlier, fault)
+                self._suspect = None
 
     def attribute(self, fault: Fault) -> None:
         """Name the call at the fault's step. A fault that brings its own site is between calls."""

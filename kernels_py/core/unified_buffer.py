@@ -6,16 +6,16 @@ import mmap
 from bisect import bisect_right
 
 from kernels_py.core.memory import LOCAL, Buffer, Storage
-from kernels_py.core.validity import UNDEFINED
+from kernels_py.core.validity import UNDEFINED, Validity
 
 
 class LocalBuffer(Buffer):
     __slots__ = ("step",)
-    space = LOCAL
     storage: UnifiedBuffer
 
     def __init__(self, name: str, ub: UnifiedBuffer, start: int, end: int, step: int) -> None:
         self.name = name
+        self.space = LOCAL
         self.storage = ub
         self.start = start
         self.end = end
@@ -35,7 +35,7 @@ class UnifiedBuffer(Storage):
     def __init__(self, size: int) -> None:
         self.size = size
         self.bytes = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        super().__init__(memoryview(self.bytes), UNDEFINED)
+        super().__init__(memoryview(self.bytes), Validity(UNDEFINED, size))
         self.validity.extend(size)
         self.base: int = self.data.ctypes.data
         self.whole = LocalBuffer("the Unified Buffer", self, 0, size, 0)

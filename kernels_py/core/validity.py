@@ -23,17 +23,17 @@ class Validity:
     _array: Array
     _view: memoryview
 
-    def __init__(self, fresh: int, capacity: int) -> None:
-        """`fresh` is the state of a byte that nothing has written."""
+    def __init__(self, fresh: int, capacity: int, size: int = 0) -> None:
+        """`fresh` is the state of a byte that nothing has written. `size` is the first buffer's."""
         self._fresh = fresh
         self._capacity = capacity
         # A bytearray, because its `find` is the fastest way to look for an undefined byte.
         self._states = bytearray()
-        self.clear()
+        self._filled: dict[int, int] | None = {0: 0}
+        self._reach = size
 
     def clear(self) -> None:
-        self._filled: dict[int, int] | None = {}
-        self._reach = 0
+        self._filled, self._reach = {}, 0
 
     def add_buffer(self, start: int, end: int) -> None:
         if self._filled is None or start < self._reach:

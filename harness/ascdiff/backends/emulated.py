@@ -39,8 +39,9 @@ class _Launched(NamedTuple):
 
 def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bool) -> Result:
     """Launches once, and again with recording if there is something to explain."""
-    watched, earlier = None, list[Finding]()
-    latest = _launched(job, backend, layout, launch, record, watched)
+    latest = _launched(job, backend, layout, launch, record, None)
+    watched = None
+    earlier: list[Finding] = []
     # Only a launch that runs to its end shows which byte the next one must watch.
     for _ in range(2):
         found = latest.faults + latest.wrong_outputs
@@ -51,8 +52,9 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         latest = _launched(job, backend, layout, launch, True, watched)
 
     run, buffers, findings, wrong_outputs = latest
-    named = {each.name: (each, own) for each, own in zip(buffers, layout.outputs, strict=True)}
-    findings += [traced(each, run, *named[str(each.buffer)]) for each in wrong_outputs]
+    for finding in wrong_outputs:
+        index = [buffer.name for buffer in buffers].index(str(finding.buffer))
+        findings.append(traced(finding, run, buffers[index], layout.outputs[index]))
     for each in earlier:
         if all(each.check != other.check for other in findings):
             message = f"{each.message}; a second launch of the same case did not repeat this"

@@ -23,7 +23,7 @@ def EnterScope(core: Core) -> None:
 
 @register_call
 def ExitScope(core: Core) -> None:
-    scope = core.open_scope()
+    scope = core.scope or core.outside_scope()
     scope.depth -= 1
     if scope.depth == 0:
         register_access.end_scope(core)
@@ -39,7 +39,7 @@ def scope() -> Iterator[None]:
 
 @register_call
 def LocalMemBar(core: Core, earlier: str, later: str) -> None:
-    barriers = core.open_scope().barriers
+    barriers = (core.scope or core.outside_scope()).barriers
     for first in _IS_STORE.get(earlier, ()):
         for second in _IS_STORE.get(later, ()):
             barriers.setdefault((first, second), []).append(core.run.step)

@@ -66,7 +66,7 @@ def pass_back(
 
 def at_scope_end(core: Core, settle: Callable[[], None]) -> None:
     """Which of a value's lanes matter is known only once its scope has stored all that it will."""
-    core.open_scope().unsettled.append(settle)
+    (core.scope or core.outside_scope()).unsettled.append(settle)
 
 
 def _pass_back(value: Register, parents: Sequence[Register], demand: Demand) -> None:

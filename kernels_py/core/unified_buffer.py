@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import mmap
 from bisect import bisect_right
+from functools import lru_cache
 
+from kernels_py.core.chips import BLOCK
 from kernels_py.core.memory import LOCAL, Buffer, Storage
 from kernels_py.core.validity import UNDEFINED, Validity
 
@@ -29,7 +31,7 @@ class UnifiedBuffer(Storage):
 
     __slots__ = (
         "_by_start", "_nothing", "_reach", "_starts",
-        "base", "buffers", "bytes", "is_aliased", "size", "whole",
+        "base", "buffers", "bytes", "is_aliased", "nearest", "size", "whole",
     )  # fmt: skip
 
     def __init__(self, size: int) -> None:
@@ -40,6 +42,8 @@ class UnifiedBuffer(Storage):
         self.base: int = self.data.ctypes.data
         self.whole = LocalBuffer("the Unified Buffer", self, 0, size, 0)
         self._nothing = LocalBuffer("the unallocated Unified Buffer", self, 0, 0, 0)
+        self.nearest = lru_cache(maxsize=size // BLOCK)(self._nearest)
+        """Remembered, since the register calls of each tile ask about the same addresses."""
         self.clear()
 
     def clear(self) -> None:
@@ -55,6 +59,7 @@ class UnifiedBuffer(Storage):
     def forget_addresses(self) -> None:
         self._starts: list[int] = []
         self._by_start = [self._nothing]
+        self.nearest.cache_clear()
 
     def allocate(self, name: str, start: int, end: int, step: int) -> int:
         """Make a buffer, and return its origin."""
@@ -68,8 +73,9 @@ class UnifiedBuffer(Storage):
         place = bisect_right(self._starts, start)
         self._starts.insert(place, start)
         self._by_start.insert(place + 1, buffer)
+        self.nearest.cache_clear()
         return origin
 
-    def nearest(self, address: int) -> LocalBuffer:
+    def _nearest(self, address: int) -> LocalBuffer:
         """The last buffer that starts at or before `address`; an empty one if there is none."""
         return self._by_start[bisect_right(self._starts, address)]

@@ -9,7 +9,8 @@ UNDEFINED, DEFINED, UNWRITTEN = 0, 1, 2
 
 Bytes = bytes | bytearray
 
-_ALL_DEFINED = memoryview(bytes([DEFINED]) * 4096)
+_SHORT = 512
+_DEFINED_RUNS = [bytes([DEFINED]) * length for length in range(_SHORT + 1)]
 
 
 class Validity:
@@ -73,8 +74,8 @@ class Validity:
             self.per_byte()
         if states is not None:
             self._view[start:end] = states
-        elif end - start <= len(_ALL_DEFINED):
-            self._view[start:end] = _ALL_DEFINED[: end - start]
+        elif end - start <= _SHORT:
+            self._view[start:end] = _DEFINED_RUNS[end - start]
         else:
             self._array[start:end].fill(DEFINED)
 

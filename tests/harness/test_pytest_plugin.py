@@ -74,3 +74,15 @@ def test_an_unrelated_run_collects_and_imports_nothing_of_ours(tmp_path):
     outcomes, output = run_pytest(tmp_path)
     assert outcomes == {"test_theirs.py::test_modules": "PASSED"}
     assert "warning" not in output
+
+
+def test_a_kernel_that_a_factory_makes_is_a_test_too(tmp_path):
+    (tmp_path / "spec.py").write_text(
+        "import ascdiff, numpy\n"
+        "def make(name):\n"
+        "    def spec(data):\n"
+        "        return ascdiff.Launch(inputs=[], expect=[numpy.int8([1])])\n"
+        "    return ascdiff.kernel(port=lambda *_: None, chip='910b', cases={}, name=name)(spec)\n"
+        "idle = make('idle')\n"
+    )
+    assert run_pytest(tmp_path, "spec.py", "--ascdiff-examples=1")[0] == {"spec.py::idle": "FAILED"}

@@ -35,15 +35,29 @@ def port(x, y, workspace, tiling, variant):
         whole = -(-count // 8) * 8 if "whole blocks" in fault else count
         short = count - ("short" in fault and (count < TILE or "every tile" in fault))
         burst = ac.DataCopyExtParams(1, 4 * whole)
-        ac.DataCopyPad(a, source[start], burst)  # load
+        loaded = ac.DataCopyExtParams(1, -(-count // 8) * 32) if "over-read" in fault else burst
+        ac.DataCopyPad(a, source[start], loaded)  # load
         ac.PipeBarrier("PIPE_ALL")
         ac.Adds(b, a, 1.0, count)  # first
+        if "halves" in fault:
+            halves(a, b, c, count)
+            ac.PipeBarrier("PIPE_ALL"), ac.DataCopyPad(target[start], c, burst)  # one line
+            continue
         factor = 0.0 if "zero" in fault else 2.5 if "factor" in fault else 2.0
         ac.Muls(c, b, factor, short)  # middle
         ac.Adds(c, c, 3.0, count)  # last
+        if "harmless" in fault:
+            ac.Maxs(c, c, -1e9, count)
         ac.PipeBarrier("PIPE_ALL")
         ac.DataCopyPad(target[0 if "stuck" in fault else start], c, burst)  # store
         ac.PipeBarrier("PIPE_ALL")
+
+
+def halves(a, b, c, count):
+    """The second half of the tile is computed from the first half of its source."""
+    for start in range(0, count, TILE // 2):
+        ac.Muls(c[start], b, 2.0, TILE // 2)  # stuck source
+        ac.Adds(c[start], c[start], 3.0, TILE // 2)
 
 
 def launch(data, n):
@@ -72,6 +86,7 @@ listed = chain("listed", known=known(["mismatch"]))
 described = chain(
     "described", known=known(["mismatch"], gives=lambda case, inputs: [2.5 * (inputs["x"] + 1) + 3])
 )
+overruns = chain("overruns", known=known(["bounds"], least=1))
 always_crashes = chain("always_crashes", known=known(["crash"], least=1))
 excuses_idleness = chain("excuses_idleness", known=known(["unwritten"], least=1))
 

@@ -46,6 +46,8 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer, output: Buffer) -> 
             # Nothing made the byte, so the line to mend is the one that stopped short of it.
             label, nearest = others.pop()
             culprit = _Culprit(nearest, label)
+        elif origin and not origin.nearest_write:
+            culprit = None  # A call made the undefined data, and the notes name it.
         elif culprit:
             others = [each for each in others if each[1] is not culprit.call]
             others += [("computed here", call)] * all(call is not other for _, other in others)
@@ -67,6 +69,11 @@ def traced(finding: Finding, run: Run, buffer: GlobalBuffer, output: Buffer) -> 
     return finding.model_copy(update=blaming(call, run.calls) | details)
 
 
+def _line(call: Call) -> object:
+    """One line may hold several calls."""
+    return call.site, call.name
+
+
 def _only_copies(call: Call) -> bool:
     """Whether it moves one stretch of bytes as it is, which seldom goes wrong by itself."""
     is_plain = all(type(access.region) is Region for access in call.accesses)
@@ -86,8 +93,8 @@ def _never_stored(finding: Finding, run: Run, buffer: GlobalBuffer, offset: int)
 def _described(chain: list[Link], stores: tuple[Call, ...], but: Call) -> list[tuple[str, Call]]:
     """One call for each line, in the order of issue."""
     lines: dict[object, Call] = {}
-    for call in (link.call for link in chain if link.call.site != but.site):
-        lines.setdefault(call.site, call)
+    for call in (link.call for link in chain if _line(link.call) != _line(but)):
+        lines.setdefault(_line(call), call)
 
     def label(call: Call) -> str:
         if call.pipe == "MTE3" or any(call is store for store in stores):
@@ -112,7 +119,7 @@ def _stopped_short(
     # Anything else that touched the element must be left over from an earlier tile.
     since = max(ours - theirs, default=None)
     if since is not None and not any(
-        since < call.step < store.step and call.site == store.site for call in run.calls
+        since < call.step < store.step and _line(call) == _line(store) for call in run.calls
     ):
         return None
     return _Culprit(missing[0].call, "this call makes the element before it, and stops short of it")
@@ -139,7 +146,7 @@ def _took_wrong_bytes(run: Run, output: Buffer, store: Link) -> _Culprit | None:
     place = start + row * pitch + within
     taken = read.address_of(store.position)
     makers = [
-        [link.call.site for link in lineage(run, read.buffer, address, store.call)[:1]]
+        [_line(link.call) for link in lineage(run, read.buffer, address, store.call)[:1]]
         for address in (read.buffer.start + place, taken)
     ]
     if makers[0] != makers[1]:
@@ -173,6 +180,6 @@ def _overwrote(run: Run, buffer: GlobalBuffer, offset: int, store: Call) -> _Cul
     """A line that stores twice to one element, while it leaves others unwritten."""
     before = run.call_at(store.step - 1)
     earlier = lineage(run, buffer, offset, before)[:1] if before else []
-    if earlier and earlier[0].call.site == store.site and buffer.validity() is not None:
+    if earlier and _line(earlier[0].call) == _line(store) and buffer.validity() is not None:
         return _Culprit(store, "this store overwrites what it stored there before")
     return None

@@ -29,7 +29,7 @@ _LARGEST_RECORDED = 1 << 20
 """Recording shows the path that a case took, but is slow. A sample is enough to steer by."""
 _BYTES_AS_SLOW_AS_A_CALL = 1024
 _MOST_REFUSED = 500
-_SLOW_SECONDS, _SLOW_SHARE = 0.5, 1 / 3
+_SLOW_SECONDS, _SLOW_SHARE, _SLOW_FACTOR = 0.5, 1 / 3, 5
 """Some case is always running when the time ends. One that has run this long may never end."""
 _SEARCH_STEP = 16
 _LAUNCHING_TO_SEARCHING = 1 / 3
@@ -58,6 +58,7 @@ class Explorer:
         self._refusal = "its strategy rejects them"
         self._running: tuple[Drawn, float] | None = None
         """The case that is being launched, and the CPU time at its start."""
+        self._slowest = 0.0
         self._unfinished: list[Choices] = []
 
         platforms = runner.platforms(kernel)
@@ -105,13 +106,15 @@ class Explorer:
         self._failures.keep([*self._triage.smallest(), *self._unfinished])
 
     def stopped(self, seconds: float) -> None:
-        """Names the case that the time cut off, if that had much of the kernel's CPU `seconds`."""
+        """Names the case that the time cut off, if it is slow beside the kernel's CPU `seconds`
+        or beside its other cases.
+        """
         if self._running is None or self._alarm.signal is not None:
             return
         drawn, started = self._running
         taken = time.process_time() - started
-        if taken >= max(_SLOW_SECONDS, _SLOW_SHARE * seconds):
-            self.counts.cut_short += 1
+        self.counts.cut_short += 1
+        if taken >= max(_SLOW_SECONDS, min(_SLOW_SHARE * seconds, _SLOW_FACTOR * self._slowest)):
             self._unfinished = [drawn.choices] if drawn.choices else []
             self._runner.summary.unfinished.append(
                 Unfinished(
@@ -174,6 +177,7 @@ class Explorer:
                 self._triage.hang_budget.apply(job)
             self._running = drawn, time.process_time()
             outcome = self._runner.run(job, record, count=False)
+            self._slowest = max(self._slowest, time.process_time() - self._running[1])
             self._running = None
         self._triage.hang_budget.watch(outcome)
         if shortened:  # That hang is reported already, and a short budget proves no other.

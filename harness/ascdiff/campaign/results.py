@@ -7,7 +7,7 @@ from pathlib import Path
 from ascdiff import fixtures
 from ascdiff.campaign.plan import Update
 from ascdiff.findings.finding import Finding
-from ascdiff.findings.grouping import Signature, distinct, merit, signature
+from ascdiff.findings.grouping import Signature, distinct, improved, signature
 from ascdiff.findings.summary import Summary
 
 
@@ -26,11 +26,10 @@ class Results:
     def receive(self, update: Update, sender: Hashable = None) -> None:
         self.updates[sender] = update
         for finding in update.findings:
-            best = self._best.get(key := signature(finding))
-            if best is None or merit(finding) < merit(best):
-                self._best[key] = finding
+            if better := improved(self._best.get(key := signature(finding)), finding):
+                self._best[key] = better
                 with suppress(OSError):  # `close` tries again, and says so if it fails too.
-                    self._file(key, finding)
+                    self._file(key, better)
         if self._on_change:
             self._on_change(self)
 

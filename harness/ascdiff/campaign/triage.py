@@ -16,7 +16,7 @@ from ascdiff.campaign.hang_budget import HangBudget
 from ascdiff.case.job import Job, prepare
 from ascdiff.common.errors import InvalidCase
 from ascdiff.findings.finding import EMULATED, Finding
-from ascdiff.findings.grouping import Signature, across_backends, merit, signature
+from ascdiff.findings.grouping import Signature, across_backends, improved, merit, signature
 from ascdiff.run.runner import Runner
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.running import running_spec
@@ -90,10 +90,12 @@ class Triage:
         better = []
         for finding in across_backends(findings):
             best = self._best.get(key := signature(finding))
-            if best is None or merit(finding) < merit(best.finding):
-                self._best[key] = _Best(finding, drawn)
-                better.append(finding)
-                smaller = best is None or finding.input_bytes < best.finding.input_bytes
+            if kept := improved(best.finding if best else None, finding):
+                self._best[key] = _Best(
+                    kept, best.drawn if best and kept.case == best.finding.case else drawn
+                )
+                better.append(kept)
+                smaller = best is None or kept.input_bytes < best.finding.input_bytes
                 wanted = smaller and (self._shrink_known or not finding.known)
                 if wanted and key not in self._waiting and self._shrinks[key] < _MOST_SHRINKS:
                     self._waiting.append(key)

@@ -17,7 +17,8 @@ def shortfalls(summary: Summary, plan: Plan, out: Path | None) -> list[AscdiffEr
     """Each kernel is judged on its own. The first error decides the exit status."""
     errors: list[AscdiffError] = [_cut_off(each, plan, out) for each in summary.unfinished]
     try:
-        summary.require_ran(plan.options.backends)
+        if plan.options.backends:
+            summary.require_ran(plan.options.backends)
     except Unavailable as error:
         return [*errors, error]
     judged = [

@@ -12,7 +12,7 @@ from ascdiff.campaign.hypothesis_internals import keep_files_in
 from ascdiff.campaign.plan import Plan, Update
 from ascdiff.common.errors import Unavailable
 from ascdiff.findings.finding import Finding
-from ascdiff.fixtures.mended import mended_defects
+from ascdiff.fixtures.mended import hold_to_fixtures
 from ascdiff.run.runner import Runner
 from ascdiff.spec.kernel import Kernel
 
@@ -59,8 +59,7 @@ class _WorkerLoop:
         database = DirectoryBasedExampleDatabase(plan.database) if plan.database else None
         for kernel in kernels:
             with alarm.exposed():
-                mended = mended_defects(kernel, plan.fixtures, runner)
-            runner.summary.kernels[kernel.name].mended = mended
+                hold_to_fixtures(kernel, plan.fixtures, runner)
         explorers = [
             Explorer(kernel, plan, runner, alarm, self._tell, database) for kernel in kernels
         ]

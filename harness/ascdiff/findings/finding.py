@@ -99,6 +99,8 @@ class Finding(Place):
     """Whether it is an endless loop of calls, which may be stopped at any of its lines."""
     unlike: str | None = None
     """A known defect whose condition holds, but which this is not: its symptom differs."""
+    symptoms: list[str] = []
+    """For a known defect: each `symptom` that it has shown in this run."""
     writes: bool = False
     """For `bounds`: whether the access is a write."""
     overhang: bool = False
@@ -126,6 +128,14 @@ class Finding(Place):
     verdict: str | None = None
     """What comparing with a card says about who is wrong."""
     also: list[Sighting] = []
+
+    @property
+    def symptom(self) -> str:
+        """The kind of fault, in terms that a harmless edit of the kernel leaves as they are."""
+        if self.check == "bounds":
+            return f"bounds: {'write' if self.writes else 'read'}{' overhang' * self.overhang}"
+        has_pipe = self.pipe and not self.picture and self.check != "hang"
+        return f"{self.check}: pipe {self.pipe}" if has_pipe else self.check
 
     @property
     def calls(self) -> list[str | None]:

@@ -60,6 +60,17 @@ def merit(finding: Finding) -> tuple[object, ...]:
     return size(finding), -len(finding.also), _preference(finding)
 
 
+def improved(best: Finding | None, finding: Finding) -> Finding | None:
+    """What to keep of a defect after another sighting of it. None if that is `best` as it is."""
+    if best is None:
+        return finding
+    better = min(best, finding, key=merit)
+    symptoms = sorted({*best.symptoms, *finding.symptoms})
+    if better is best and symptoms == best.symptoms:
+        return None
+    return better.model_copy(update={"symptoms": symptoms})
+
+
 def across_backends(findings: list[Finding]) -> list[Finding]:
     """One case's findings, merging what several back ends saw or one known defect explains."""
     groups: dict[Hashable, list[Finding]] = {}
@@ -158,4 +169,6 @@ def _merged(group: list[Finding]) -> Finding:
     unique = {(each.backend, each.check, each.file, each.line): each for each in sightings}
     unique.pop((first.backend, first.check, first.file, first.line), None)
     verdict = next((finding.verdict for finding in group if finding.verdict), None)
-    return first.model_copy(update={"also": list(unique.values()), "verdict": verdict})
+    symptoms = sorted({symptom for finding in group for symptom in finding.symptoms})
+    update = {"also": list(unique.values()), "verdict": verdict, "symptoms": symptoms}
+    return first.model_copy(update=update)

@@ -60,6 +60,8 @@ class KernelSummary(Counts):
     """Until then, why each case could not."""
     auto_sync: dict[str, str] = {}
     """For each chip, whether it is on, and why."""
+    symptoms: dict[str, list[str]] = {}
+    """What the fixtures of each known defect that is still there have recorded of it."""
     mended: dict[str, str] = {}
     """The known defects that excuse nothing, since their fixtures show otherwise, and why."""
     seconds: float = 0.0
@@ -86,6 +88,7 @@ class KernelSummary(Counts):
         self.unchecked.update(other.unchecked)
         self.auto_sync |= other.auto_sync
         self.mended |= other.mended
+        self.symptoms |= other.symptoms
         self.corners.update(other.corners)
         self.reach.update(other.reach)
         for name, tally in other.backends.items():

@@ -35,7 +35,9 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> pytest.Ite
     from ascdiff.common.errors import is_ours
     from ascdiff.pytest.items import SpecItem
 
-    declared = name == obj.function.__name__ and not name.startswith("_") and not is_ours(obj.file)
+    # A kernel that a factory makes has another name than its function.
+    is_own = name == obj.function.__name__ or obj.file == collector.path.resolve()
+    declared = is_own and not name.startswith("_") and not is_ours(obj.file)
     if not declared and not collector.funcnamefilter(name):
         return None
     return SpecItem.from_parent(collector, name=name, kernel=obj)

@@ -1,6 +1,6 @@
 """Which findings a known defect excuses: those with its own symptom, until it is mended."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ascdiff.case.compare import differing, wrong_elements
 from ascdiff.case.job import Job
 from ascdiff.case.layout import flat_bytes
 from ascdiff.findings.finding import Finding
+from ascdiff.findings.summary import KernelSummary
 from ascdiff.spec.kernel import Known
 from ascdiff.spec.running import running_spec
 from kernels_py.core.dtypes import Array
@@ -16,7 +17,7 @@ from kernels_py.core.validity import DEFINED
 
 
 def matched(
-    job: Job, result: Result, mended: Collection[str], on_port: Callable[[], Result] | None
+    job: Job, result: Result, counts: KernelSummary, on_port: Callable[[], Result] | None
 ) -> list[Finding]:
     """The result's findings, each with the `defect` that it is, or is `unlike`.
 
@@ -24,7 +25,7 @@ def matched(
     """
     if result.emulated and result.emulated.findings:
         # A device shows only symptoms. They are known if all that the emulator saw is.
-        names = [each.defect for each in matched(job, result.emulated, mended, on_port)]
+        names = [each.defect for each in matched(job, result.emulated, counts, on_port)]
         known = {"defect": names[0] if all(names) else None}
         return [
             each if each.check == "divergence" else each.model_copy(update=known)
@@ -33,16 +34,27 @@ def matched(
     findings = []
     with running_spec(job.kernel):
         for finding in result.findings:
-            update: dict[str, str | None] = {}
+            update: dict[str, object] = {}
             for defect in job.kernel.known:
                 if not defect.explains(finding.check, finding.calls, job.fields):
                     continue
-                if defect.name not in mended and _is_own(job, defect, finding, result, on_port):
-                    update = {"defect": defect.name}
+                if _as_recorded(defect, finding, counts) and _is_own(
+                    job, defect, finding, result, on_port
+                ):
+                    update = {"defect": defect.name, "symptoms": [finding.symptom]}
                     break
                 update = {"unlike": defect.name}
             findings.append(finding.model_copy(update=update) if update else finding)
     return findings
+
+
+def _as_recorded(defect: Known, finding: Finding, counts: KernelSummary) -> bool:
+    """Of a check that its fixtures have seen, a defect excuses only the kinds that they saw."""
+    recorded = counts.symptoms.get(defect.name, [])
+    alike = [each for each in recorded if each.partition(":")[0] == finding.check]
+    # An overrun that is known in full is known where it is short too.
+    own = {finding.symptom, finding.symptom.removesuffix(" overhang")}
+    return defect.name not in counts.mended and (not alike or not own.isdisjoint(alike))
 
 
 def _is_own(
@@ -65,13 +77,13 @@ def _is_own(
     port = on_port()
     if finding.picture:
         return port.outputs is not None and _wrong_alike(job, result, port.outputs, port.validity)
-    return _symptom(finding) in map(_symptom, port.findings)
+    return _kind(finding) in map(_kind, port.findings)
 
 
-def _symptom(finding: Finding) -> object:
+def _kind(finding: Finding) -> object:
     """What a harmless edit leaves as it is, unlike lines and the names of local buffers."""
     call = None if finding.check == "hang" else finding.call
-    return finding.check, call, finding.writes, finding.overhang
+    return finding.symptom, call
 
 
 def _wrong_alike(

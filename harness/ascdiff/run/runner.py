@@ -164,8 +164,8 @@ class Runner:
 
         for result in filter(attrgetter("findings"), judged):
             may_differ = result.backend != "emulator" and kernel.name in self._edited
-            mended = self.summary.kernels[kernel.name].mended
-            for finding in matched(job, result, mended, on_port if may_differ else None):
+            counts = self.summary.kernels[kernel.name]
+            for finding in matched(job, result, counts, on_port if may_differ else None):
                 update: dict[str, object] = {"known": self._honour_known and bool(finding.defect)}
                 if finding.check == "race":
                     update["auto_sync"] = _auto_sync(kernel, job.chip)

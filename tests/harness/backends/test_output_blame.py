@@ -56,3 +56,10 @@ def test_padding_excuses_an_overhang_as_far_as_it_goes(tmp_path):
     [finding] = new(fuzz("plain", tmp_path, "--padding", 24)[1])
     assert "which has 4 and 24 of padding: 4 past its end" in finding["message"]
     assert run("plain", "--padding", -1, n=1)[0] == 2
+
+
+def test_a_later_turn_of_a_loop_is_not_taken_for_a_call_that_stops_short():
+    plant(halves=1)
+    [finding] = new(run("plain", n=64)[1])
+    assert not finding["line_is_certain"]
+    assert "stuck source" in [mark_of(each["step"]) for each in finding["related"]]

@@ -99,3 +99,35 @@ def test_a_defect_of_an_edited_original_is_held_to_its_port(
     assert fuzzed(tmp_path / "after") == [smallest_new] * bool(smallest_new)
     result = ascdiff("replay", tmp_path / "before/fixtures", "--spec", spec, *common)
     assert [each["verdict"] for each in json.loads(result.stdout)["fixtures"]] == [replayed]
+
+
+def test_a_known_read_does_not_excuse_a_write_or_adopt_it(tmp_path):
+    plant(**{"over-read": 1})
+    assert fuzz("overruns", tmp_path)[0] == fuzz("overruns", tmp_path)[0] == 0
+    plant(whole_blocks=1)
+    for _ in range(2):
+        assert [each["writes"] for each in new(fuzz("overruns", tmp_path)[1])] == [True]
+
+
+def test_a_defect_with_a_read_and_a_write_keeps_both(tmp_path):
+    plant(whole_blocks=150, **{"over-read": 1})
+    assert fuzz("overruns", tmp_path)[0] == fuzz("overruns", tmp_path)[0] == 0
+
+
+def test_an_edit_that_leaves_the_wrong_values_alone_is_harmless(tmp_path):
+    plant(factor=100)
+    fuzz("listed", tmp_path)
+    plant(factor=100, harmless=1)
+    assert fuzz("listed", tmp_path)[0] == 0
+
+
+def test_a_fixture_of_format_1_holds_a_defect_to_the_value_in_its_message(tmp_path):
+    plant(factor=100)
+    fuzz("listed", tmp_path)
+    [path] = (tmp_path / "fixtures").iterdir()
+    fixture = json.loads(path.read_text()) | {"format": 1}
+    for field in ("got", "count", "symptoms"):
+        del fixture["seen"][field]
+    path.write_text(json.dumps(fixture))
+    plant(zero=100)
+    assert fuzz("listed", tmp_path)[0] == 1

@@ -12,7 +12,7 @@ NUMBERS = [dtype for dtype in DTYPES.values() if dtype != BOOL]
 
 @pytest.mark.parametrize(
     ("version", "seeds", "expected"),
-    [(1, [7], "17b32faf0f6fa9a7"), (2, range(60), "445f1c466c643b50")],
+    [(1, [7], "17b32faf0f6fa9a7"), (2, range(60), "807488c9cff8bd4c")],
 )
 def test_a_seed_gives_the_same_bytes_in_every_release(version, seeds, expected):
     digest = hashlib.sha256()
@@ -136,3 +136,12 @@ def test_a_range_is_kept_and_its_ends_are_reached(dtype):
 def test_a_tensor_that_cannot_be_made_is_refused(shape, dtype):
     with pytest.raises(InvalidCase):
         Data(0).tensor(shape, dtype)
+
+
+@pytest.mark.parametrize("dtype", [F16, F32])
+def test_the_last_element_of_a_long_row_often_decides_its_softmax(dtype):
+    def shows(seed):
+        terms = np.exp(Data(seed).tensor(8000, dtype, low=-5, high=5).astype(float))
+        return terms[-1] / terms[:-1].sum() > 0.1
+
+    assert sum(map(shows, range(400))) >= 12

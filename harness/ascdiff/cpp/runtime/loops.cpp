@@ -3,7 +3,8 @@
 // A core's run is cut into windows, which double while it makes progress. A window shows progress if:
 //   - the two sides of some comparison came closer than in the window before, as a counter does to
 //     its limit, or a comparison ran in only one of the two windows; or
-//   - a call had arguments, or the kernel read a value, that had not been seen before.
+//   - a call had an address, or the kernel read a value, that had not been seen before. This is for
+//     loops over pointers, whose comparisons the compiler does not report, and loops that data ends.
 // The outermost running loop of a kernel that ends gives one or the other in every two windows.
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ namespace ascdiff {
 // Time is in ticks: one for a basic block, and more for a call.
 constexpr int64_t kFirstWindow = 1 << 16, kTicksOfCall = 32;
 // A counter that needs longer than this to reach its limit has wrapped around or is stuck.
-constexpr double kLongestLoop = 1ull << 33;
+constexpr double kLongestLoop = 1ull << 30;
 // Vector calls may change memory for long before a value that the kernel reads shows it.
 constexpr int64_t kIdleCallsWithData = 50'000;
 constexpr int kMostComparisons = 1 << 12, kSeenBits = 1 << 22;
@@ -95,9 +96,14 @@ template <typename T> void compare(void* caller, T a, T b)
 {
     Watch* watch = watching();
     if (!watch) return;
-    measure(*watch, 2 * uint64_t(caller), distance_of(a, b));
-    if constexpr (std::is_integral_v<T>) {  // The compiler does not say whether they have a sign.
+    if constexpr (!std::is_integral_v<T>) {
+        measure(*watch, 2 * uint64_t(caller), distance_of(a, b));
+    } else if constexpr (sizeof(T) >= 4) {
+        // The shorter way round: a counter that has wrapped past its limit is moving away from it.
+        measure(*watch, 2 * uint64_t(caller), T(a - b) < T(b - a) ? T(a - b) : T(b - a));
+    } else {  // The compiler does not say whether they have a sign.
         using Signed = std::make_signed_t<T>;
+        measure(*watch, 2 * uint64_t(caller), distance_of(a, b));
         measure(*watch, 2 * uint64_t(caller) + 1, distance_of(Signed(a), Signed(b)));
     }
 }
@@ -135,7 +141,7 @@ void judge(Watch& watch)
         begin_record_at(nullptr, 0, "ascdiff::progress");
         end_record();
     } else if (watch.idle_windows >= 2 && !shared.has_own_budget && (!window.read_data || watch.idle_calls >= kIdleCallsWithData)) {
-        hang(window, "ascdiff::endless", "this loop is still running: it repeats the same calls, and gets no nearer to its end", 0);
+        hang(window, "ascdiff::endless", "this loop is still running: it touches no new memory, and gets no nearer to its end", 0);
     }
 }
 
@@ -185,10 +191,15 @@ void watch_call(const int64_t* record, int64_t words)
     fibre->ticks_left -= kTicksOfCall;
     Watch* watch = watching();
     if (!watch) return;
-    uint64_t hash = 1;
-    while (words--) hash = hashed(hash, *record++);
+    const Range ub{fibre->place.ub, uint64_t(shared.ub_bytes)};
+    uint64_t addresses = watch->latest_call = hashed(1, *record);
+    while (--words) {
+        const uint64_t word = *++record;
+        watch->latest_call = hashed(watch->latest_call, word);
+        if (shared.memory.has(word) || ub.has(word)) addresses = hashed(addresses, word);
+    }
     ++watch->window.calls;
-    see(*watch, watch->latest_call = hash);
+    see(*watch, addresses);
 }
 
 void watch_data(const void* bytes, uint64_t size)

@@ -73,20 +73,27 @@ def bounded(
     """`low` and `high` are values of `dtype`."""
     picker, count = Picker(key), math.prod(shape)
 
-    def at(quarters: int) -> float:
+    def at(eighths: int) -> float:
         if dtype in FLOATS:
-            return min(max(low * (1 - quarters / 4) + high * (quarters / 4), low), high)
-        return low + (high - low) * quarters // 4
+            return min(max(low * (1 - eighths / 8) + high * (eighths / 8), low), high)
+        return low + (high - low) * eighths // 8
 
     outlier = None
     if character is Character.ORDINARY:
-        first, last = picker.pick(((low, high), (low, high), (low, at(2)), (at(2), high)))
+        first, last = picker.pick(((low, high), (low, high), (low, at(4)), (at(4), high)))
     elif picker.pick((False, False, True)):
         far_ends = [end for end in (low, high) if abs(end) == max(abs(low), abs(high))]
         outlier = picker.pick(far_ends)
         first, last = _near_zero(dtype, low, high, count)
+    elif picker.pick((False, True)):
+        # As far from the rest as the range allows, which a softmax of a long row needs.
+        outlier, first, last = picker.pick(
+            ((high, low, at(1)), (high, low, at(1)), (low, at(7), high))
+        )
+        if dtype not in FLOATS and outlier == low:
+            first = min(max(first, low + 1), high)
     else:
-        outlier, first, last = picker.pick((low, high)), at(1), at(3)
+        outlier, first, last = picker.pick((low, high)), at(2), at(6)
         if dtype not in FLOATS and outlier == low:
             first = min(max(first, low + 1), high)
             last = max(last, first)

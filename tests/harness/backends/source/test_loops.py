@@ -8,13 +8,15 @@ import pytest
 from support.compiled import COMPILERS, line_marked, run_source, use_compiler
 
 LOOPS = Path(__file__).parent / "kernels/loops.cpp"
-ENDLESS = [
-    "the offset wraps",
-    "nothing counts down",
-    "it steps over its end",
-    "the limit wraps",
-    "the flag never changes",
-]
+ENDLESS = {
+    "the offset wraps": 0,
+    "nothing counts down": 1,
+    "it steps over its end": 2,
+    "the limit wraps": 3,
+    "the flag never changes": 4,
+    "it counts down past zero": 10,
+    "the wrong counter": 11,
+}
 LONG = ["the same call", "a row and a column", "a value in memory", "a pointer", "growing loops"]
 N = 400_000
 
@@ -30,7 +32,7 @@ def test_an_endless_loop_is_found_in_a_number_of_calls_that_no_tensor_raises(
     mark, compiler, monkeypatch
 ):
     use_compiler(compiler, monkeypatch)
-    result = run(ENDLESS.index(mark), 4_000_000)
+    result = run(ENDLESS[mark], 4_000_000)
     [finding] = result.findings
     assert (finding.check, finding.line) == ("hang", line_marked(LOOPS, mark))
     assert result.steps < 150_000
@@ -40,6 +42,6 @@ def test_an_endless_loop_is_found_in_a_number_of_calls_that_no_tensor_raises(
 @pytest.mark.parametrize("loop", LONG)
 def test_a_long_loop_runs_to_its_end(loop, compiler, monkeypatch):
     use_compiler(compiler, monkeypatch)
-    result = run(len(ENDLESS) + LONG.index(loop), N // 4 if loop == "a pointer" else 8)
+    result = run(5 + LONG.index(loop), N // 4 if loop == "a pointer" else 8)
     assert result.findings == []
     assert loop != "the same call" or result.steps > N

@@ -46,5 +46,10 @@ extern "C" __global__ __aicore__ void entry(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
             for (int32_t i = length; i-- > 0;) count += i;
         }
     }
+    if (t.loop == 10) {
+        for (uint32_t left = t.n + 1; left > 0; left -= 2048) Adds(tile, tile, 1, 8);  // it counts down past zero
+    } else if (t.loop == 11) {
+        for (uint32_t i = 0; i < t.n; ++count) Duplicate(tile, int32_t(count), 8);  // the wrong counter
+    }
     *(__gm__ int64_t*)y = 1;
 }

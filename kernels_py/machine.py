@@ -10,7 +10,7 @@ from types import FrameType
 import numpy as np
 
 from kernels_py.checks import hang
-from kernels_py.checks.subscribers import subscribe
+from kernels_py.checks.subscribers import subscription
 from kernels_py.core.aicore import Core, Start
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault
@@ -60,7 +60,9 @@ def launch(
     """
     budget = hang.default_budget(memory, cores) if step_budget is None else step_budget
     running.run = run = Run(record, budget, step_budget is not None, locate or _python_site)
-    events = subscribe(run)
+    checks = subscription(record)
+    checks.begin(run)
+    events = checks.events
     spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])
     paused: list[tuple[Core, Iterator[object]]] = []
 
@@ -105,6 +107,7 @@ def launch(
     finally:
         # The last core would keep this launch's global memory from being freed or reused.
         running.core = running.run = None  # type: ignore[assignment]
+        checks.end()
         if collecting:
             gc.enable()
     run.blame_suspect()

@@ -6,7 +6,7 @@ from typing import NoReturn
 from kernels_py.ascendc.registry import call, overload_of
 from kernels_py.ascendc.sync import lowest_free, set_flag, wait_flag
 from kernels_py.ascendc.system import default_unset_modes, reset_modes
-from kernels_py.ascendc.tensors import LocalTensor
+from kernels_py.ascendc.tensors import LocalTensor, local_tensor
 from kernels_py.checks import bounds, hang, ranges, sync
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK
@@ -98,7 +98,7 @@ def AllocTensor(core: Core, number: int, dtype: DType) -> LocalTensor:
             if origin in queue.released:
                 _receive(core, queue.released.pop(origin))
             core.ub.buffers[origin].is_freed = False
-            return LocalTensor(start, nbytes, dtype, origin)
+            return local_tensor(start, nbytes, dtype, origin)
     raise hang.no_free_buffer(queue.name, len(queue.slots))
 
 
@@ -126,7 +126,7 @@ def DeQue(core: Core, number: int, dtype: DType, *positions: str) -> LocalTensor
     if flag not in event:
         raise hang.never_set(event[0].event, flag.id)
     _receive(core, signal)
-    return LocalTensor(start, nbytes, dtype, origin)
+    return local_tensor(start, nbytes, dtype, origin)
 
 
 @call

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from kernels_py.checks import alignment, bounds
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK
@@ -50,8 +52,14 @@ class LocalTensor:
 
     def region(self, core: Core, nbytes: int) -> Region:
         """Its first `nbytes`, which must start a block."""
-        buffer, start = self.locate(core)
+        buffer, start = core.ub.buffers.get(self.origin), self.address
+        if buffer is None or start % BLOCK:
+            buffer, _ = self.locate(core)  # It raises.
         return Region(buffer, start, start + nbytes)
+
+
+local_tensor = lru_cache(maxsize=1024, typed=True)(LocalTensor)
+"""No call changes a tensor, and looking one up costs half as much as making it."""
 
 
 class GlobalTensor:

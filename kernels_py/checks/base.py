@@ -8,14 +8,16 @@ from kernels_py.core.sharing import Sharing
 
 
 class Subscriber:
-    """Made for each launch. It is told only of the events whose methods it overrides.
+    """Made once, and reset after each launch. It gets the events whose methods it overrides.
 
     It raises a `Fault` if the kernel cannot go on, calls `run.report` if it can, and calls
     `run.note` for what must not fail a run. Accesses are announced before any data moves.
     """
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    run: Run
+
+    def reset(self) -> None:
+        """Set up its state for a launch, keeping nothing of an earlier one."""
 
     def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
         """An access leaves its buffer. Its other events follow."""
@@ -29,6 +31,16 @@ class Subscriber:
         sharing: Sharing | None,
     ) -> None:
         """All the accesses of one instruction. Each then has an event of its own."""
+
+    def on_write(
+        self,
+        core: Core,
+        pipe: int,
+        reads: tuple[Region, ...],
+        write: Region,
+        sharing: Sharing | None,
+    ) -> None:
+        """The same, only for an instruction that writes."""
 
     def on_local_access(
         self,
@@ -52,16 +64,8 @@ class Subscriber:
     ) -> None:
         """The same in global memory that the kernel may write."""
 
-    def on_read_only_access(
-        self,
-        core: Core,
-        pipe: int,
-        region: Region,
-        writes: bool,
-        by_compiler: bool,
-        sources: tuple[Region, ...],
-    ) -> None:
-        """The same in the rest of global memory: inputs, tables and the tiling."""
+    def on_read_only_write(self, core: Core, pipe: int, region: Region) -> None:
+        """A write to an input, a table or the tiling. A read of one can conflict with nothing."""
 
     def on_register_transfer(self, core: Core, region: Region, stored: Register | None) -> None:
         """A register's load or store. Prefer `on_scope_end`, which costs far less."""

@@ -11,7 +11,8 @@ from kernels_py.core.unified_buffer import LocalBuffer
 
 
 class Bounds(Subscriber):
-    _last_write: Fault | None = None
+    def reset(self) -> None:
+        self._last_write: Fault | None = None
 
     def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
         """The chip goes on while there is memory, so an overrun hides nothing that follows it."""

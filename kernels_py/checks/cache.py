@@ -19,14 +19,12 @@ from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import MTE2, MTE3, PIPE_NAMES, Epoch, S
 from kernels_py.core.regions import Region
-from kernels_py.core.run import Run
 
 _FLUSH = "DataCacheCleanAndInvalid"
 
 
 class Cache(Subscriber):
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
+    def reset(self) -> None:
         self._interval = 0
         self._lines: dict[Buffer, Lines] = {}
         """Only for the buffers that the scalar pipe has touched."""

@@ -40,8 +40,7 @@ _REPLACED = (
 
 
 class CoreRace(Subscriber):
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
+    def reset(self) -> None:
         self._accesses: defaultdict[Buffer, list[Listed]] = defaultdict(list)
         self._written: set[Buffer] = set()
         self._last_copy: dict[Buffer, tuple[int, Epoch]] = {}

@@ -10,7 +10,7 @@ from kernels_py.core.regions import Region
 
 _MOST_RECENT = 4096
 
-NEVER = 2**63
+NEVER = 2**30 - 1
 """An epoch that no pipe has waited for."""
 
 

@@ -8,27 +8,12 @@ from kernels_py.core.regions import Region
 
 
 class InputWrite(Subscriber):
-    def on_read_only_access(
-        self,
-        core: Core,
-        pipe: int,
-        region: Region,
-        writes: bool,
-        by_compiler: bool,
-        sources: tuple[Region, ...],
-    ) -> None:
-        if writes:
-            buffer = region.buffer
-            message = (
-                f"writes bytes {region.start} to {region.end - 1} of {buffer.name}, which the "
-                "kernel may only read; no output is declared to be in its place"
-            )
-            self.run.report(
-                Fault(
-                    "input-write",
-                    message,
-                    buffer=buffer.name,
-                    offset=region.start,
-                    pipe=PIPE_NAMES[pipe],
-                )
-            )
+    def on_read_only_write(self, core: Core, pipe: int, region: Region) -> None:
+        name = region.buffer.name
+        message = (
+            f"writes bytes {region.start} to {region.end - 1} of {name}, which the kernel may "
+            "only read; no output is declared to be in its place"
+        )
+        self.run.report(
+            Fault("input-write", message, buffer=name, offset=region.start, pipe=PIPE_NAMES[pipe])
+        )

@@ -15,15 +15,15 @@ from kernels_py.core.sharing import ANY_OVERLAP, Sharing
 
 
 class Overlap(Subscriber):
-    def on_instruction(
+    def on_write(
         self,
         core: Core,
         pipe: int,
         reads: tuple[Region, ...],
-        write: Region | None,
+        write: Region,
         sharing: Sharing | None,
     ) -> None:
-        if write is None or sharing is ANY_OVERLAP:
+        if sharing is ANY_OVERLAP:
             return
         if type(write) is not Region:
             may_repeat = sharing is not None and sharing.any_within_repeat

@@ -12,7 +12,6 @@ from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import PIPE_NAMES, Epoch, S, V
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch
-from kernels_py.core.run import Run
 
 _MOST_LISTED = 1024
 _VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
@@ -23,8 +22,7 @@ _THROUGH_POINTER = (
 
 
 class Race(Subscriber):
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
+    def reset(self) -> None:
         self._logs: dict[Buffer, BufferLog] = {}
         self._pools: dict[int, BufferLog] = {}
         """For each core whose buffers may share bytes, the one log of them all."""
@@ -124,8 +122,9 @@ class Race(Subscriber):
 
     def _log(self, core: Core, buffer: Buffer) -> BufferLog:
         if not core.ub.is_aliased:
-            log = self._logs.get(buffer)
-            return log or self._logs.setdefault(buffer, BufferLog())
+            if buffer not in self._logs:
+                self._logs[buffer] = BufferLog()
+            return self._logs[buffer]
         if core.index not in self._pools:
             own = [self._logs.pop(each) for each in core.ub.buffers.values() if each in self._logs]
             self._pools[core.index] = BufferLog.pooled(own)

@@ -8,6 +8,7 @@ from kernels_py.core.events import Events
 from kernels_py.core.faults import Fault
 from kernels_py.core.flags import Flag, Raised
 from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.memory import LOCAL, READ_ONLY
 from kernels_py.core.pipes import Pipes
 from kernels_py.core.queues import Queue
 from kernels_py.core.regions import Region
@@ -113,11 +114,20 @@ class Core:
         events = self.events
         for handler in events.instruction:
             handler(self, pipe, reads, write, sharing)
-        for read in reads:
-            for handler in events.access[read.buffer.space]:
-                handler(self, pipe, read, False, by_compiler, ())
         if write is not None:
-            for handler in events.access[write.buffer.space]:
+            for handler in events.write:
+                handler(self, pipe, reads, write, sharing)
+        for read in reads:
+            if (space := read.buffer.space) != READ_ONLY:
+                for handler in events.local_access if space == LOCAL else events.global_access:
+                    handler(self, pipe, read, False, by_compiler, ())
+        if write is None:
+            return
+        if (space := write.buffer.space) == READ_ONLY:
+            for handler in events.read_only_write:
+                handler(self, pipe, write)
+        else:
+            for handler in events.local_access if space == LOCAL else events.global_access:
                 handler(self, pipe, write, True, by_compiler, reads)
 
     def _stray(self, pipe: int, region: Region, writes: bool) -> None:

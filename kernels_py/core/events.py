@@ -8,8 +8,10 @@ Handlers = Sequence[Callable[..., None]]
 
 @dataclass(slots=True)
 class Events:
-    access: Sequence[Handlers]
-    """For each memory space."""
+    local_access: Handlers
+    global_access: Handlers
+    read_only_write: Handlers
+    write: Handlers
     overrun: Handlers
     instruction: Handlers
     register_transfer: Handlers

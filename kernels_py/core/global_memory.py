@@ -32,10 +32,10 @@ class GlobalBuffer(Buffer):
     ) -> None:
         """`room` is the memory at `address`: the tensor, its padding, and space for an overrun."""
         self.name = name
-        self.storage = Storage(room, Validity(UNWRITTEN, len(room), size + padding))
         self.address = address
         self.size = size
         self.start, self.end = 0, size + padding
+        self.storage = Storage(room, Validity(UNWRITTEN, len(room), self.end))
         self.is_freed = False
         self.space = READ_ONLY if read_only else GLOBAL
         self.watched: int | None = None
@@ -102,9 +102,8 @@ class GlobalMemory:
         offset = -base % DEVICE_ALIGNMENT
         self.borders = [base + offset]
         for each, gap in zip(allocations, gaps, strict=True):
-            start = offset + gap
-            offset = start + 2 * gap
-            room = arena[start : start + each.nbytes + each.padding + 2 * least]
+            start, offset = offset + gap, offset + 3 * gap
+            room = arena[start : start + gap + least]
             buffer = GlobalBuffer(
                 each.name, room, base + start, each.nbytes, each.padding, each.read_only
             )

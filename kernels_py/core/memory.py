@@ -12,12 +12,19 @@ LOCAL, GLOBAL, READ_ONLY = range(3)
 class Storage:
     """Bytes, as an array and as a memoryview, whose slices cost a third of numpy's."""
 
-    __slots__ = ("data", "validity", "view")
+    __slots__ = ("_data", "validity", "view")
 
     def __init__(self, view: memoryview, validity: Validity) -> None:
         self.view = view
-        self.data: Array = np.frombuffer(view, U8)
         self.validity = validity
+        self._data: Array | None = None
+
+    @property
+    def data(self) -> Array:
+        """Made on first use, since most global buffers are only copied through `view`."""
+        if self._data is None:
+            self._data = np.frombuffer(self.view, U8)
+        return self._data
 
 
 class Buffer:

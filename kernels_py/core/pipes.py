@@ -12,7 +12,8 @@ Epoch = int
 Clock = list[Epoch]
 """An epoch for each pipe. One is never changed once made, so it can be kept without a copy."""
 
-_ALWAYS = 2**62
+_ALWAYS = 2**30 - 2
+"""Later than any epoch of a launch. Python compares integers below 2**30 fastest."""
 _NOTHING, _SCALAR_IN_ORDER = [0] * 4, [_ALWAYS, 0, 0, 0]
 _VECTOR_IN_ORDER = [0, _ALWAYS, 0, 0]
 

@@ -103,13 +103,12 @@ class Region:
             self.put(self.buffer.storage.validity.per_byte(), defined)
 
     def copy_from(self, source: Region) -> None:
-        defined = source.defined()
-        if defined is None and type(source) is Region:
-            view = self.buffer.storage.view
-            view[self.start : self.end] = source.buffer.storage.view[source.start : source.end]
-            self.define()
+        origin, target, start, end = source.buffer, self.buffer, source.start, source.end
+        if type(source) is Region and origin.storage.validity.all_defined(origin.start, start, end):
+            target.storage.view[self.start : self.end] = origin.storage.view[start:end]
+            target.storage.validity.define(target.start, self.start, self.end)
         else:
-            self.write(source.read(), defined)
+            self.write(source.read(), source.defined())
 
     def rearrange_from(self, source: Region, move: Callable[[Array], Array]) -> None:
         """Store a flat, fresh array that `move` makes of bytes. Validity moves the same way."""

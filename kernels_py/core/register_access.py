@@ -12,27 +12,23 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, Scattered
-from kernels_py.core.registers import Batch, Register
+from kernels_py.core.registers import Batch, Register, Scope
 from kernels_py.core.unified_buffer import LocalBuffer
-from kernels_py.core.validity import DEFINED, Bytes
+from kernels_py.core.validity import Bytes
 
 
 def load(core: Core, buffer: LocalBuffer, start: int, nbytes: int) -> Register:
     """A value with the bytes as they lie. Those outside `buffer` are undefined."""
     ub, step, end = core.ub, core.run.step, start + nbytes
-    first, last = start, end
     if start < buffer.start or end > buffer.end:
-        require_in_ub(core, start, end)
-        first = min(max(start, buffer.start), buffer.end)
-        last = max(min(end, buffer.end), first)
-        inside = ub.validity.get(first, last) or bytes([DEFINED]) * (last - first)
-        valid: Bytes | None = (bytes(max(first - start, 0)) + inside).ljust(nbytes, b"\0")[:nbytes]
+        register, start, end = _over_read(core, buffer, start, end)
+    elif (valid := ub.validity.get(start, end)) is None:
+        register = Register(ub.bytes[start:end], None, step)
     else:
-        valid = ub.validity.get(start, end)
-    register = Register(ub.bytes[start:end], valid, step, (), None if valid is None else step)
-    (core.scope or core.outside_scope()).loads.append((first, last, step, register, buffer))
-    for handler in core.events.register_transfer:
-        handler(core, Region(buffer, first, last), None)
+        register = Register(ub.bytes[start:end], valid, step, (), step)
+    (core.scope or core.outside_scope()).loads.append((start, end, step, register, buffer))
+    if core.events.register_transfer:
+        _announce(core, Region(buffer, start, end), None)
     return register
 
 
@@ -40,14 +36,14 @@ def store(
     core: Core, buffer: LocalBuffer, start: int, data: Bytes, valid: Bytes | None, of: Register
 ) -> None:
     """Write contiguous bytes that come from the register `of`."""
-    end = start + len(data)
+    ub, end = core.ub, start + len(data)
     if start < buffer.start or end > buffer.end:
         core.overrun(V, Region(buffer, start, end), True)
     (core.scope or core.outside_scope()).stores.append((start, end, core.run.step, of, buffer))
-    for handler in core.events.register_transfer:
-        handler(core, Region(buffer, start, end), of)
-    core.ub.bytes[start:end] = data
-    core.ub.validity.put(start, end, valid)
+    if core.events.register_transfer:
+        _announce(core, Region(buffer, start, end), of)
+    ub.bytes[start:end] = data
+    ub.validity.put(start, end, valid)
 
 
 def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tuple[Array, Array]:
@@ -57,9 +53,8 @@ def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tupl
     require_in_ub(core, int(starts.min()), int(starts.max()) + size)
     places = starts[:, None] + np.arange(size)
     inside = (places >= buffer.start) & (places < buffer.end)
-    for handler in core.events.register_transfer:
-        if (own := starts[inside.all(axis=1)]).size:
-            handler(core, Scattered(buffer, own, size), None)
+    if core.events.register_transfer and (own := starts[inside.all(axis=1)]).size:
+        _announce(core, Scattered(buffer, own, size), None)
     return core.ub.data[places], core.ub.validity.per_byte()[places] & inside
 
 
@@ -85,14 +80,18 @@ def store_rows(
     (core.scope or core.outside_scope()).stores.extend(
         (start, end, core.run.step, of, buffer) for start, end in _runs(places, size)
     )
-    for handler in core.events.register_transfer:
-        handler(core, write, of)
+    _announce(core, write, of)
     write.write(data.reshape(-1), valid.reshape(-1))
     if len(places) < len(starts):
         lost = (write.read().reshape(-1, size) != data).any(axis=1) | ~valid.all(axis=1)
         if lost.any():
             blank = np.zeros(int(lost.sum()) * size, U8)
             Scattered(buffer, starts[lost], size).write(blank, blank)
+
+
+def begin_scope(core: Core) -> None:
+    core.scope = Scope()
+    core.ub.validity.per_byte()
 
 
 def end_scope(core: Core) -> None:
@@ -110,6 +109,23 @@ def require_in_ub(core: Core, start: int, end: int) -> None:
     # assumptions.REGISTER_OVERRUN
     if start < 0 or end > core.ub.size:
         core.overrun(V, Region(core.ub.whole, start, end), False)
+
+
+def _over_read(core: Core, buffer: LocalBuffer, start: int, end: int) -> tuple[Register, int, int]:
+    """The value, and the part of the buffer that it came from."""
+    require_in_ub(core, start, end)
+    first = min(max(start, buffer.start), buffer.end)
+    last = max(min(end, buffer.end), first)
+    valid = bytearray(end - start)
+    if first < last:
+        valid[first - start : last - start] = core.ub.validity.per_byte()[first:last].data
+    step = core.run.step
+    return Register(core.ub.bytes[start:end], valid, step, (), step), first, last
+
+
+def _announce(core: Core, region: Region, stored: Register | None) -> None:
+    for handler in core.events.register_transfer:
+        handler(core, region, stored)
 
 
 def _runs(places: Array, size: int) -> Iterable[tuple[int, int]]:

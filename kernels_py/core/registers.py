@@ -80,15 +80,18 @@ class Batch:
 
     def __init__(self, scope: Scope) -> None:
         self.barriers, self.stores = scope.barriers, scope.stores
-        self.loads: list[Transfer] = []
-        for load in scope.loads:
-            start, end, step, register, buffer = load
-            if register.live >= end - start:
-                self.loads.append(load)
-            elif register.live:
-                self.loads.append((start, start + register.live, step, register, buffer))
+        self.loads = [
+            load if load[3].live >= load[1] - load[0] else _cut(load)
+            for load in scope.loads
+            if load[3].live
+        ]
         self.read, _ = _merged(self.loads)
         self.written, self.rewrites = _merged(self.stores)
+
+
+def _cut(load: Transfer) -> Transfer:
+    start, _, step, register, buffer = load
+    return start, start + register.live, step, register, buffer
 
 
 def _merged(transfers: list[Transfer]) -> tuple[list[Region], bool]:

@@ -10,6 +10,7 @@ UNDEFINED, DEFINED, UNWRITTEN = 0, 1, 2
 Bytes = bytes | bytearray
 
 _SHORT = 512
+"""The most that one register store writes."""
 _DEFINED_RUNS = [bytes([DEFINED]) * length for length in range(_SHORT + 1)]
 
 
@@ -52,10 +53,13 @@ class Validity:
 
     def define(self, buffer: int, start: int, end: int) -> None:
         filled = self._filled
-        if filled is None or start > filled[buffer]:
-            self.put(start, end, None)
-        elif end > filled[buffer]:
-            filled[buffer] = end
+        if filled is not None and start <= filled[buffer]:
+            if end > filled[buffer]:
+                filled[buffer] = end
+        elif filled is None and end - start <= _SHORT:
+            self._view[start:end] = _DEFINED_RUNS[end - start]
+        else:
+            self.per_byte()[start:end].fill(DEFINED)
 
     def undefine(self, buffer: int, start: int, end: int) -> None:
         already = self._filled is not None and self._filled[buffer] <= start
@@ -63,21 +67,12 @@ class Validity:
             self.per_byte()[start:end] = UNDEFINED
 
     def get(self, start: int, end: int) -> Bytes | None:
-        """A copy of these bytes' states, or None if none is undefined."""
-        if self._filled is not None:
-            self.per_byte()
+        """The states of a register's bytes, or None if none is undefined. Call `per_byte` first."""
         return None if self._states.find(UNDEFINED, start, end) < 0 else self._states[start:end]
 
     def put(self, start: int, end: int, states: Bytes | None) -> None:
         """The opposite of `get`."""
-        if self._filled is not None:
-            self.per_byte()
-        if states is not None:
-            self._view[start:end] = states
-        elif end - start <= _SHORT:
-            self._view[start:end] = _DEFINED_RUNS[end - start]
-        else:
-            self._array[start:end].fill(DEFINED)
+        self._view[start:end] = _DEFINED_RUNS[end - start] if states is None else states
 
     def per_byte(self) -> Array:
         """The state of each byte, which the caller may change."""

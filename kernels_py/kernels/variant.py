@@ -1,7 +1,7 @@
 """What the vendor's build fixes at compile time, as a port sees it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DType, dtype_named
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     defines: Mapping[str, object]
     tiling_key: int
     chip: Chip

@@ -13,6 +13,7 @@ from ascdiff.case.job import Job
 from ascdiff.case.layout import Layout
 from ascdiff.common.errors import Unsupported
 from ascdiff.findings.finding import Finding, Note
+from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
 from kernels_py.core.recording import Call
@@ -28,6 +29,7 @@ class _Launched(NamedTuple):
     run: Run
     buffers: list[GlobalBuffer]
     """Those of the outputs."""
+    outputs: list[Array] | None
     faults: list[Finding]
     wrong_outputs: list[Finding]
 
@@ -51,7 +53,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         del latest  # One arena at a time.
         latest = _launched(job, backend, layout, launch, True, watched)
 
-    run, buffers, findings, wrong_outputs = latest
+    run, buffers, outputs, findings, wrong_outputs = latest
     for finding in wrong_outputs:
         index = [buffer.name for buffer in buffers].index(str(finding.buffer))
         findings.append(traced(finding, run, buffers[index], layout.outputs[index]))
@@ -62,7 +64,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
     return Result(
         backend,
         findings,
-        outputs=None if run.stopped else [buffer.contents() for buffer in buffers],
+        outputs=outputs,
         validity=[buffer.validity() for buffer in buffers] if wrong_outputs else None,
         notes=[
             Note(kernel=job.kernel.name, message=note.message, **place_of(note.site))
@@ -83,23 +85,21 @@ def _launched(
     addresses = [buffer.address for buffer in memory.buffers]
     for index, table in layout.tables(addresses):
         memory.buffers[index].fill(table)
-    pairs = zip(layout.buffers, memory.buffers, strict=True)
-    buffers = [allocated for buffer, allocated in pairs if buffer.expected is not None]
-    for buffer in buffers:
-        if watched and buffer.name == watched[0]:
-            buffer.watched = watched[1]
+    buffers = [memory.buffers[index] for index in layout.output_indices]
+    for buffer in buffers if watched else ():
+        buffer.watched = watched[1] if watched and buffer.name == watched[0] else None
     try:
         run = launch(memory, layout.addresses_passed(addresses), record)
     except NotEmulated as missing:
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
-    wrong_outputs = []
+    outputs, wrong_outputs = None, []
     if not run.stopped:
         outputs, validity = [b.contents() for b in buffers], [b.validity() for b in buffers]
         wrong_outputs = output_findings(job, backend, outputs, validity)
     if wrong_outputs:
         run.blame_suspect(outputs_differ=not run.faults)
     faults = [fault_finding(job, backend, run, fault) for fault in run.faults]
-    return _Launched(run, buffers, faults, wrong_outputs)
+    return _Launched(run, buffers, outputs, faults, wrong_outputs)
 
 
 def _paths(calls: Sequence[Call]) -> Iterator[Hashable]:

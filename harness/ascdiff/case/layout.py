@@ -7,6 +7,7 @@ A back end adds the tiling, allocates `layout.buffers`, stores each one's `initi
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from kernels_py.core import tensor_lists
 from kernels_py.core.dtypes import U8, Array, DType
 
 Role = Literal["tensor", "tensor list", "workspace", "tiling"]
+_ROLE = attrgetter("role")
 
 
 @dataclass(slots=True)
@@ -56,6 +58,8 @@ class Layout:
     buffers: list[Buffer]
     arguments: list[Argument]
     lists: list[_Table]
+    output_indices: list[int]
+    """Which of the buffers are outputs."""
 
     @property
     def nbytes(self) -> int:
@@ -63,14 +67,14 @@ class Layout:
 
     @property
     def outputs(self) -> list[Buffer]:
-        return [buffer for buffer in self.buffers if buffer.expected is not None]
+        return [self.buffers[index] for index in self.output_indices]
 
     @property
     def tensors(self) -> list[Argument]:
         return [each for each in self.arguments if each.role in ("tensor", "tensor list")]
 
     def position_of(self, role: Role) -> int:
-        return [argument.role for argument in self.arguments].index(role)
+        return [*map(_ROLE, self.arguments)].index(role)
 
     def addresses_passed(self, addresses: Sequence[int]) -> list[int]:
         """The value of each argument, given every buffer's address."""
@@ -87,7 +91,7 @@ class Layout:
         tiling = Buffer("tiling", len(packed), np.frombuffer(packed, U8), read_only=True)
         arguments = self.arguments.copy()
         arguments[self.position_of("tiling")] = Argument("tiling", len(self.buffers))
-        return Layout([*self.buffers, tiling], arguments, self.lists)
+        return Layout([*self.buffers, tiling], arguments, self.lists, self.output_indices)
 
 
 def flat_bytes(tensor: Array) -> Array:
@@ -96,7 +100,7 @@ def flat_bytes(tensor: Array) -> Array:
 
 def lay_out(launch: Launch, padding: int = 0) -> Layout:
     """The operator convention: inputs, outputs, workspace, tiling. Each tensor gets `padding`."""
-    layout = Layout([], [], [])
+    layout = Layout([], [], [], [])
     inputs: dict[int | str, tuple[list[Buffer], Argument]] = {}
     for position, (name, own_name, tensors) in enumerate(_named(launch.inputs, "input")):
         if tensors is None:
@@ -135,6 +139,7 @@ def lay_out(launch: Launch, padding: int = 0) -> Layout:
             buffer.expected, buffer.compare = tensor, output.compare or launch.compare
             buffer.read_only = False
 
+    layout.output_indices = [i for i, b in enumerate(layout.buffers) if b.expected is not None]
     if not layout.outputs:
         raise ValueError("`expect` has no output, so nothing would be compared")
     layout.arguments += [Argument("workspace", len(layout.buffers)), Argument("tiling", None)]

@@ -7,7 +7,6 @@ from kernels_py.ascendc.registry import register_call
 from kernels_py.checks import ranges
 from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
-from kernels_py.core.registers import Scope
 
 _IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False)}
 
@@ -16,7 +15,7 @@ _IS_STORE = {"VEC_STORE": (True,), "VEC_LOAD": (False,), "VEC_ALL": (True, False
 def EnterScope(core: Core) -> None:
     ranges.require_feature(core, core.chip.has_registers, "vector registers")
     if core.scope is None:
-        core.scope = Scope()
+        register_access.begin_scope(core)
     else:
         core.scope.depth += 1
 

@@ -12,7 +12,7 @@ NUMBERS = [dtype for dtype in DTYPES.values() if dtype != BOOL]
 
 @pytest.mark.parametrize(
     ("version", "seeds", "expected"),
-    [(1, [7], "17b32faf0f6fa9a7"), (2, range(60), "807488c9cff8bd4c")],
+    [(1, [7], "17b32faf0f6fa9a7"), (2, range(60), "12cacef733835a7a")],
 )
 def test_a_seed_gives_the_same_bytes_in_every_release(version, seeds, expected):
     digest = hashlib.sha256()

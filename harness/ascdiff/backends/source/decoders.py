@@ -14,7 +14,7 @@ from ascdiff.cpp.cpp_text import integer, split_arguments
 from kernels_py.ascendc import codegen
 from kernels_py.ascendc.codegen import Apply, Constant, Expression, Items, Word, WordKind
 from kernels_py.ascendc.registry import STRUCTS
-from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
+from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
 from kernels_py.core.dtypes import DTYPES, I4, DType
 from kernels_py.core.faults import NotEmulated
 
@@ -23,7 +23,7 @@ Decoder = Callable[..., object]
 
 _WORDS: dict[str, WordKind] = {"i": "signed", "u": "large", "b": "bool", "v": "register"}
 _TENSORS: dict[str, Callable[..., Any]] = {
-    "LocalTensor": LocalTensor,
+    "LocalTensor": local_tensor,
     "GlobalTensor": GlobalTensor,
 }
 _DTYPES = {**DTYPES, I4.name: I4}

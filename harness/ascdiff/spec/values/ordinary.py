@@ -85,11 +85,10 @@ def bounded(
         far_ends = [end for end in (low, high) if abs(end) == max(abs(low), abs(high))]
         outlier = picker.pick(far_ends)
         first, last = _near_zero(dtype, low, high, count)
-    elif picker.pick((False, True)):
+    elif picker.pick((False, True, True, True)):
         # As far from the rest as the range allows, which a softmax of a long row needs.
-        outlier, first, last = picker.pick(
-            ((high, low, at(1)), (high, low, at(1)), (low, at(7), high))
-        )
+        above, below = (high, low, at(1)), (low, at(7), high)
+        outlier, first, last = picker.pick((above, above, below))
         if dtype not in FLOATS and outlier == low:
             first = min(max(first, low + 1), high)
     else:

@@ -13,8 +13,8 @@ _MODULES = {
     "Output": "spec.launch",
     "Platform": "spec.platform",
     "TilingSearch": "spec.tiling_search",
-    "Tolerance": "spec.launch",
-    "Ulps": "spec.launch",
+    "Tolerance": "spec.comparisons",
+    "Ulps": "spec.comparisons",
     "kernel": "spec.kernel",
     "sizes": "spec.strategies",
 }
@@ -22,6 +22,8 @@ _MODULES = {
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ascdiff.common.errors import InvalidCase as InvalidCase
+    from ascdiff.spec.comparisons import Tolerance as Tolerance
+    from ascdiff.spec.comparisons import Ulps as Ulps
     from ascdiff.spec.data import Data as Data
     from ascdiff.spec.kernel import Kernel as Kernel
     from ascdiff.spec.kernel import Known as Known
@@ -29,8 +31,6 @@ if TYPE_CHECKING:
     from ascdiff.spec.kernel import kernel as kernel
     from ascdiff.spec.launch import Launch as Launch
     from ascdiff.spec.launch import Output as Output
-    from ascdiff.spec.launch import Tolerance as Tolerance
-    from ascdiff.spec.launch import Ulps as Ulps
     from ascdiff.spec.platform import Platform as Platform
     from ascdiff.spec.strategies import sizes as sizes
     from ascdiff.spec.tiling_search import TilingSearch as TilingSearch

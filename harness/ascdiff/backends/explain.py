@@ -52,6 +52,11 @@ def blaming(call: Call, calls: Sequence[Call], since: Call | None = None) -> dic
 
 
 def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
+    return job.finding(backend, fault.check, fault.message, **fault_details(run, fault))
+
+
+def fault_details(run: Run, fault: Fault) -> dict[str, Any]:
+    """The fields of a `Finding` that say where the fault was."""
     details: dict[str, Any] = {"core": fault.core, **place_of(fault.site)}
     if fault.call is not None:
         other_side = fault.related[0].call if fault.check == "race" and fault.related else None
@@ -61,10 +66,7 @@ def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:
         details["last_calls"] = [step_of(call) for call in islice(own, _LAST_CALLS)][::-1]
     if fault.pipe is not None:
         details["pipe"] = fault.pipe
-    return job.finding(
-        backend,
-        fault.check,
-        fault.message,
+    return dict(
         runaway=fault.check == "hang" and run.ran_out,
         writes=fault.writes,
         overhang=fault.overhang,

@@ -10,7 +10,7 @@ from ascdiff.case.job import Job
 from ascdiff.case.layout import Buffer, flat_bytes
 from ascdiff.findings import picture
 from ascdiff.findings.finding import MARKS, RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Finding
-from ascdiff.spec.launch import Comparison, Tolerance, Ulps
+from ascdiff.spec.comparisons import Comparison, Tolerance, Ulps
 from kernels_py.core import validity as byte_states
 from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Check

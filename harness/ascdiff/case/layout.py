@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ascdiff.spec.launch import Comparison, Launch, Output, Tensors
+from ascdiff.spec.comparisons import Comparison
+from ascdiff.spec.launch import Launch, Output, Tensors
 from kernels_py.core import tensor_lists
 from kernels_py.core.dtypes import U8, Array, DType
 

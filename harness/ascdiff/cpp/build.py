@@ -11,13 +11,12 @@ from ascdiff.common.errors import CompileError, Unsupported
 from ascdiff.cpp import dwarf, struct_layouts
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import RUNTIME, Compiler, ToolFailed
-from ascdiff.cpp.diagnosis import compile_failure
+from ascdiff.cpp.compiling import LIBRARY, compile_into
 from ascdiff.cpp.program import Program, preprocess
 from ascdiff.cpp.runtime_library import runtime_library
 from ascdiff.cpp.tiling import Packer
 from ascdiff.cpp.tiling_excerpt import excerpt
 
-LIBRARY = "kernel.so"
 _STRUCTS = "tiling.json"
 
 
@@ -69,39 +68,3 @@ def packer_of(program: Program, compiler: Compiler) -> Packer:
         except ToolFailed:
             raise cause from None
         return Packer(program.recipe.kernel.name, struct_layouts.tiling_structs(structs))
-
-
-def compile_into(
-    folder: Path, kernel: str, text: str, compiler: Compiler, counts_lines: bool = False
-) -> None:
-    unlinked = folder / "kernel.o"
-    options = compiler.kernel_options(counts_lines)
-    try:
-        _compile(compiler, [*options, "-o", str(unlinked)], text)
-        compiler.run(
-            unlinked,
-            runtime_library(compiler),
-            *compiler.link_options,
-            *["--coverage"] * counts_lines,
-            *("-o", folder / LIBRARY),
-        )
-    except ToolFailed as failure:
-        raise compile_failure(kernel, str(failure), text) from None
-    unlinked.unlink()
-
-
-def _compile(compiler: Compiler, options: list[str], text: str) -> None:
-    # The vendor's compiler is a clang, which accepts in C++17 some code that g++ accepts only in
-    # C++20, such as a function template that is found by its arguments' namespace.
-    failures = []
-    for dialect in [[]] if compiler.is_clang else [[], ["-std=c++20", "-fno-char8_t"]]:
-        try:
-            # Run in the root folder, so that clang does not make file names relative.
-            compiler.run(
-                *options, *dialect, "-x", "c++-cpp-output", "-c", "-", text=text, cwd=Path("/")
-            )
-        except ToolFailed as failure:
-            failures.append(failure)
-        else:
-            return
-    raise min(failures, key=lambda failure: str(failure).count("error: "))

@@ -6,25 +6,20 @@ Like that build, it preprocesses the kernel once to see what the kernel register
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ascdiff.common.errors import BadInput, CompileError, SpecError, Unsupported
-from ascdiff.cpp import installed_tree, template_keys, vendor
-from ascdiff.cpp.compiler import HEADERS, PORTABLE, Compiler, ToolFailed
-from ascdiff.cpp.cpp_text import by_file, code_of, split_arguments, without_launches
+from ascdiff.common.errors import BadInput, SpecError, Unsupported
+from ascdiff.cpp import installed_tree, template_keys
+from ascdiff.cpp.compiler import PORTABLE, Compiler
+from ascdiff.cpp.cpp_text import code_of, split_arguments
 from ascdiff.cpp.encodings import check_encoding
 from ascdiff.cpp.host_tiling import HostTiling, family_headers, host_files
+from ascdiff.cpp.preprocessor import including, preprocessed, users_code
 from ascdiff.cpp.recipe import IDENTIFIER, Recipe, macros_of
-from ascdiff.cpp.sites import is_our_header
 
-_ARCHITECTURES = {
-    "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",
-    "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
-}
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
-_VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
 _DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
 _OWN_DECLARATION = re.compile(
     rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
@@ -105,37 +100,11 @@ def _program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Pro
 
 def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = None) -> str:
     """The program as one text, against our header."""
-    macros = [f"{name}={text}" for name, text in program.macros.items()]
-    macros += [*_ARCHITECTURES[program.recipe.chip.name].split(), "ASC_DEVKIT_MAJOR=9"]
-    folders = (HEADERS, *program.include, vendor.header_folder())
-    lines = ["#include <kernel_operator.h>", program.prelude, _including(program.source)]
+    lines = [program.prelude, including(program.source)]
     if epilogue:
-        lines += [f"#define ASCDIFF_ENTRY {program.callee}", _including(epilogue)]
-    try:
-        text = compiler.run(
-            *compiler.language,
-            *(f"-D{macro}" for macro in macros),
-            *(f"-I{folder}" for folder in folders),
-            *("-E", "-fno-working-directory", "-x", "c++", "-"),
-            text="\n".join(lines) + "\n",
-        )
-    except ToolFailed as failure:
-        message = installed_tree.unlinked(str(failure))
-        raise CompileError(f"{program.recipe.kernel.name} does not compile:\n{message}") from None
-    text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
-    return installed_tree.unlinked(without_launches(text))
-
-
-def users_code(preprocessed: str) -> Iterator[tuple[str, str]]:
-    """The sections that come from the user's own files, each with its file."""
-    return ((file, text) for file, text in by_file(preprocessed) if not is_our_header(file))
-
-
-def _including(file: Path) -> str:
-    # An #include has no escapes, so use the delimiters that the name does not contain.
-    if "\n" in str(file) or ('"' in str(file) and ">" in str(file)):
-        raise BadInput(f"a compiler cannot include a file named {str(file)!r}")
-    return f"#include <{file}>" if '"' in str(file) else f'#include "{file}"'
+        lines += [f"#define ASCDIFF_ENTRY {program.callee}", including(epilogue)]
+    name, chip = program.recipe.kernel.name, program.recipe.chip
+    return preprocessed(name, lines, program.macros, program.include, chip, compiler)
 
 
 def _parameter_names(code: str, entry: str) -> list[str]:

@@ -12,9 +12,8 @@ from ascdiff.cpp.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 
 @cache
 def runtime_library(compiler: Compiler) -> Path:
-    sources = [
-        RUNTIME / f"{name}.cpp" for name in ("fibres", "records", "decoding", "guards", "loops")
-    ]
+    names = ("fibres", "records", "decoding", "guards", "loops", "printing")
+    sources = [RUNTIME / f"{name}.cpp" for name in names]
     options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
     options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]
     parts = [*sources, RUNTIME / "runtime.h", HEADERS / "ascdiff/records.h"]

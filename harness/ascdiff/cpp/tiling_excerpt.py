@@ -5,7 +5,7 @@ A card can run such a kernel, but its tiling must still be packed.
 
 import re
 
-from ascdiff.cpp.program import users_code
+from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.recipe import IDENTIFIER
 
 _USED = re.compile(r"\btiling_as<([^;(]*)\(|static ([^;*]*)\*\s*ascdiff_registered_tiling")

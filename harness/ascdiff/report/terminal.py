@@ -20,6 +20,10 @@ _FRAME = "bold blue"
 
 def render(finding: Finding, sources: Path | None = None) -> Text:
     """Print it with `soft_wrap=True`, or the command is broken across lines."""
+    return with_facts(finding, [*facts(finding), ("rerun", reproduce(finding, sources))])
+
+
+def with_facts(finding: Finding, rows: list[tuple[str, str]]) -> Text:
     severity, style = ("known", "bold yellow") if finding.known else ("error", "bold red")
     places = [finding, *(other.step for other in finding.related)]
     margin = " " * (max(len(str(place.line or 0)) for place in places) + 1)
@@ -31,7 +35,7 @@ def render(finding: Finding, sources: Path | None = None) -> Text:
         lines.append(_heading(location(other.step), "note", "bold cyan", other.label))
         if other.step != finding.step:
             lines += _snippet(other.step, margin, "bold cyan")
-    for label, value in [*facts(finding), ("rerun", reproduce(finding, sources))]:
+    for label, value in rows:
         lines.append(
             safe_text((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}")
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
 from ascdiff.common.errors import InvalidCase
+from ascdiff.spec.comparisons import Comparison, check_comparison
 from kernels_py.core.dtypes import Array
 
 Case: TypeAlias = dict[str, Any]
@@ -17,40 +18,6 @@ Reach: TypeAlias = Literal["real", "scaled", "wide"]
 """Who sends a case: a real caller, one on a scaled-down UB, or nobody though it is accepted."""
 
 MAX_CORES = 65_535
-
-
-@dataclass(frozen=True)
-class Ulps:
-    """Every element is within `count` representable values of the expected one."""
-
-    count: int
-
-    def __post_init__(self) -> None:
-        if not self.count >= 0:
-            raise ValueError(f"a bound of {self.count} ULPs cannot be met")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Tolerance:
-    """Every element has `abs(got - expected) <= atol + rtol * abs(expected)`."""
-
-    rtol: float = 0.0
-    atol: float = 0.0
-
-    def __post_init__(self) -> None:
-        if not (self.rtol >= 0 and self.atol >= 0):
-            raise ValueError(f"{self} cannot be met")
-
-
-Comparison: TypeAlias = Literal["exact", "bits"] | Ulps | Tolerance
-""""exact" compares values, with any NaN equal to any NaN; "bits" tells -0 and payloads apart."""
-
-
-def _check_comparison(compare: object) -> None:
-    if compare not in ("exact", "bits") and not isinstance(compare, Ulps | Tolerance):
-        raise ValueError(
-            f'compare is "exact", "bits", ascdiff.Ulps or ascdiff.Tolerance, not {compare!r}'
-        )
 
 
 def _integer(name: str, value: Any) -> int:
@@ -80,7 +47,7 @@ class Output:
             raise ValueError("an in-place output starts as its input, so it takes no `initial`")
         if not self.passed and self.in_place is None:
             raise ValueError("only an in-place output can be left out of the entry's arguments")
-        _check_comparison(self.compare or "exact")
+        check_comparison(self.compare or "exact")
 
 
 @dataclass(kw_only=True)
@@ -109,7 +76,7 @@ class Launch:
     """Named figures that a campaign tries to raise, such as how full a buffer is."""
 
     def __post_init__(self) -> None:
-        _check_comparison(self.compare)
+        check_comparison(self.compare)
         self.cores = _integer("cores", self.cores)
         self.tiling_key = _integer("tiling_key", self.tiling_key)
         self.workspace = _integer("workspace", self.workspace)

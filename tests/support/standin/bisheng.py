@@ -57,7 +57,8 @@ def compile_for_device(source, name, release, chip, options):
     from ascdiff.cpp.build import build
     from ascdiff.cpp.cache import cached
     from ascdiff.cpp.compiler import find_compiler
-    from ascdiff.cpp.program import program_of, users_code
+    from ascdiff.cpp.preprocessor import users_code
+    from ascdiff.cpp.program import program_of
     from ascdiff.cpp.recipe import Recipe
 
     text = f'{preamble(release, chip)}#include "{source}"\n'

@@ -80,7 +80,7 @@ def execute(launch, base, size):
     library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
     device, chip = DeviceMemory(data, base, arguments[-1]), CHIPS[code["chip"]]
     run = runtime.launch(
-        library, device, arguments, True, chip, launch.cores, -2, -1, code["auto_sync"]
+        library, device, arguments, True, chip, launch.cores, *arguments[-2:], code["auto_sync"]
     )
     if run.stopped:
         last = run.faults[-1]

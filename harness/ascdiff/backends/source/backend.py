@@ -1,7 +1,8 @@
 """The `source` back end: a kernel's own C++, compiled for the host, on the emulated AI Core."""
 
+import ctypes
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from ascdiff.backends.base import Availability, Backend, Options, Result
 from ascdiff.backends.emulated import emulate
@@ -18,6 +19,8 @@ from ascdiff.cpp.recipe import Recipe, recipe_of
 from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import FileCoverage
 from ascdiff.spec.kernel import Kernel
+from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.run import Run
 
 
 class SourceBackend(Backend):
@@ -99,17 +102,21 @@ class SourceBackend(Backend):
     def _emulate(
         self, job: Job, layout: Layout, built: Build, library: Library, record: bool
     ) -> Result:
-        launch = partial(
-            self._runtime.launch,
-            library,
-            chip=job.chip,
-            cores=job.launch.cores,
-            workspace=layout.position_of("workspace"),
-            tiling=layout.position_of("tiling"),
-            auto_sync=auto_sync_of(job.kernel, job.chip).on,
-            step_budget=job.launch.step_budget,
-            task_type=built.program.task_type,
-        )
+        def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+            return self._runtime.launch(
+                library,
+                memory,
+                arguments,
+                record,
+                chip=job.chip,
+                cores=job.launch.cores,
+                workspace=arguments[layout.position_of("workspace")],
+                tiling=arguments[layout.position_of("tiling")],
+                auto_sync=auto_sync_of(job.kernel, job.chip).on,
+                step_budget=job.launch.step_budget,
+                task_type=built.program.task_type,
+            )
+
         return emulate(job, self.name, layout, launch, record)
 
 
@@ -122,7 +129,8 @@ def _naming_key(finding: Finding, job: Job, program: Program) -> Finding:
 
 
 def _check_arguments(job: Job, layout: Layout, library: Library) -> None:
-    given, taken = len(layout.arguments), library.parameter_count
+    given = len(layout.arguments)
+    taken = ctypes.c_int.in_dll(library.native, "ascdiff_parameter_count").value
     if given != taken:
         raise SpecError(
             f"{job.kernel.name}: its entry takes {taken} addresses, but the launch has "

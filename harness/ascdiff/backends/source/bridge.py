@@ -45,7 +45,6 @@ class Library:
         """`number` has 28 bits, and is the same for the same build in any process."""
         self.path, self.number, self.counts_lines = path, number, counts_lines
         self.native = ctypes.PyDLL(os.fspath(path))
-        self.parameter_count = ctypes.c_int.in_dll(self.native, "ascdiff_parameter_count").value
         self.tables = Tables(path, self.native)
         self.handle = ctypes.c_void_p(
             runtime.adopt(self.native.ascdiff_enter, number, counts_lines)
@@ -113,16 +112,16 @@ class Runtime:
         step_budget: int | None = None,
         task_type: str | None = None,
     ) -> Run:
-        """As `machine.launch`. `workspace` and `tiling` are positions among the `arguments`."""
+        """As `machine.launch`. `workspace` and `tiling` are addresses, or 0 for none."""
         words, native = self._words, self._native
-        packed = memory.nearest(arguments[tiling])
-        assert packed is not None
+        packed = memory.nearest(tiling)
+        tiling_bytes = packed.end if packed else 0
         fuel = max(_MOST_BLOCKS_WITH_NO_CALL, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
         _SETTINGS.pack_into(
-            words, 0, memory.base, memory.size, packed.address, packed.end,
-            chip.physical_ub_bytes, cores, arguments[workspace],
+            words, 0, memory.base, memory.size, tiling, tiling_bytes,
+            chip.physical_ub_bytes, cores, workspace,
             fuel, step_budget is not None, batch, record,
         )  # fmt: skip
         struct.pack_into(f"{len(arguments)}q", words, words.itemsize * _ARGUMENTS, *arguments)

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from ascdiff.backends.source.bridge import Library, Runtime
 from ascdiff.common.errors import Unavailable
-from ascdiff.cpp.build import LIBRARY, Build, compile_into
+from ascdiff.cpp.build import Build
 from ascdiff.cpp.compiler import Compiler, ToolFailed, run_tool
+from ascdiff.cpp.compiling import LIBRARY, compile_into
 from ascdiff.cpp.cpp_text import function_lines
 from ascdiff.cpp.sites import is_our_header
 from ascdiff.findings.summary import FileCoverage

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kernels_py.core.global_memory import GlobalBuffer
 
-_ANCHOR = "ascdiff_parameter_count"
+_ANCHOR = "ascdiff_enter"
 """A symbol that every build exports, from which the addresses of the others follow."""
 _ROOM_FOR_OVERRUN = 4096
 
@@ -45,13 +45,12 @@ class Tables:
         with self._path.open("rb") as file:
             elf = ELFFile(file)
             sections = [section.name for section in elf.iter_sections()]
-            objects = [
+            listed = [
                 symbol
                 for table in elf.iter_sections("SHT_SYMTAB")
                 for symbol in table.iter_symbols()  # type: ignore[attr-defined]
-                if symbol["st_info"]["type"] == "STT_OBJECT" and isinstance(symbol["st_shndx"], int)
             ]
-        anchor = next(each["st_value"] for each in objects if each.name == _ANCHOR)
+        anchor = next(each["st_value"] for each in listed if each.name == _ANCHOR)
         base = ctypes.addressof(ctypes.c_int.in_dll(self._native, _ANCHOR)) - anchor
         symbols = [
             _Symbol(
@@ -60,7 +59,8 @@ class Tables:
                 each["st_size"],
                 sections[each["st_shndx"]].startswith((".rodata", ".data.rel.ro")),
             )
-            for each in objects
+            for each in listed
+            if each["st_info"]["type"] == "STT_OBJECT" and isinstance(each["st_shndx"], int)
         ]
 
         @cache

@@ -12,6 +12,7 @@
 #include "ascdiff/control.h"
 #include "ascdiff/assertions.h"
 #include "ascdiff/tensors.h"
+#include "ascdiff/printing.h"
 #include "ascdiff/sync.h"
 #include "ascdiff/pipe.h"
 #include "ascdiff/system.h"

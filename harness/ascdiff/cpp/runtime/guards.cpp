@@ -212,9 +212,6 @@ EXPORTED void* __wrap_memset(void* to, int byte, size_t size)
     touch(to, size, true);
     return memset(to, byte, size);
 }
-EXPORTED int __wrap_printf() { return 0; }
-EXPORTED int __wrap_puts() { return 0; }
-EXPORTED int __wrap_putchar() { return 0; }
 EXPORTED void __wrap_abort() { crash("the kernel aborts"); }
 EXPORTED void __wrap_exit() { crash("the kernel calls exit"); }
 EXPORTED void __wrap___assert_fail() { crash("assertion failed"); }

@@ -78,6 +78,13 @@ extern Library* library;
 extern Fibre* fibre;  // Null unless a kernel's code is running.
 extern uint32_t launches;
 
+// False in a program's host code, whose other threads may run beside a launch.
+__attribute__((always_inline)) inline bool in_kernel()
+{
+    const Fibre* running = fibre;
+    return running && running->stack.has(uint64_t(__builtin_frame_address(0)));
+}
+
 // fibres.cpp
 extern PyObject* decoders;  // By signature.
 Outcome switch_to(Fibre* next, jmp_buf where);

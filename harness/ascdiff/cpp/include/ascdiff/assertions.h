@@ -1,4 +1,4 @@
-// Assertions, which a device build leaves out, are findings here. Logging prints nothing.
+// Assertions, which a device build leaves out, are findings here.
 #pragma once
 
 #include "forward.h"
@@ -10,13 +10,7 @@ inline void check(bool holds, const char* condition, Site at = {})
 }
 }  // namespace ascdiff
 
-// The linker sends this to the runtime, since standard output belongs to the harness.
-extern "C" int printf(const char* format, ...);
-
 namespace AscendC {
-using ::printf;
-template <typename... Arguments> void PRINTF(const Arguments&...) {}
-template <typename... Arguments> void DumpTensor(const Arguments&...) {}
 inline void Trap(ascdiff::Site at = {}) { ascdiff::ask<bool>(at, "ascdiff::crash", "Trap() was reached"); }
 }  // namespace AscendC
 
@@ -25,5 +19,3 @@ inline void Trap(ascdiff::Site at = {}) { ascdiff::ask<bool>(at, "ascdiff::crash
 #define ASCENDC_DEBUG_ASSERT ASCENDC_ASSERT
 #define ascendc_assert ASCENDC_ASSERT
 #define assert ASCENDC_ASSERT
-#define KERNEL_LOG(...)
-#define ENABLE_PRINTF()

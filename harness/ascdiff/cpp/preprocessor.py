@@ -1,0 +1,56 @@
+"""Preprocessing a user's C++ against our header, as a chip's compiler would see it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from ascdiff.common.errors import BadInput, CompileError
+from ascdiff.cpp import installed_tree, vendor
+from ascdiff.cpp.compiler import HEADERS, Compiler, ToolFailed
+from ascdiff.cpp.cpp_text import by_file, without_launches
+from ascdiff.cpp.sites import is_our_header
+from kernels_py.core.chips import Chip
+
+_ARCHITECTURES = {
+    "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",
+    "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
+}
+_VECTOR_FUNCTION = re.compile(r"__attribute__\(\(\)\)(?:[^;{}]|\{\})*?\)[^;{}()]*\{(?!\})")
+
+
+def preprocessed(
+    name: str,
+    lines: Iterable[str],
+    macros: Mapping[str, str],
+    include: Iterable[Path],
+    chip: Chip,
+    compiler: Compiler,
+) -> str:
+    """Our header and then `lines`, as one text of standard C++. `name` is for messages."""
+    defined = [f"{macro}={text}" for macro, text in macros.items()]
+    defined += [*_ARCHITECTURES[chip.name].split(), "ASC_DEVKIT_MAJOR=9"]
+    try:
+        text = compiler.run(
+            *compiler.language,
+            *(f"-D{macro}" for macro in defined),
+            *(f"-I{folder}" for folder in (HEADERS, *include, vendor.header_folder())),
+            *("-E", "-fno-working-directory", "-x", "c++", "-"),
+            text="\n".join(["#include <kernel_operator.h>", *lines, ""]),
+        )
+    except ToolFailed as failure:
+        message = installed_tree.unlinked(str(failure))
+        raise CompileError(f"{name} does not compile:\n{message}") from None
+    text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
+    return installed_tree.unlinked(without_launches(text))
+
+
+def users_code(text: str) -> Iterator[tuple[str, str]]:
+    """The sections that come from the user's own files, each with its file."""
+    return ((file, part) for file, part in by_file(text) if not is_our_header(file))
+
+
+def including(file: Path) -> str:
+    # An #include has no escapes, so use the delimiters that the name does not contain.
+    if "\n" in str(file) or ('"' in str(file) and ">" in str(file)):
+        raise BadInput(f"a compiler cannot include a file named {str(file)!r}")
+    return f"#include <{file}>" if '"' in str(file) else f'#include "{file}"'

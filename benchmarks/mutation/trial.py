@@ -27,7 +27,7 @@ class Trial:
 
 
 def fuzz_edited(kernel: Kernel, text: str, seconds: float, seed: int) -> Trial:
-    """Each trial has a process of its own, since a mutant's wild write could spoil the next."""
+    """Each trial has a process of its own, since a mutant's wild write could change the next."""
     with tempfile.TemporaryDirectory() as sources:
         copy = Path(sources, kernel.originals[0].path)
         copy.parent.mkdir(parents=True)

@@ -31,7 +31,8 @@ def test_a_case_gets_its_verdict(row):
         assert (status, checks) == (0, set())
     else:
         assert status == 1
-        assert checks and checks <= set(row["want"])
+        assert summary["findings"][0]["check"] in row["want"]
+        assert checks <= {*row["want"], *row.get("effects", ())}
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ class _Controller:
         self._alarm = alarm
         self._results = results
         self._shares: dict[Node, int] = {}
-        self._seats: dict[Node, tuple[str, int]] = {}
+        self._devices: dict[Node, tuple[str, int]] = {}
         """Of the workers that are at work: the machine, and their number on it."""
         self._error: AscdiffError | None = None
         self._troubles: list[str] = []
@@ -105,13 +105,13 @@ class _Controller:
         while True:
             if self._ending and give_up_at == math.inf:
                 give_up_at = time.monotonic() + _GRACE_SECONDS
-                for node in self._seats:
+                for node in self._devices:
                     _send(node, "stop")
             try:
                 node, kind, details = events.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 if time.monotonic() > give_up_at:
-                    self._troubles += [f"{_name(node)} stopped answering" for node in self._seats]
+                    self._troubles += [f"{_name(node)} stopped answering" for node in self._devices]
                     break
                 continue
             if kind == "finished":
@@ -135,11 +135,11 @@ class _Controller:
         for other in earlier:
             if update := self._results.updates.get(other):
                 done.update(update.counts.cases)
-        seat = next(n for n in count() if (machine, n) not in self._seats.values())
-        self._shares[node], self._seats[node] = share, (machine, seat)
+        device = next(n for n in count() if (machine, n) not in self._devices.values())
+        self._shares[node], self._devices[node] = share, (machine, device)
         shares, total = node.workerinput["workercount"], self._plan.max_examples
         own = {
-            "options": self._plan.options.model_copy(update={"device_index": seat}),
+            "options": self._plan.options.model_copy(update={"device_index": device}),
             "max_examples": total and len(range(share, total, shares)),
             "done": dict(done),
             "stream": share + shares * len(earlier),
@@ -156,18 +156,18 @@ class _Controller:
         self._results.receive(Update.model_validate_json(update), node)
 
     def _on_done(self, node: Node, number: int | None) -> None:
-        self._seats.pop(node)
+        self._devices.pop(node)
         if number is not None:
             self._troubles.append(f"{_name(node)} was stopped by {signal.Signals(number).name}")
 
     def _on_error(self, node: Node, details: tuple[int, str]) -> None:
-        self._seats.pop(node)
+        self._devices.pop(node)
         if self._error is None:
             self._error = AscdiffError(details[1])
             self._error.status = Status(details[0])
 
     def _on_down(self, node: Node, error: object) -> None:
-        self._seats.pop(node, None)
+        self._devices.pop(node, None)
         if error is not None:
             self._troubles.append(f"{_name(node)} died: {_last_line(error)}")
 

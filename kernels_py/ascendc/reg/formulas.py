@@ -1,4 +1,4 @@
-"""What only register calls compute, and which bits of a result undefined operands spoil."""
+"""What only register calls compute, and which bits of a result depend on undefined operands."""
 
 from collections.abc import Callable
 

@@ -63,9 +63,9 @@ def test_clocks_agree_with_sets_of_finished_work(steps):
         source, target = step
         pipes.wait(target, pipes.signal(source))
         own = {number for number, (pipe, _) in enumerate(work) if pipe == source}
-        vouched = finished[source] | own
+        covered = finished[source] | own
         for waiter in PIPES if target == S else [target]:
-            finished[waiter] |= vouched
+            finished[waiter] |= covered
     for number, (pipe, epoch) in enumerate(work):
         for later in PIPES:
             ordered = number in finished[later] or pipe == later == S

@@ -80,7 +80,7 @@ class Subscriber:
         """The core writes back and drops the cache line at `place` or, with None, every line."""
 
     def on_freed_access(self, core: Core, region: Region) -> None:
-        """An instruction uses a buffer that is back in its queue. Its other events follow."""
+        """An instruction uses a buffer that has been freed. Its other events follow."""
 
     def on_rendezvous(self) -> None:
         """Every core has reached a SyncAll, or has ended."""

@@ -46,6 +46,10 @@ class GlobalBuffer(Buffer):
         self.storage.view[: self.size] = contents
         self.storage.validity.define(0, 0, self.size)
 
+    def forget(self) -> None:
+        """Make every byte unwritten again, and give up the memory that their validity takes."""
+        self.storage.validity = Validity(UNWRITTEN, len(self.storage.view), self.end)
+
     def contents(self) -> Array:
         return self.storage.data[: self.size]
 

@@ -37,4 +37,4 @@ class Buffer:
     start: int
     end: int
     is_freed: bool
-    """Whether FreeTensor has given it back to its queue."""
+    """Whether FreeTensor has given it back to its queue, or the host has freed it."""

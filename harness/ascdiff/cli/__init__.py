@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ascdiff.cli import build, doctor, fuzz, listing, new, probe, recheck, replay, run
+from ascdiff.cli import build, doctor, execute, fuzz, listing, new, probe, recheck, replay, run
 from ascdiff.cli.output import fail
 from ascdiff.common.errors import as_shown
 
@@ -49,6 +49,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "doctor": doctor.doctor,
     "run": run.run,
     "fuzz": fuzz.fuzz,
+    "exec": execute.execute,
     "replay": replay.replay,
     "new": new.new,
     "build": build.build,
@@ -56,7 +57,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "recheck": recheck.recheck,
 }
 for _name, _command in _COMMANDS.items():
-    app.command(_name)(_with_exit_status(_command))
+    app.command(_name, cls=execute.Command if _name == "exec" else None)(
+        _with_exit_status(_command)
+    )
 
 
 def main() -> None:

@@ -88,10 +88,8 @@ def backend_options(
     padding: int = 0,
 ) -> "Options":
     from ascdiff.backends.base import Options
-    from ascdiff.spec.kernel import MAX_PADDING
 
-    if not 0 <= padding <= MAX_PADDING:
-        raise BadInput(f"--padding must be from 0 to {MAX_PADDING:,} bytes, not {padding}")
+    check_padding(padding)
     return Options.typed(
         backends,
         sources,
@@ -100,6 +98,13 @@ def backend_options(
         coverage=coverage,
         padding=padding,
     )
+
+
+def check_padding(padding: int) -> None:
+    from ascdiff.spec.kernel import MAX_PADDING
+
+    if not 0 <= padding <= MAX_PADDING:
+        raise BadInput(f"--padding must be from 0 to {MAX_PADDING:,} bytes, not {padding}")
 
 
 def chips_named(name: str | None) -> list["Chip"]:

@@ -1,6 +1,6 @@
-"""Whether a kernel is compiled with auto-sync, as the build files around its source decide it.
+"""What the build files around a kernel's source decide: auto-sync, and the chip.
 
-In the vendor's builds it is on unless something turns it off, and nothing turns it on again.
+In the vendor's builds auto-sync is on unless something turns it off, and nothing turns it on again.
 """
 
 import json
@@ -18,12 +18,13 @@ from ascdiff.cpp.cmake_text import Command, commands_of, is_file, starts_project
 from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.installed_tree import operator_folder
 from ascdiff.spec.kernel import Kernel
-from kernels_py.core.chips import Chip
+from kernels_py.core.chips import CHIPS, Chip
 
 _CONFIG = Path("scripts/kernel/binary_config/ascendc_config.json")
 _LISTS = "CMakeLists.txt"
 # Compile options may name one part of a family. Older releases call the 950 ascend910_95.
 _UNITS = {"910b": r"ascend910b(\d.*)?", "950": r"ascend(950|910_95).*"}
+_TARGETS = {"910b": r"dav-2201|ascend910b|ascend910_93", "950": r"dav-3510|ascend(950|910_95)"}
 _OPTION = re.compile(r"--cce-auto-sync(?:=(on|off))?(?![\w=-])", re.IGNORECASE)
 _SOURCES_KEYWORDS = (
     *("KERNEL_SRC", "SIMPLIFIED_KEY", "AUTO_SYNC"),
@@ -42,6 +43,9 @@ class AutoSync:
     origin: str
     """A phrase such as "set in the spec" or "from op_kernel/CMakeLists.txt"."""
 
+    def __str__(self) -> str:
+        return f"auto-sync is {'on' if self.on else 'off'} ({self.origin})"
+
 
 _DEFAULT = AutoSync(True, "the compiler's default")
 _IN_SPEC = {on: AutoSync(on, "set in the spec") for on in (False, True)}
@@ -51,11 +55,25 @@ def auto_sync_of(kernel: Kernel, chip: Chip) -> AutoSync:
     """Raises `BadInput` for a build file that cannot be read."""
     if kernel.auto_sync is not None:
         return _IN_SPEC[bool(kernel.auto_sync)]
-    return _DEFAULT if kernel.source is None else _from_build_files(kernel.source, chip)
+    return _DEFAULT if kernel.source is None else auto_sync_for(kernel.source, chip)
+
+
+def chip_for(source: Path) -> Chip | None:
+    """The chip that the build files compile for by default, if they name just one."""
+    targets = []
+    for command in commands_of(_cmake_files(source, None), {}):
+        match command.name, command.words:
+            case "set", ["SOC_VERSION" | "CMAKE_ASC_ARCHITECTURES", target, *_]:
+                targets.append(target)
+            case _, words:
+                targets += [word for word in words if "--npu-arch=" in word]
+    text = " ".join(targets).lower()
+    named = [CHIPS[name] for name, pattern in _TARGETS.items() if re.search(pattern, text)]
+    return named[0] if len(named) == 1 else None
 
 
 @cache
-def _from_build_files(source: Path, chip: Chip) -> AutoSync:
+def auto_sync_for(source: Path, chip: Chip) -> AutoSync:
     # ascdiff may be installed inside a project, whose options are not for the built-in kernels.
     if is_ours(source):
         return _DEFAULT

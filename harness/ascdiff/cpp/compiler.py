@@ -87,6 +87,8 @@ class Compiler:
             *("-O0", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-Wno-narrowing"),
             *("-fno-strict-aliasing", "-fno-threadsafe-statics", "-ffp-contract=off"),
             *("-fasynchronous-unwind-tables", "-fno-stack-protector", "-fstack-clash-protection"),
+            # The linker can then drop the host code beside a kernel, with all that it calls.
+            *("-ffunction-sections", "-fdata-sections"),
             "-fsanitize-coverage=trace-pc,trace-cmp" + ",no-prune" * self.is_clang,
         ]
         if self.is_clang:
@@ -107,7 +109,7 @@ class Compiler:
     @property
     def link_options(self) -> list[str]:
         wrapped = [f"-Wl,--wrap={name}" for name in _WRAPPED.split()]
-        return ["-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", *wrapped]
+        return ["-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-Wl,--gc-sections", *wrapped]
 
 
 def find_compiler() -> Compiler:

@@ -1,31 +1,50 @@
 """From preprocessed text to a library that the runtime can load."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from ascdiff.cpp.compiler import Compiler, ToolFailed
 from ascdiff.cpp.diagnosis import compile_failure
+from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.runtime_library import runtime_library
 
 LIBRARY = "kernel.so"
+_EXCEPTIONS = re.compile(r"\b(?:throw|try)\b")
 
 
 def compile_into(
     folder: Path, kernel: str, text: str, compiler: Compiler, counts_lines: bool = False
 ) -> None:
-    unlinked = folder / "kernel.o"
     options = compiler.kernel_options(counts_lines)
+    # Only host code has exceptions, and they would add branches to every kernel.
+    if any(_EXCEPTIONS.search(part) for _, part in users_code(text)):
+        options.append("-fexceptions")
+    unlinked = compile_object(folder / "kernel.o", kernel, text, options, compiler)
+    link(folder, kernel, [unlinked], ["--coverage"] * counts_lines, compiler)
+
+
+def compile_object(
+    target: Path, name: str, text: str, options: Sequence[str], compiler: Compiler
+) -> Path:
     try:
-        _compile(compiler, [*options, "-o", str(unlinked)], text)
-        compiler.run(
-            unlinked,
-            runtime_library(compiler),
-            *compiler.link_options,
-            *["--coverage"] * counts_lines,
-            *("-o", folder / LIBRARY),
-        )
+        _compile(compiler, [*options, "-o", str(target)], text)
     except ToolFailed as failure:
-        raise compile_failure(kernel, str(failure), text) from None
-    unlinked.unlink()
+        raise compile_failure(name, str(failure), text) from None
+    return target
+
+
+def link(
+    folder: Path, name: str, objects: Sequence[Path], options: Sequence[str], compiler: Compiler
+) -> None:
+    """Makes the library, and removes the objects."""
+    try:
+        runtime = runtime_library(compiler)
+        compiler.run(*objects, runtime, *compiler.link_options, *options, "-o", folder / LIBRARY)
+    except ToolFailed as failure:
+        raise compile_failure(name, str(failure), "") from None
+    for each in objects:
+        each.unlink()
 
 
 def _compile(compiler: Compiler, options: list[str], text: str) -> None:

@@ -11,9 +11,6 @@ _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"
 _LINE_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\])*)"(.*)$', re.MULTILINE)
 _PUNCTUATION = re.compile(r"""[(){};\n]|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|[^(){};\n"']+""")
 _NOT_A_FUNCTION = re.compile(r"\b(?:struct|class|union|enum)\s+alignas|=[^()<>]*$|^[^(<]*[^=!<>]=")
-_HOST_LAUNCH = re.compile(
-    r"(?:::)?\b(?!operator\b)\w[\w:]*\s*(?:<[^;{}()\"]{0,300}?>\s*)?<<<[^;{}\"]*?>>>\s*\((\s*\))?"
-)
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -31,16 +28,6 @@ def code_of(path: Path) -> str:
     """A file without its comments, which may be in any encoding."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     return _COMMENT_OR_STRING.sub(lambda match: match[1] or " ", text)
-
-
-def without_launches(text: str) -> str:
-    """Removes each `<<<...>>>` launch, which is not standard C++, and keeps its arguments."""
-
-    def arguments(launch: re.Match[str]) -> str:
-        line_ends = "".join(re.findall(r"\\?\r?\n", launch[0]))
-        return f"(void){line_ends}(0{')' if launch[1] else ', '}"
-
-    return _HOST_LAUNCH.sub(arguments, text) if "<<<" in text else text
 
 
 def by_file(preprocessed: str) -> Iterator[tuple[str, str]]:

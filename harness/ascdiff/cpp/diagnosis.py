@@ -23,6 +23,8 @@ _MISSING_NAME_ERRORS = [
         rf"(?:undeclared identifier|unknown type name|no template named) {_NAME}",
     )
 ]
+_HOST_NAME = re.compile(r"acl(?:[A-Z]|rt|nn|mdl|op|prof|tdt)\w+|ACL_\w+|platform_ascendc")
+_UNDEFINED_ACL = re.compile(r"undefined reference to `(acl\w+)")
 _UNMATCHED = re.compile(r"no matching (?:member )?function for call to '(?:[^'(]*::)?(\w+)")
 _USE = re.compile(r"(\b(?:AscendC|Reg|MicroAPI)\s*::\s*)?\b([A-Za-z_]\w*)(?=\s*([(<]?))", re.ASCII)
 _DECLARED = re.compile(
@@ -50,7 +52,7 @@ def compile_failure(kernel: str, message: str, preprocessed: str) -> BadInput:
 
 def _missing_names(message: str) -> set[str]:
     """The vendor's names among those that the compiler could not find."""
-    names = set()
+    names = set(_UNDEFINED_ACL.findall(message))
     for error in re.findall(r"\berror: (.*)", message):
         found = next(
             filter(None, (pattern.search(error) for pattern in _MISSING_NAME_ERRORS)), None
@@ -58,7 +60,9 @@ def _missing_names(message: str) -> set[str]:
         if found is None:
             continue
         scope = found.groupdict().get("scope") or ""
-        if scope.startswith("AscendC") if scope else found["name"] in vendor.api_names():
+        if _HOST_NAME.fullmatch(scope.partition("::")[0] or found["name"]):
+            names.add(found["name"])
+        elif scope.startswith("AscendC") if scope else found["name"] in vendor.api_names():
             inner = scope.partition("<")[0].replace("MicroAPI", "Reg").split("::")[1:]
             names.add("::".join([*inner, found["name"]]))
     return names

@@ -7,10 +7,12 @@ from pathlib import Path
 from ascdiff.common.errors import BadInput, CompileError
 from ascdiff.cpp import installed_tree, vendor
 from ascdiff.cpp.compiler import HEADERS, Compiler, ToolFailed
-from ascdiff.cpp.cpp_text import by_file, without_launches
+from ascdiff.cpp.cpp_text import by_file
+from ascdiff.cpp.launches import with_launches, without_launches
 from ascdiff.cpp.sites import is_our_header
 from kernels_py.core.chips import Chip
 
+OUR_HEADER = "#include <kernel_operator.h>"
 _ARCHITECTURES = {
     "910b": "__CCE_AICORE__=220 __NPU_ARCH__=2201 __DAV_C220__ __DAV_C220_VEC__ __DAV_VEC__",
     "950": "__CCE_AICORE__=310 __NPU_ARCH__=3510 __DAV_C310__ __DAV_C310_VEC__ __DAV_VEC__",
@@ -25,23 +27,28 @@ def preprocessed(
     include: Iterable[Path],
     chip: Chip,
     compiler: Compiler,
+    runs_host_code: bool = False,
 ) -> str:
-    """Our header and then `lines`, as one text of standard C++. `name` is for messages."""
+    """`lines` as one text of standard C++. `name` is for messages.
+
+    Our header comes first, except where the host code runs: not all such files are AscendC.
+    """
     defined = [f"{macro}={text}" for macro, text in macros.items()]
     defined += [*_ARCHITECTURES[chip.name].split(), "ASC_DEVKIT_MAJOR=9"]
     try:
         text = compiler.run(
             *compiler.language,
+            *["-fexceptions"] * runs_host_code,
             *(f"-D{macro}" for macro in defined),
             *(f"-I{folder}" for folder in (HEADERS, *include, vendor.header_folder())),
             *("-E", "-fno-working-directory", "-x", "c++", "-"),
-            text="\n".join(["#include <kernel_operator.h>", *lines, ""]),
+            text="\n".join([*[OUR_HEADER] * (not runs_host_code), *lines, ""]),
         )
     except ToolFailed as failure:
         message = installed_tree.unlinked(str(failure))
         raise CompileError(f"{name} does not compile:\n{message}") from None
     text = _VECTOR_FUNCTION.sub(r"\g<0> ascdiff::VectorScope ascdiff_function_scope;", text)
-    return installed_tree.unlinked(without_launches(text))
+    return installed_tree.unlinked((with_launches if runs_host_code else without_launches)(text))
 
 
 def users_code(text: str) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from ascdiff.cpp.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 
 @cache
 def runtime_library(compiler: Compiler) -> Path:
-    names = ("fibres", "records", "decoding", "guards", "loops", "printing")
+    names = ("fibres", "records", "decoding", "guards", "loops", "printing", "host")
     sources = [RUNTIME / f"{name}.cpp" for name in names]
     options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
     options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]

@@ -17,7 +17,8 @@ from ascdiff.cpp.build import packer_of
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import HEADERS, PORTABLE, find_compiler
-from ascdiff.cpp.cpp_text import code_of, without_launches
+from ascdiff.cpp.cpp_text import code_of
+from ascdiff.cpp.launches import without_launches
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, preprocess, program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of

@@ -41,13 +41,15 @@ _MOST_BLOCKS_WITH_NO_CALL = 1 << 27
 class Library:
     """A kernel's build, loaded."""
 
-    def __init__(self, runtime: "Runtime", path: Path, number: int, counts_lines: bool) -> None:
+    def __init__(
+        self, runtime: "Runtime", path: Path, number: int, counts_lines: bool, keeps_variables: bool
+    ) -> None:
         """`number` has 28 bits, and is the same for the same build in any process."""
         self.path, self.number, self.counts_lines = path, number, counts_lines
         self.native = ctypes.PyDLL(os.fspath(path))
         self.tables = Tables(path, self.native)
         self.handle = ctypes.c_void_p(
-            runtime.adopt(self.native.ascdiff_enter, number, counts_lines)
+            runtime.adopt(self.native.ascdiff_enter, number, counts_lines or keeps_variables)
         )
 
 
@@ -80,12 +82,14 @@ class Runtime:
             "ascdiff::progress": self._progress,
         }
 
-    def load(self, path: Path, number: int, counts_lines: bool = False) -> Library:
+    def load(
+        self, path: Path, number: int, counts_lines: bool = False, keeps_variables: bool = False
+    ) -> Library:
         # Only one adoption of a library can see its variables as they were at first.
         while number in self._libraries and self._libraries[number].path != path:
             number = (number + 1) % (1 << 28)
         if number not in self._libraries:
-            self._libraries[number] = Library(self, path, number, counts_lines)
+            self._libraries[number] = Library(self, path, number, counts_lines, keeps_variables)
         return self._libraries[number]
 
     def unload(self, library: Library) -> None:

@@ -46,6 +46,7 @@
 
 #include "ascdiff/function_pointers.h"
 #include "ascdiff/internals.h"
+#include "ascdiff/launches.h"
 
 #if __NPU_ARCH__ == 3510
 #include "ascdiff/loop_mode.h"

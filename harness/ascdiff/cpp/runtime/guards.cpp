@@ -39,9 +39,15 @@ uint64_t latest_block;
 
 [[noreturn]] void crash(const char* message, int64_t number = 0)
 {
-    if (!fibre) abort();
+    if (!in_kernel()) end_host(message);
     unwind();
     stop(frames, "ascdiff::crash", message, number);
+}
+
+// Host code goes on, as it does in its own build. Random number generators overflow on purpose.
+void crash_if_kernel(const char* message, int64_t number = 0)
+{
+    if (in_kernel()) crash(message, number);
 }
 
 // Raw pointers
@@ -83,7 +89,8 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
 
 __attribute__((always_inline)) inline void touch(const void* address, uint64_t size, bool writes, uint64_t alignment = 1)
 {
-    if (!fibre || fibre->stack.has(uint64_t(address), size)) return;
+    if (!in_kernel()) return ascdiff_touch_on_host(uint64_t(address), size, writes);
+    if (fibre->stack.has(uint64_t(address), size)) return;
     touch_elsewhere(uint64_t(address), size, alignment, writes, __builtin_return_address(0));
 }
 
@@ -161,7 +168,7 @@ EXPORTED void ascdiff_take_signals()
 
 EXPORTED void __sanitizer_cov_trace_pc()
 {
-    if (!fibre) return;
+    if (!in_kernel()) return;
     const uint64_t block = uint64_t(__builtin_return_address(0)) - 1, offset = block - library->base;
     if (uint32_t& last = library->last_launch_of_block[offset / 4]; last != launches) {
         last = launches;
@@ -179,11 +186,13 @@ ACCESS_HOOKS(1, 1) ACCESS_HOOKS(2, 2) ACCESS_HOOKS(4, 4) ACCESS_HOOKS(8, 8) ACCE
 EXPORTED void __asan_loadN_noabort(void* address, size_t size) { touch(address, size, false); }
 EXPORTED void __asan_storeN_noabort(void* address, size_t size) { touch(address, size, true); }
 EXPORTED void __asan_handle_no_return() {}
+EXPORTED void __asan_before_dynamic_init() {}
+EXPORTED void __asan_after_dynamic_init() {}
 
-EXPORTED void __ubsan_handle_add_overflow() { crash("undefined behaviour: a signed addition overflows"); }
-EXPORTED void __ubsan_handle_sub_overflow() { crash("undefined behaviour: a signed subtraction overflows"); }
-EXPORTED void __ubsan_handle_mul_overflow() { crash("undefined behaviour: a signed multiplication overflows"); }
-EXPORTED void __ubsan_handle_negate_overflow() { crash("undefined behaviour: a signed negation overflows"); }
+EXPORTED void __ubsan_handle_add_overflow() { crash_if_kernel("undefined behaviour: a signed addition overflows"); }
+EXPORTED void __ubsan_handle_sub_overflow() { crash_if_kernel("undefined behaviour: a signed subtraction overflows"); }
+EXPORTED void __ubsan_handle_mul_overflow() { crash_if_kernel("undefined behaviour: a signed multiplication overflows"); }
+EXPORTED void __ubsan_handle_negate_overflow() { crash_if_kernel("undefined behaviour: a signed negation overflows"); }
 EXPORTED void __ubsan_handle_missing_return() { crash("undefined behaviour: this function ends without returning a value"); }
 EXPORTED void __ubsan_handle_builtin_unreachable() { crash("undefined behaviour: unreachable code is reached"); }
 EXPORTED void __ubsan_handle_divrem_overflow(Operation*, uint64_t, uint64_t divisor)
@@ -192,11 +201,11 @@ EXPORTED void __ubsan_handle_divrem_overflow(Operation*, uint64_t, uint64_t divi
 }
 EXPORTED void __ubsan_handle_shift_out_of_bounds(Operation* shift, uint64_t, uint64_t bits)
 {
-    crash("undefined behaviour: a shift by {} bits", integer(shift->right, bits));
+    crash_if_kernel("undefined behaviour: a shift by {} bits", integer(shift->right, bits));
 }
 EXPORTED void __ubsan_handle_out_of_bounds(Operation* access, uint64_t index)
 {
-    crash("undefined behaviour: index {} is outside its array", integer(access->right, index));
+    crash_if_kernel("undefined behaviour: index {} is outside its array", integer(access->right, index));
 }
 
 // The linker sends a kernel's calls of these C functions here; ascdiff.cpp.compiler lists them.
@@ -212,8 +221,16 @@ EXPORTED void* __wrap_memset(void* to, int byte, size_t size)
     touch(to, size, true);
     return memset(to, byte, size);
 }
-EXPORTED void __wrap_abort() { crash("the kernel aborts"); }
-EXPORTED void __wrap_exit() { crash("the kernel calls exit"); }
-EXPORTED void __wrap___assert_fail() { crash("assertion failed"); }
+EXPORTED void __wrap_abort() { crash(in_kernel() ? "the kernel aborts" : "the program aborts"); }
+EXPORTED void __wrap_exit(int status)
+{
+    crash_if_kernel("the kernel calls exit");
+    exit(status);
+}
+EXPORTED void __wrap___assert_fail(const char* condition)
+{
+    crash_if_kernel("assertion failed");
+    end_host("assertion failed: ", condition);
+}
 
 }  // namespace ascdiff

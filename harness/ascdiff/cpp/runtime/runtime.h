@@ -105,7 +105,11 @@ void watch_block(uint64_t block, uint64_t frame);
 void watch_call(const int64_t* record, int64_t words);
 void watch_data(const void* bytes, uint64_t size);
 
+// host.cpp
+EXPORTED void ascdiff_touch_on_host(uint64_t address, uint64_t size, bool writes);
+
 // guards.cpp
+EXPORTED void ascdiff_take_signals();
 void prepare_thread();
 extern uint64_t elements_marked;
 

@@ -6,7 +6,9 @@
 namespace ascdiff {
 inline void check(bool holds, const char* condition, Site at = {})
 {
-    if (!holds) ask<bool>(at, "ascdiff::crash", "assertion failed: {}", condition);
+    if (holds) return;
+    if (on_host()) end_host("assertion failed: ", condition);
+    ask<bool>(at, "ascdiff::crash", "assertion failed: {}", condition);
 }
 }  // namespace ascdiff
 

@@ -45,5 +45,14 @@ void mark_element(uint64_t address, uint64_t size);
 void pause_core();
 Place& place();
 
+// For the host code of a whole program.
+bool on_host();
+// Has ascdiff.execute make the call of that name. Outside `ascdiff exec` it gives an error code.
+int64_t call_host(const char* name, const uint64_t* words, int count);
+[[noreturn]] void end_host(const char* message, const char* detail = "");
+void copy_unchecked(void* to, const void* from, uint64_t size);
+// Turns each address of one of the program's own variables into a wild one, as it is on a card.
+void hide_host_addresses(void* argument, uint64_t size);
+
 }  // namespace ascdiff
 #pragma GCC visibility pop

@@ -1,0 +1,115 @@
+"""`ascdiff exec`."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ascdiff.cli.options import JsonOption, PaddingOption, check_padding, chips_named
+from ascdiff.cli.output import errors, print_json
+from ascdiff.common.errors import BadInput, Status, Unavailable
+
+if TYPE_CHECKING:
+    from ascdiff.execute.process import Outcome
+    from ascdiff.findings.finding import Finding, Note
+
+_ARGUMENTS = "ascdiff.arguments"
+
+
+class Command(typer.core.TyperCommand):
+    """Keeps what follows `--` for the program. Otherwise it would be taken for more files."""
+
+    def parse_args(self, ctx: typer.Context, args: list[str]) -> list[str]:  # type: ignore[override]
+        end = args.index("--") if "--" in args else len(args)
+        ctx.meta[_ARGUMENTS] = args[end + 1 :]
+        return super().parse_args(ctx, args[:end])
+
+
+def execute(
+    context: typer.Context,
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE... [-- ARGS]", help="The program's sources.")
+    ],
+    include: Annotated[
+        list[Path] | None, typer.Option("-I", metavar="DIR", help="Repeatable. Headers' folder.")
+    ] = None,
+    defines: Annotated[
+        list[str] | None, typer.Option("-D", metavar="NAME=VALUE", help="Repeatable. A macro.")
+    ] = None,
+    chip_name: Annotated[
+        str | None,
+        typer.Option("--chip", metavar="910b|950", help="By default the build files', or 910b."),
+    ] = None,
+    padding: PaddingOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Build a whole program, and run it with each launch on the emulator."""
+    from ascdiff.backends.source.bridge import runtime_for
+    from ascdiff.cpp.build_files import chip_for
+    from ascdiff.cpp.compiler import find_compiler
+    from ascdiff.cpp.whole_program import build_program
+    from ascdiff.execute import process
+    from kernels_py.core.chips import ASCEND_910B
+
+    check_padding(padding)
+    sources = list(dict.fromkeys(file.expanduser().resolve() for file in files))
+    folders = [folder.expanduser().resolve() for folder in include or ()]
+    for folder in folders:
+        if not folder.is_dir():
+            raise BadInput(f"-I {folder} is not a folder")
+    chip = chips_named(chip_name)[0] if chip_name else chip_for(sources[0]) or ASCEND_910B
+    compiler = find_compiler()
+    program = build_program(sources, folders, dict(map(_macro, defines or ())), chip, compiler)
+    arguments = context.meta[_ARGUMENTS]
+    outcome = process.execute(program, runtime_for(compiler), arguments, padding, _show)
+
+    if as_json:
+        names = ("findings", "notes", "launches", "exit_code", "signal")
+        print_json({"chip": chip.name} | {name: getattr(outcome, name) for name in names})
+    if outcome.error:
+        raise outcome.error
+    passed = outcome.exit_code == 0 and not outcome.findings
+    if passed and not outcome.launches:
+        raise Unavailable(f"{program.name} launched no kernel, so nothing was checked")
+    summary = f"{program.name} on the emulated {chip.name}: {_summary(outcome)}"
+    errors.print(summary, style="green" if passed else "red")
+    if not passed:
+        raise typer.Exit(Status.FINDING)
+
+
+def _macro(define: str) -> tuple[str, str]:
+    name, equals, value = define.partition("=")
+    if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?", name, re.ASCII) or "\n" in value:
+        raise BadInput(f"-D takes NAME or NAME=VALUE on one line, not {define!r}")
+    return name, value if equals else "1"
+
+
+def _show(told: "Finding | Note | str") -> None:
+    """Standard output is the program's own, so all that we say goes to standard error."""
+    from ascdiff.findings.finding import Finding
+    from ascdiff.report.facts import facts
+    from ascdiff.report.paths import location
+    from ascdiff.report.terminal import printable, safe_text, with_facts
+
+    if isinstance(told, str):
+        sys.stdout.write(printable(told))
+    elif isinstance(told, Finding):
+        rows = [row for row in facts(told) if row[0] not in ("case", "seen")]
+        errors.print(with_facts(told, rows if told.step else []), end="\n\n")
+    else:
+        errors.print(
+            safe_text(("note: ", "cyan"), f"{location(told)}: " * bool(told.file), told.message)
+        )
+
+
+def _summary(outcome: "Outcome") -> str:
+    launches, found = outcome.launches, len(outcome.findings)
+    ending = f"exited with {outcome.exit_code}"
+    if outcome.exit_code is None:
+        ending = f"got a signal: {outcome.signal}" if outcome.signal else "could not go on"
+    return (
+        f"{launches:,} launch{'es' * (launches != 1)}, "
+        f"{found or 'no'} finding{'s' * (found != 1)}; the program {ending}"
+    )

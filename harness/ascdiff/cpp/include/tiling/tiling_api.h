@@ -1,0 +1,2 @@
+// The host side of the library routines is not emulated.
+#include "platform/platform_ascendc.h"

@@ -1,0 +1,97 @@
+"""Compiling a whole program, its host code and its kernels together, into one library."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ascdiff.common.errors import BadInput, CompileError
+from ascdiff.cpp.cache import cached
+from ascdiff.cpp.compiler import PORTABLE, RUNTIME, Compiler
+from ascdiff.cpp.compiling import LIBRARY, compile_object, link
+from ascdiff.cpp.cpp_text import code_of
+from ascdiff.cpp.encodings import check_encoding
+from ascdiff.cpp.preprocessor import OUR_HEADER, including, preprocessed, users_code
+from ascdiff.cpp.runtime_library import runtime_library
+from kernels_py.core.chips import Chip
+
+_DEVICE_CODE = re.compile(r"\b(?:__global__|__aicore__|AscendC)\b|<<<")
+_WRAPPED = re.compile(r"^WRAP\([^,]*, (\w+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class WholeProgram:
+    name: str
+    chip: Chip
+    library: Path
+    code: Mapping[Path, Sequence[tuple[str, str]]]
+    """For each file that was named: its preprocessed sections that the user wrote."""
+
+    @cached_property
+    def own_files(self) -> frozenset[str]:
+        files = {file for sections in self.code.values() for file, _ in sections}
+        return frozenset(map(os.path.realpath, files))
+
+
+def build_program(
+    files: Sequence[Path],
+    include: Sequence[Path],
+    macros: Mapping[str, str],
+    chip: Chip,
+    compiler: Compiler,
+) -> WholeProgram:
+    """Raises `CompileError` or `Unsupported`."""
+    name = files[0].name
+    runtime = runtime_library(compiler)  # Before any lock is held.
+    glue = (RUNTIME / "program.cpp").read_text()
+    checked = [*compiler.kernel_options(counts_lines=False), "-fexceptions"]
+    linking = [*(f"-Wl,--wrap={each}" for each in _WRAPPED.findall(glue)), "-pthread"]
+
+    def text_of(file: Path) -> str:
+        # The vendor's compiler includes its own header in an .asc file, unasked.
+        has_kernels = file.suffix.lower() == ".asc" or _DEVICE_CODE.search(code_of(file))
+        lines = [*[OUR_HEADER] * bool(has_kernels), including(file)]
+        return preprocessed(name, lines, macros, [*include, PORTABLE], chip, compiler, True)
+
+    def fill(folder: Path) -> None:
+        plain = [*compiler.language, "-fPIC", "-fexceptions"]
+        glue_text = compiler.run("-E", "-x", "c++", "-", text=glue)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            objects = [
+                pool.submit(compile_object, folder / f"{number}.o", name, text, options, compiler)
+                for number, (text, options) in enumerate(
+                    [*((text, checked) for text in texts), (glue_text, plain)]
+                )
+            ]
+        try:
+            link(folder, name, [each.result() for each in objects], linking, compiler)
+        except CompileError as failure:
+            if "undefined reference to `main'" not in str(failure):
+                raise
+            raise BadInput(
+                f"{name} has no main function: name every file of the program, or test one "
+                "kernel with a spec (see `ascdiff new`)"
+            ) from None
+
+    try:
+        for file in files:
+            check_encoding(file)
+        texts = [text_of(file) for file in files]
+        code = {file: list(users_code(text)) for file, text in zip(files, texts, strict=True)}
+        for file in {Path(file) for sections in code.values() for file, _ in sections}:
+            if file.is_file():
+                check_encoding(file)
+    except OSError as error:
+        raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
+    identity = [
+        *texts,
+        glue,
+        compiler.identity,
+        *checked,
+        *compiler.link_options,
+        runtime.parent.name,
+    ]
+    return WholeProgram(name, chip, cached(identity, fill) / LIBRARY, code)

@@ -10,6 +10,7 @@ from types import FrameType
 import numpy as np
 
 from kernels_py.checks import hang
+from kernels_py.checks.base import Subscriber
 from kernels_py.checks.subscribers import subscription
 from kernels_py.core.aicore import Core, Start
 from kernels_py.core.chips import Chip
@@ -53,14 +54,16 @@ def launch(
     step_budget: int | None = None,
     locate: Callable[[], Site] | None = None,
     start: Start = _PLAIN_START,
+    watcher: Subscriber | None = None,
 ) -> Run:
     """Run `program` on each core. The same launch always gives the same result.
 
     Without `record` it is fast and stops at the first fault; launch again with it to explain that.
+    A `watcher` is told of each event before the checks are.
     """
     budget = hang.default_budget(memory, cores) if step_budget is None else step_budget
     running.run = run = Run(record, budget, step_budget is not None, locate or _python_site)
-    checks = subscription(record)
+    checks = subscription(record, watcher)
     checks.begin(run)
     events = checks.events
     spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])

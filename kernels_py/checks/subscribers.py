@@ -36,8 +36,8 @@ SUBSCRIBERS: tuple[type[Subscriber], ...] = (
 class Subscription:
     """The subscribers of one kind of launch. Making them anew would slow a small launch by 7%."""
 
-    def __init__(self, kinds: tuple[type[Subscriber], ...]) -> None:
-        self._subscribers = [kind() for kind in kinds]
+    def __init__(self, kinds: tuple[type[Subscriber], ...], *made: Subscriber) -> None:
+        self._subscribers = [*made, *(kind() for kind in kinds)]
         self._stateful = self._overriding("reset")
         self.events = Events(*[self._overriding(f"on_{each.name}") for each in fields(Events)])
         self.end()
@@ -59,8 +59,9 @@ class Subscription:
         )
 
 
-def subscription(recorded: bool) -> Subscription:
-    return _made((*SUBSCRIBERS, Recorder) if recorded else SUBSCRIBERS)
+def subscription(recorded: bool, watcher: Subscriber | None = None) -> Subscription:
+    kinds = (*SUBSCRIBERS, Recorder) if recorded else SUBSCRIBERS
+    return _made(kinds) if watcher is None else Subscription(kinds, watcher)
 
 
 _made = cache(Subscription)

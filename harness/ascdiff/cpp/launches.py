@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 _TOKEN = re.compile(
     r"""\bR"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|operator\s*<<"""
-    r"|<<<(?P<grid>(?:(?!<<<)[^;{}\"]|\{[^;{}]*\})*?)>>>[\s\\]*\((?P<end>\s*\))?",
+    r"|<<<(?P<grid>(?:\n# \d+ \"[^\n]*\n|(?!<<<)[^;{}\"]|\{[^;{}]*\})*?)>>>"
+    r"[\s\\]*\((?P<end>\s*\))?",
     re.DOTALL,
 )
 # It reads backwards. A macro may paste the name together, and a keyword may stand before `::`.

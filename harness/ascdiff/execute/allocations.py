@@ -24,7 +24,6 @@ _MAY_READ, _MAY_READ_AND_WRITE = 1, 3
 @dataclass(eq=False)
 class Allocation:
     buffer: GlobalBuffer
-    on_device: bool
     made: HostCall
     freed: HostCall | None = None
     left_undefined_by: list[tuple[HostCall, Run]] = field(default_factory=list)
@@ -49,6 +48,7 @@ class Arena(GlobalMemory):
         self.buffers, self.borders, self.owners = [], [self.base], [None, None]
         self.used = 0
         self._allocations: list[Allocation] = []
+        self._by_name: dict[str | None, Allocation] = {}
 
     def allocate(self, size: int, call: HostCall) -> Allocation | None:
         # As in any launch, a pointer that overshoots stays nearer to its own buffer.
@@ -63,8 +63,9 @@ class Arena(GlobalMemory):
         self.borders.append(buffer.address + 2 * gap)
         self.owners.insert(-1, buffer)
         self.used += size
-        self._allocations.append(Allocation(buffer, self.on_device, call))
-        return self._allocations[-1]
+        self._by_name[name] = allocation = Allocation(buffer, call)
+        self._allocations.append(allocation)
+        return allocation
 
     def free(self, allocation: Allocation, call: HostCall) -> None:
         buffer = allocation.buffer
@@ -81,7 +82,7 @@ class Arena(GlobalMemory):
         return self._allocations[index] if 0 <= index < len(self._allocations) else None
 
     def named(self, name: str | None) -> Allocation | None:
-        return next((each for each in self._allocations if each.buffer.name == name), None)
+        return self._by_name.get(name)
 
 
 class PinnedArena(Arena):

@@ -7,17 +7,16 @@ import numpy as np
 
 from ascdiff.backends.explain import step_of
 from ascdiff.execute.allocations import Allocation, Arena, PinnedArena
+from ascdiff.execute.journal import states_of
 from ascdiff.execute.reporting import HostCall, Reporter
-from ascdiff.execute.streams import Clock, Order, Task, Use
+from ascdiff.execute.streams import Clock, Order, Task, Use, join
 from ascdiff.findings.finding import Related
 from kernels_py.core import blame
-from kernels_py.core.dtypes import U8, Array
+from kernels_py.core.dtypes import Array
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.regions import Region, bursts_of
 from kernels_py.core.validity import UNDEFINED, UNWRITTEN
 
-_JUNK = 0xFE
-"""What the host gets for a byte that nothing stored. A zero would often pass for a result."""
 _EXCUSED_AFTER_A_FINDING = 64 << 10
 
 
@@ -65,13 +64,18 @@ class Memory:
         read, write = self._region(task, source, False), self._region(task, to, True)
         if read is None or write is None:
             return False
-        data = read.read()
-        is_defined = read.defined() is None
-        states = None if is_defined else read.take(read.buffer.storage.validity.per_byte()).copy()
+        states = states_of(read)
         if states is not None and not self.device.at(to.address):
             self._require_defined(task.call, source, read, states)
-            data, states = np.where(states == UNWRITTEN, U8.type(_JUNK), data), None
-        write.write(data, states)
+            if (states == UNWRITTEN).any():
+                # The vendor's samples do this, and some of them expect the zeros.
+                self._reporter.note(
+                    f"{task.call.name} copies back bytes of {read.buffer.name} that nothing has "
+                    "stored; they are 0 here, which a card does not promise",
+                    task.call,
+                )
+            states = None
+        write.write(read.read(), states)
         return True
 
     def fill(self, task: Task, to: Rows, byte: int) -> bool:
@@ -86,9 +90,9 @@ class Memory:
             message = f"the host {_verb(writes)} device memory through a pointer; use aclrtMemcpy"
             self._reporter.host_finding("crash", message, call, history(self.at(address)))
             return False
-        self._region(Task(call, None), Rows(address, size), writes)
-        # The rest of a loop over these bytes would only say the same again, slowly.
-        self.pinned.allow(address, _EXCUSED_AFTER_A_FINDING)
+        if not self._region(Task(call, None), Rows(address, size), writes):
+            # The rest of a loop over these bytes would only say the same again, slowly.
+            self.pinned.allow(address, _EXCUSED_AFTER_A_FINDING)
         return True
 
     def use(self, use: Use, verb: str = "") -> None:
@@ -108,6 +112,12 @@ class Memory:
                 buffer=name,
                 offset=byte,
             )
+            # Go on as if the advice had been taken, so that one missing call is one finding.
+            assert earlier.task.stream is not None
+            if use.task.stream:
+                join(use.task.stream.clock, earlier.task.stream.clock)
+            else:
+                self.wait(earlier.task.stream.clock)
         self.order.add(use)
         if use.task.stream:
             self._forbid(use)

@@ -19,6 +19,7 @@ from ascdiff.cpp.runtime_library import runtime_library
 from ascdiff.cpp.sites import site, users_sites
 from kernels_py import machine
 from kernels_py.ascendc.registry import DEFINITIONS
+from kernels_py.checks.base import Subscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import Chip
 from kernels_py.core.faults import Fault, NotEmulated
@@ -115,6 +116,7 @@ class Runtime:
         auto_sync: bool = True,
         step_budget: int | None = None,
         task_type: str | None = None,
+        watcher: Subscriber | None = None,
     ) -> Run:
         """As `machine.launch`. `workspace` and `tiling` are addresses, or 0 for none."""
         words, native = self._words, self._native
@@ -152,8 +154,9 @@ class Runtime:
         finished = False
         try:
             run = machine.launch(
-                run_core, memory, chip, cores, auto_sync, record, step_budget, self._locate, start
-            )
+                run_core, memory, chip, cores, auto_sync, record, step_budget,
+                self._locate, start, watcher,
+            )  # fmt: skip
             finished = not run.stopped
         finally:
             self._values.clear()

@@ -1,0 +1,53 @@
+"""What one launch reads and writes in global memory, and how to take its writes back."""
+
+from collections import defaultdict
+
+from ascdiff.execute.streams import Task, Use
+from kernels_py.checks.base import Subscriber
+from kernels_py.core.aicore import Core
+from kernels_py.core.dtypes import Array
+from kernels_py.core.memory import Buffer
+from kernels_py.core.pipes import MTE3
+from kernels_py.core.regions import Region
+
+
+class Journal(Subscriber):
+    def __init__(self) -> None:
+        self._touched: defaultdict[tuple[Buffer, bool, bool], list[Region]] = defaultdict(list)
+        self._replaced: list[tuple[Region, Array, Array | None]] = []
+
+    def on_global_access(
+        self,
+        core: Core,
+        pipe: int,
+        region: Region,
+        writes: bool,
+        by_compiler: bool,
+        sources: tuple[Region, ...],
+    ) -> None:
+        is_atomic = core.atomic is not None and pipe == MTE3
+        self._touched[region.buffer, writes, is_atomic].append(region)
+        if writes:
+            self._replaced.append((region, region.read().copy(), states_of(region)))
+
+    def uses(self, task: Task) -> list[Use]:
+        return [
+            Use(task, regions, writes, is_atomic)
+            for (_, writes, is_atomic), regions in self._touched.items()
+        ]
+
+    def holding_undefined(self) -> set[Buffer]:
+        """The buffers in which the launch has left undefined data."""
+        return {region.buffer for region, _, _ in self._replaced if region.defined() is not None}
+
+    def undo(self) -> None:
+        while self._replaced:
+            region, data, states = self._replaced.pop()
+            region.write(data, states)
+
+
+def states_of(region: Region) -> Array | None:
+    """As `Region.defined`, but a byte that nothing has stored stays `UNWRITTEN`."""
+    if region.defined() is None:
+        return None
+    return region.take(region.buffer.storage.validity.per_byte()).copy()

@@ -86,6 +86,7 @@ from kernels_py.ascendc.pipe import (
     ResetPipe,
     TPipe,
 )
+from kernels_py.ascendc.printing import DumpAccChkPoint, DumpTensor, asc_dump, asc_dump_reg, printf
 from kernels_py.ascendc.scalar import (
     GetValue,
     SetValue,

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from kernels_py.ascendc import call_data
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.checks import hang
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import DType
+from kernels_py.core.faults import Fault
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.recording import Call
 from kernels_py.core.registers import Value
@@ -22,18 +24,24 @@ def observe(name: str, meaning: Callable[..., Any], compared: bool, arguments: A
         raise hang.out_of_steps(run.step_budget)
     if run.in_call:
         return meaning(core, *arguments)
-    run.calls.append(
-        Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
-    )
+    call = Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
+    run.calls.append(call)
+    if call_data.choice is not None and run.recorded and call_data.choice.takes(call, run):
+        call.read = []
     run.in_call = True
     try:
         result = meaning(core, *arguments)
+        for value in result if isinstance(result, tuple) else (result,):
+            if isinstance(value, Value) and not hasattr(value, "label"):
+                run.values_labelled += 1
+                value.label = f"%{run.values_labelled}"
+    except Fault:
+        call_data.keep(core, call, arguments, None, finished=False)
+        raise
     finally:
         run.in_call = False
-    for value in result if isinstance(result, tuple) else (result,):
-        if isinstance(value, Value) and not hasattr(value, "label"):
-            run.values_labelled += 1
-            value.label = f"%{run.values_labelled}"
+    if call.read is not None:
+        call_data.keep(core, call, arguments, result, finished=True)
     return result
 
 

@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from kernels_py.ascendc.codegen import Definition, entry_point
 from kernels_py.ascendc.observing import observe
 from kernels_py.core.aicore import Core
+from kernels_py.machine import running
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -14,7 +15,7 @@ _Struct = TypeVar("_Struct", bound=type)
 
 CALLS: dict[str, Callable[..., Any]] = {}
 """The functions that ports call."""
-DEFINITIONS: dict[str, Definition] = {}
+DEFINITIONS: dict[str, Definition | Callable[..., Any]] = {}
 """The same calls, for the decoders of compiled kernels."""
 STRUCTS: dict[str, type] = {}
 
@@ -38,8 +39,9 @@ def register(
     """
 
     assert name not in CALLS, f"{name} is defined twice"
-    DEFINITIONS[name] = Definition(meaning, partial(observe, shown_as or name, meaning, compared))
-    CALLS[name] = update_wrapper(entry_point(DEFINITIONS[name]), meaning)
+    definition = Definition(meaning, partial(observe, shown_as or name, meaning, compared))
+    DEFINITIONS[name] = definition
+    CALLS[name] = update_wrapper(entry_point(definition), meaning)
     return CALLS[name]
 
 
@@ -49,6 +51,20 @@ def call(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
 
 def query(meaning: Callable[Concatenate[Core, _P], _R]) -> Callable[_P, _R]:
     return register(meaning.__name__, meaning, compared=False)
+
+
+def printer(meaning: Callable[Concatenate[Core, _P], None]) -> Callable[_P, bool]:
+    """As `call`, for a print. It is no step and is not recorded, so that it changes no verdict.
+
+    It returns whether the launch has room for more.
+    """
+
+    def issue(*arguments: _P.args, **named: _P.kwargs) -> bool:
+        meaning(running.core, *arguments, **named)
+        return not running.run.printout.is_cut
+
+    DEFINITIONS[meaning.__name__] = CALLS[meaning.__name__] = update_wrapper(issue, meaning)
+    return issue
 
 
 def overload_of(name: str) -> Callable[[Callable[Concatenate[Core, _P], _R]], Callable[_P, _R]]:

@@ -8,6 +8,7 @@ from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register
 from kernels_py.core.sharing import Sharing
+from kernels_py.core.snapshots import Snapshot
 
 
 class Recorder(Subscriber):
@@ -33,7 +34,10 @@ class Recorder(Subscriber):
             self._keep(Instruction(V, (), region, (), stored))
 
     def _keep(self, instruction: Instruction) -> None:
-        self.run.calls[-1].instructions.append(instruction)
+        call = self.run.calls[-1]
+        call.instructions.append(instruction)
+        if call.read is not None:
+            call.read += [(region, Snapshot.of(region)) for region in instruction.reads]
 
 
 def _is_watched(write: Region) -> bool:

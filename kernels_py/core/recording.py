@@ -9,6 +9,7 @@ from kernels_py.core.dtypes import Array
 from kernels_py.core.pipes import PIPE_NAMES
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Register
+from kernels_py.core.snapshots import Snapshot
 
 
 class Site(NamedTuple):
@@ -52,6 +53,20 @@ class Instruction(NamedTuple):
     """Why it wrote undefined bytes, if it read none."""
 
 
+class Operand(NamedTuple):
+    """Data that a call read or wrote, as a trace shows it."""
+
+    writes: bool
+    place: str
+    dtype: str
+    size: int
+    """In elements."""
+    undefined: int
+    first_undefined: int | None
+    values: list[str]
+    """The first few."""
+
+
 @dataclass(slots=True)
 class Call:
     """A call that the kernel made. A library call has all the instructions that it lowers to."""
@@ -64,6 +79,9 @@ class Call:
     site: Site
     compared: bool
     instructions: list[Instruction] = field(default_factory=list)
+    read: list[tuple[Region, Snapshot]] | None = None
+    """While a call runs whose data is wanted: what it has read, since it may overwrite that."""
+    data: list[Operand] | None = None
 
     @property
     def accesses(self) -> list[Access]:

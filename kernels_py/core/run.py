@@ -1,10 +1,11 @@
-"""What one launch did: its faults, its notes and, if it was recorded, its calls."""
+"""What one launch did: its faults, its notes, its prints and, if it was recorded, its calls."""
 
 from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 
 from kernels_py.core.faults import Fault, Note, Related
+from kernels_py.core.printout import Printout
 from kernels_py.core.recording import Call, Site
 
 _CALLS_KEPT_OF_A_HANG = 64
@@ -24,6 +25,7 @@ class Run:
         self.stopped = False
         """A fault ended the launch early, so its outputs mean nothing."""
         self.calls: list[Call] = []
+        self.printout = Printout()
         self.closeness: dict[str, float] = {}
         """For each limit of the chip, the largest share of it that was used."""
         self.step = 0
@@ -39,6 +41,11 @@ class Run:
     @property
     def notes(self) -> list[Note]:
         return list(self._notes.values())
+
+    @property
+    def printed(self) -> list[str]:
+        """What the kernel printed, in order. The pieces have their own newlines."""
+        return self.printout.pieces()
 
     @property
     def is_explained(self) -> bool:

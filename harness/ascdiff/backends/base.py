@@ -14,6 +14,7 @@ from ascdiff.findings.summary import FileCoverage
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.platform import Platform
 from kernels_py.core.dtypes import Array
+from kernels_py.core.printout import Printout
 
 
 class Options(Record):
@@ -68,7 +69,7 @@ class Result:
     outputs: Sequence[Array] | None = None
     """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
     validity: Sequence[Array | None] | None = None
-    """For outputs that are not right, the emulator's state of each byte, where it has one."""
+    """The emulator's state of each byte of each output. None stands for all defined."""
     notes: list[Note] = field(default_factory=list)
     calls: Sequence[Any] | None = None
     """The emulator's `Call`s, if they were recorded."""
@@ -80,6 +81,8 @@ class Result:
     """Whether it was ended as an endless loop."""
     reached: Iterable[Hashable] = ()
     """The parts of the kernel that ran, where that is cheap to know. Campaigns seek rare ones."""
+    printout: Printout | None = None
+    """What the kernel printed on the emulator."""
     emulated: "Result | None" = None
     """For a device: the emulator's result for the same source."""
 

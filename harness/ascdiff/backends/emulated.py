@@ -16,13 +16,16 @@ from ascdiff.findings.finding import Finding, Note
 from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
-from kernels_py.core.recording import Call
+from kernels_py.core.recording import Call, Site
 from kernels_py.core.run import Run
 
 Launcher = Callable[[GlobalMemory, list[int], bool], Run]
 """Launches the kernel on fresh memory, given the entry's arguments and whether to record."""
 _Byte = tuple[str | None, int | None]
 """A buffer's name, and an offset in it."""
+_DUMP_HIDES_RACE = (
+    "on a card a dump waits for every pipe, which can hide this race until the dump is removed"
+)
 
 
 class _Launched(NamedTuple):
@@ -30,6 +33,7 @@ class _Launched(NamedTuple):
     buffers: list[GlobalBuffer]
     """Those of the outputs."""
     outputs: list[Array] | None
+    validity: list[Array | None] | None
     faults: list[Finding]
     wrong_outputs: list[Finding]
 
@@ -53,7 +57,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         del latest  # One arena at a time.
         latest = _launched(job, backend, layout, launch, True, watched)
 
-    run, buffers, outputs, findings, wrong_outputs = latest
+    run, buffers, outputs, validity, findings, wrong_outputs = latest
     for finding in wrong_outputs:
         index = [buffer.name for buffer in buffers].index(str(finding.buffer))
         findings.append(traced(finding, run, buffers[index], layout.outputs[index]))
@@ -61,11 +65,13 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         if all(each.check != other.check for other in findings):
             message = f"{each.message}; a second launch of the same case did not repeat this"
             findings.append(each.model_copy(update={"message": message}))
+    if run.printout.has_barrier and any(each.check == "race" for each in findings):
+        run.note(_DUMP_HIDES_RACE, Site("", 0, ""))
     return Result(
         backend,
         findings,
         outputs=outputs,
-        validity=[buffer.validity() for buffer in buffers] if wrong_outputs else None,
+        validity=validity,
         notes=[
             Note(kernel=job.kernel.name, message=note.message, **place_of(note.site))
             for note in run.notes
@@ -75,6 +81,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         steps=run.step,
         ran_out=run.ran_out,
         reached=_paths(run.calls),
+        printout=run.printout,
     )
 
 
@@ -92,14 +99,14 @@ def _launched(
         run = launch(memory, layout.addresses_passed(addresses), record)
     except NotEmulated as missing:
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
-    outputs, wrong_outputs = None, []
+    outputs, validity, wrong_outputs = None, None, []
     if not run.stopped:
         outputs, validity = [b.contents() for b in buffers], [b.validity() for b in buffers]
         wrong_outputs = output_findings(job, backend, outputs, validity)
     if wrong_outputs:
         run.blame_suspect(outputs_differ=not run.faults)
     faults = [fault_finding(job, backend, run, fault) for fault in run.faults]
-    return _Launched(run, buffers, outputs, faults, wrong_outputs)
+    return _Launched(run, buffers, outputs, validity, faults, wrong_outputs)
 
 
 def _paths(calls: Sequence[Call]) -> Iterator[Hashable]:

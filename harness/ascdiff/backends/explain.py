@@ -9,11 +9,13 @@ from typing import Any
 from ascdiff.case.job import Job
 from ascdiff.findings.finding import Finding, Related, Step
 from kernels_py.core.faults import Fault
+from kernels_py.core.printout import Printout
 from kernels_py.core.recording import Call, Site
 from kernels_py.core.run import Run
 
 _LAST_CALLS = 12
 _LONGEST_RACE = 64
+_FIRST_LINES, _LAST_LINES, _LONGEST_LINE = 30, 50, 2000
 
 
 def place_of(site: Site | None) -> dict[str, Any]:
@@ -49,6 +51,18 @@ def blaming(call: Call, calls: Sequence[Call], since: Call | None = None) -> dic
         "step": step_of(call),
         "last_calls": [step_of(each) for each in reversed(last)],
     }
+
+
+def printed_excerpt(printout: Printout) -> str:
+    """For `Finding.printed`."""
+    lines = "".join(printout.pieces()).split("\n")[:-1]
+    if (left_out := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
+        remark = f"[ascdiff: {left_out:,} lines are left out; `ascdiff run` prints them]"
+        lines[_FIRST_LINES:-_LAST_LINES] = [remark]
+    return "".join(
+        f"{line[:_LONGEST_LINE]}{' [ascdiff: the line is cut]' * (len(line) > _LONGEST_LINE)}\n"
+        for line in lines
+    )
 
 
 def fault_finding(job: Job, backend: str, run: Run, fault: Fault) -> Finding:

@@ -1,6 +1,7 @@
 """Comparing what a back end produced with what numpy expects."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from ascdiff.case.job import Job
 from ascdiff.case.layout import Buffer, flat_bytes
 from ascdiff.findings import picture
 from ascdiff.findings.finding import MARKS, RIGHT, UNDEFINED, UNSPECIFIED, UNWRITTEN, WRONG, Finding
-from ascdiff.spec.comparisons import Comparison, Tolerance, Ulps
+from ascdiff.findings.summary import WorstError
+from ascdiff.spec.comparisons import Comparison, Tolerance, Ulps, for_dtype
 from kernels_py.core import validity as byte_states
-from kernels_py.core.dtypes import F64, FLOATS, U8, UNSIGNED_OF_SIZE, Array
+from kernels_py.core.dtypes import F64, FLOATS, INTEGERS, U8, UNSIGNED_OF_SIZE, Array
 from kernels_py.core.faults import Check
 
 _CHUNK = 1 << 16
@@ -74,22 +76,70 @@ def differing(got: Array, expected: Array, comparison: Comparison) -> Array | No
     """
     if expected.size <= _CHUNK and got.tobytes() == expected.tobytes():
         return None
-    ours, theirs = flat_bytes(got).view(expected.dtype), np.ascontiguousarray(expected).reshape(-1)
     wrong = None
-    for start in range(0, len(theirs), _CHUNK):
-        a, b = ours[start : start + _CHUNK], theirs[start : start + _CHUNK]
-        if a.tobytes() == b.tobytes():
-            continue
+    for chunk, a, b in _unequal_chunks(got, expected):
         with np.errstate(all="ignore"):
-            part = _unacceptable(a, b, comparison)
+            part = _unacceptable(a, b, for_dtype(comparison, expected.dtype))
         if part.any():
-            wrong = np.zeros(len(theirs), bool) if wrong is None else wrong
-            wrong[start : start + _CHUNK] = part
+            wrong = np.zeros(expected.size, bool) if wrong is None else wrong
+            wrong[chunk] = part
     return wrong
 
 
+def worst_errors(job: Job, outputs: Sequence[Array]) -> Iterator[tuple[str, WorstError]]:
+    """For a case that passed: the dtype's name and the errors of each output that has a bound."""
+    for index, got in zip(job.layout.output_indices, outputs, strict=True):
+        buffer = job.layout.buffers[index]
+        if buffer.compare == "exact":
+            continue
+        expected = buffer.expected
+        assert expected is not None
+        is_bounded = not isinstance(for_dtype(buffer.compare, expected.dtype), str)
+        if is_bounded and expected.dtype in FLOATS | INTEGERS and np.ma.count(expected):
+            yield expected.dtype.name, _worst_error(got, expected)
+
+
+def _worst_error(got: Array, expected: Array) -> WorstError:
+    worst = WorstError()
+    masked = np.ma.getmaskarray(expected).reshape(-1) if np.ma.is_masked(expected) else None
+    for chunk, a, b in _unequal_chunks(got, np.asarray(expected)):
+        differs = ~_same_bits(a, b)
+        places = np.flatnonzero(differs if masked is None else differs & ~masked[chunk])
+        a, b = a[places], b[places]
+        with np.errstate(all="ignore"):
+            target, steps = b.astype(F64), _distance(a, b)
+            counts = np.isfinite(target)  # Since it passed, the others are two NaNs.
+            error = abs(a.astype(F64) - target) if b.dtype in FLOATS else steps.astype(F64)
+            relative = (error / abs(target)).max(where=counts & (target != 0), initial=0)
+        worst.add(
+            WorstError(
+                ulps=int(steps.max(where=counts, initial=0)),
+                # JSON has no infinity.
+                absolute=min(float(error.max(where=counts, initial=0)), sys.float_info.max),
+                relative=min(float(relative), sys.float_info.max),
+            )
+        )
+    return worst
+
+
+def _unequal_chunks(got: Array, expected: Array) -> Iterator[tuple[slice, Array, Array]]:
+    """Each with its place in the flat elements."""
+    ours, theirs = flat_bytes(got).view(expected.dtype), np.ascontiguousarray(expected).reshape(-1)
+    for start in range(0, len(theirs), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        a, b = ours[chunk], theirs[chunk]
+        if a.tobytes() != b.tobytes():
+            yield chunk, a, b
+
+
+def _same_bits(a: Array, b: Array) -> Array:
+    word = UNSIGNED_OF_SIZE.get(a.itemsize, U8)
+    same: Array = a.view(word) == b.view(word)
+    return same if len(same) == len(a) else np.asarray(same.reshape(len(a), -1).all(axis=1))
+
+
 def _unacceptable(got: Array, expected: Array, comparison: Comparison) -> Array:
-    same: Array = (got.view(U8) == expected.view(U8)).reshape(len(got), -1).all(axis=1)
+    same = _same_bits(got, expected)
     if comparison != "bits" and expected.dtype.kind != "b":
         same |= (got == expected) | (got != got) & (expected != expected)
         if isinstance(comparison, Ulps):
@@ -164,7 +214,7 @@ def _finding(
     if check == "mismatch":
         message += f": expected {first.expected}, got {first.got}"
         pair = expected.reshape(-1)[position : position + 1], values[position : position + 1]
-        message += _error_and_bound(*pair, buffer.compare)
+        message += _error_and_bound(*pair, for_dtype(buffer.compare, expected.dtype))
     return job.finding(
         backend,
         check,

@@ -1,6 +1,7 @@
 """`ascdiff run`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,11 +18,11 @@ from ascdiff.cli.options import (
     SourcesOption,
     backend_options,
 )
-from ascdiff.cli.output import console, print_json
-from ascdiff.common.errors import BadInput, Status
+from ascdiff.cli.output import console, errors, print_json
+from ascdiff.common.errors import BadInput, Status, shortage
 
 if TYPE_CHECKING:
-    from ascdiff.findings.finding import Step
+    from ascdiff.case.job import Job
     from ascdiff.findings.summary import Summary
     from ascdiff.run.runner import Outcome
 
@@ -37,6 +38,27 @@ def run(
     kernel: Annotated[str, typer.Argument(metavar="KERNEL", help=KERNEL_HELP)],
     case: Annotated[str, typer.Option(metavar="JSON", help="The case, as a JSON object.")],
     trace: Annotated[bool, typer.Option("--trace", help="Print every call.")] = False,
+    trace_lines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--trace-line",
+            metavar="[FILE:]LINE",
+            help="Repeatable. Trace only this line, with the data that it reads and writes.",
+        ),
+    ] = None,
+    trace_cores: Annotated[
+        list[int] | None,
+        typer.Option("--trace-core", metavar="N", help="Repeatable. The same for a core."),
+    ] = None,
+    trace_elements: Annotated[
+        int, typer.Option(metavar="N", help="How many elements of each operand these two show.")
+    ] = 64,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.npz", help="Save the inputs, and the expected and actual outputs."
+        ),
+    ] = None,
     generator: Annotated[
         int | None,
         typer.Option(metavar="N", help="The data generator's version, as in a fixture."),
@@ -50,10 +72,10 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run one case."""
-    from ascdiff.backends.explain import step_of
     from ascdiff.campaign.dtype_names import with_own_dtype_names
     from ascdiff.case.compare import idle_failure
     from ascdiff.case.job import prepare
+    from ascdiff.cli.trace import Trace
     from ascdiff.findings.grouping import ranked
     from ascdiff.run.lookup import load_kernel
     from ascdiff.run.runner import Runner
@@ -61,13 +83,24 @@ def run(
 
     generator = data.VERSION if generator is None else generator
     data.require_version(generator, "--generator")
+    chosen = Trace.typed(trace_lines or (), trace_cores or (), trace_elements)
+    trace = trace or chosen.has_data
+    if save is not None and save.suffix != ".npz":
+        raise BadInput(f"--save takes a name that ends in .npz, not {save}")
     options = backend_options(backends, sources, force_launch, recordings, padding=padding)
     loaded = load_kernel(kernel)
     typed = with_own_dtype_names(loaded, _parse(case))
     job = prepare(loaded, typed, generator=generator, padding=padding)
     with Runner(options, [job.kernel], honour_known=not no_known) as runner:
         runner.require_sources([loaded], named=True)
-        outcome = runner.run(job, record=trace)
+        with chosen.keeping_data():
+            outcome = runner.run(job, record=trace)
+    printed = _printed(outcome)
+    _show_printed(printed, as_json)
+    # That text is shown once, and whole.
+    outcome.findings = [each.model_copy(update={"printed": ""}) for each in outcome.findings]
+    if save is not None:
+        _save(job, outcome, save.expanduser())
     summary = runner.summary
     summary.findings = ranked(outcome.findings)
     if not outcome.findings:
@@ -77,16 +110,18 @@ def run(
         if idle_failure(job) is None and not is_empty:
             raise summary.not_checked([loaded.name])[0]
     traces = {
-        name: [step_of(call) for call in result.calls]
+        name: result.calls
         for name, result in outcome.results.items()
         if trace and result.calls is not None
     }
     if as_json:
         print_json(summary)
-        print_json({"reach": job.reach} | ({"trace": traces} if trace else {}))
+        print_json({"reach": job.reach, "printed": printed})
+        if trace:
+            print_json({"trace": {name: chosen.as_json(calls) for name, calls in traces.items()}})
     else:
-        for name, steps in traces.items():
-            _print_trace(name, steps)
+        for name, calls in traces.items():
+            sys.stdout.writelines(f"{line}\n" for line in chosen.as_text(name, calls))
         heading = f"{job.kernel.name} on {job.chip.name}: {_REACH[job.reach]}"
         _print_outcome(outcome, summary, heading, options.sources)
     if outcome.findings:
@@ -105,15 +140,32 @@ def _parse(text: str) -> dict[str, Any]:
     return case
 
 
-def _print_trace(backend: str, steps: list["Step"]) -> None:
-    places = [f"{Path(step.file).name}:{step.line}" if step.file else "" for step in steps]
-    width = max(map(len, places), default=0)
-    print(f"calls on {backend}:")
-    for step, place in zip(steps, places, strict=True):
-        print(
-            f"{step.step:6}  core {step.core:<2} {step.pipe or '':4}  {place:{width}}  {step.text}"
-        )
-    print()
+def _printed(outcome: "Outcome") -> dict[str, str]:
+    """By back end."""
+    return {
+        name: text
+        for name, result in outcome.results.items()
+        if result.printout and (text := "".join(result.printout.pieces()))
+    }
+
+
+def _show_printed(printed: dict[str, str], as_json: bool) -> None:
+    """A port and its original that print the same text show it once."""
+    for text in dict.fromkeys(printed.values()):
+        backends = " and ".join(name for name in printed if printed[name] == text)
+        print(f"printed on {backends}:\n{text}", file=sys.stderr if as_json else sys.stdout)
+
+
+def _save(job: "Job", outcome: "Outcome", path: Path) -> None:
+    from ascdiff.report.npz import write_npz
+
+    try:
+        write_npz(job.layout, outcome.results.values(), path)
+    except OSError as error:
+        raise shortage(error) or BadInput(f"cannot write {path}: {error.strerror}") from None
+    ended = [name for name, result in outcome.results.items() if result.outputs is None]
+    lacking = f", with no outputs of {' or '.join(ended)}: a fault ended the launch" * bool(ended)
+    errors.print(f"Saved {path}{lacking}")
 
 
 def _print_outcome(

@@ -40,7 +40,11 @@ def summary_table(summary: Summary) -> Iterator[RenderableType]:
 
 
 def remarks(summary: Summary) -> Iterator[Text]:
-    """Notes, what did not run and why, and problems."""
+    """Worst errors, notes, what did not run and why, and problems."""
+    for name, kernel in summary.kernels.items():
+        for backend, errors in kernel.worst_error.items():
+            for dtype, error in sorted(errors.items()):
+                yield _line("worst error", f"{name} on {backend}, {dtype}: {error}", "cyan")
     for note in summary.notes:
         place = f"{location(note)}: " if note.file else ""
         yield _line("note", f"{note.kernel}: {place}{note.message}", "cyan")

@@ -128,6 +128,8 @@ class Finding(Place):
     verdict: str | None = None
     """What comparing with a card says about who is wrong."""
     also: list[Sighting] = []
+    printed: str = ""
+    """What the kernel printed in this case: the start and the end, if it is long."""
 
     @property
     def symptom(self) -> str:

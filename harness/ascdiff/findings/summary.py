@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from decimal import ROUND_UP, Context
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
@@ -46,6 +47,31 @@ class Unfinished(Counts):
     seconds: float
 
 
+class WorstError(Counts):
+    """The largest errors of any element. Each may come from a different one."""
+
+    ulps: int = 0
+    absolute: float = 0.0
+    relative: float = 0.0
+    """Of the elements that are not expected to be zero."""
+
+    def add(self, other: "WorstError") -> None:
+        self.ulps = max(self.ulps, other.ulps)
+        self.absolute = max(self.absolute, other.absolute)
+        self.relative = max(self.relative, other.relative)
+
+    def __str__(self) -> str:
+        absolute, relative = _rounded_up(self.absolute), _rounded_up(self.relative)
+        return (
+            f"{self.ulps:,} ULP{'s' * (self.ulps != 1)}, absolute {absolute}, relative {relative}"
+        )
+
+
+def _rounded_up(error: float) -> str:
+    """So that the figure, copied into a spec, is a bound that holds."""
+    return f"{float(Context(prec=3, rounding=ROUND_UP).create_decimal(error)):.3g}"
+
+
 class KernelSummary(Counts):
     cases: int = 0
     outputs_compared: int = 0
@@ -75,6 +101,11 @@ class KernelSummary(Counts):
     compared: int = 0
     """Cases in which the port's calls were compared with the original's."""
     known: list[KnownDefect] = []
+    worst_error: dict[str, dict[str, WorstError]] = {}
+    """By back end and dtype, over the cases that passed and their outputs that have a bound."""
+
+    def add_error(self, backend: str, dtype: str, error: WorstError) -> None:
+        self.worst_error.setdefault(backend, {}).setdefault(dtype, WorstError()).add(error)
 
     def add(self, other: "KernelSummary") -> None:
         self.cases += other.cases
@@ -93,6 +124,9 @@ class KernelSummary(Counts):
         self.reach.update(other.reach)
         for name, tally in other.backends.items():
             self.backends.setdefault(name, Tally()).add(tally)
+        for backend, errors in other.worst_error.items():
+            for dtype, error in errors.items():
+                self.add_error(backend, dtype, error)
         self.known = self.known or [each.model_copy(update={"hits": 0}) for each in other.known]
         for ours, theirs in zip(self.known, other.known, strict=True):
             ours.hits += theirs.hits

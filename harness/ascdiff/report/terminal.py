@@ -39,6 +39,10 @@ def with_facts(finding: Finding, rows: list[tuple[str, str]]) -> Text:
         lines.append(
             safe_text((f"{margin} = ", _FRAME), (f"{label + ':':<8}", "bold"), f" {value}")
         )
+    if finding.printed:
+        lines.append(safe_text((f"{margin} = ", _FRAME), ("the kernel printed:", "bold")))
+        printed = finding.printed.removesuffix("\n").split("\n")
+        lines += [safe_text((f"{margin} | ", _FRAME), line) for line in printed]
     return Text("\n").join(lines)
 
 

@@ -11,6 +11,8 @@ from typing import Self
 
 from ascdiff.backends import CLASSES
 from ascdiff.backends.base import Backend, Options, Result, Skip
+from ascdiff.backends.explain import printed_excerpt
+from ascdiff.case.compare import worst_errors
 from ascdiff.case.job import Job
 from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.build_files import auto_sync_of
@@ -165,8 +167,10 @@ class Runner:
         for result in filter(attrgetter("findings"), judged):
             may_differ = result.backend != "emulator" and kernel.name in self._edited
             counts = self.summary.kernels[kernel.name]
+            printed = printed_excerpt(result.printout) if result.printout else ""
             for finding in matched(job, result, counts, on_port if may_differ else None):
                 update: dict[str, object] = {"known": self._honour_known and bool(finding.defect)}
+                update["printed"] = printed
                 if finding.check == "race":
                     update["auto_sync"] = _auto_sync(kernel, job.chip)
                 findings.append(finding.model_copy(update=update))
@@ -190,6 +194,9 @@ class Runner:
         for name, result in outcome.results.items():
             counts.backends[name].ran += 1
             self.summary.add_notes(result.notes)
+            if result.outputs is not None and not result.findings:
+                for dtype, error in worst_errors(job, result.outputs):
+                    counts.add_error(name, dtype, error)
         for name, reason in outcome.skipped.items():
             counts.backends[name].skipped += 1
             counts.backends[name].reasons[reason] += 1

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from kernels_py.core.dtypes import BF16, F16, F32, DType
+
 
 @dataclass(frozen=True)
 class Ulps:
@@ -27,12 +29,27 @@ class Tolerance:
             raise ValueError(f"{self} cannot be met")
 
 
-Comparison: TypeAlias = Literal["exact", "bits"] | Ulps | Tolerance
-""""exact" compares values, with any NaN equal to any NaN; "bits" tells -0 and payloads apart."""
+Comparison: TypeAlias = Literal["exact", "bits", "vendor"] | Ulps | Tolerance
+""""exact" compares values, with any NaN equal to any NaN; "bits" tells -0 and payloads apart.
+"vendor" is a `Tolerance` that depends on the output's dtype."""
+
+# The mixed tolerances of the vendor's precision standard. That lets one element in a hundred miss
+# them, which would hide a wrong tail, so here they hold for every element.
+_VENDOR: dict[DType, Comparison] = {
+    F16: Tolerance(rtol=2**-9, atol=2**-9),
+    BF16: Tolerance(rtol=2**-6, atol=2**-6),
+    F32: Tolerance(rtol=2**-10, atol=2**-16),
+}
+
+
+def for_dtype(compare: Comparison, dtype: DType) -> Comparison:
+    """Never "vendor", which is exact for every dtype that the standard has no tolerance for."""
+    return _VENDOR.get(dtype, "exact") if compare == "vendor" else compare
 
 
 def check_comparison(compare: object) -> None:
-    if compare not in ("exact", "bits") and not isinstance(compare, Ulps | Tolerance):
+    if compare not in ("exact", "bits", "vendor") and not isinstance(compare, Ulps | Tolerance):
         raise ValueError(
-            f'compare is "exact", "bits", ascdiff.Ulps or ascdiff.Tolerance, not {compare!r}'
+            'compare is "exact", "bits", "vendor", ascdiff.Ulps or ascdiff.Tolerance, '
+            f"not {compare!r}"
         )

@@ -13,6 +13,7 @@ import numpy as np
 from ascdiff.cpp.cpp_text import integer, split_arguments
 from kernels_py.ascendc import codegen
 from kernels_py.ascendc.codegen import Apply, Constant, Expression, Items, Word, WordKind
+from kernels_py.ascendc.print_formats import Pointer
 from kernels_py.ascendc.registry import STRUCTS
 from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
 from kernels_py.core.dtypes import DTYPES, I4, DType
@@ -22,11 +23,22 @@ Decoder = Callable[..., object]
 """Takes a record's numbers, and returns the reply if the kernel waits for one."""
 
 _WORDS: dict[str, WordKind] = {"i": "signed", "u": "large", "b": "bool", "v": "register"}
-_TENSORS: dict[str, Callable[..., Any]] = {
+_DTYPES = {**DTYPES, I4.name: I4}
+
+
+def _string(address: int, length: int) -> Pointer:
+    """The length is negative if the runtime found that the address cannot be read."""
+    if length < 0:
+        return Pointer(address)
+    return Pointer(address, ctypes.string_at(address, length).decode(errors="backslashreplace"))
+
+
+_OWN_STRUCTS: dict[str, Callable[..., Any]] = {
     "LocalTensor": local_tensor,
     "GlobalTensor": GlobalTensor,
+    "Pointer": Pointer,
+    "String": _string,
 }
-_DTYPES = {**DTYPES, I4.name: I4}
 
 
 class Token(NamedTuple):
@@ -95,8 +107,8 @@ class _SignatureReader:
         return self._struct(token.text.decode(), token.number)
 
     def _struct(self, name: str, field_count: int) -> Expression:
-        if name in _TENSORS:
-            return Apply(_TENSORS[name], self._arguments(field_count))
+        if name in _OWN_STRUCTS:
+            return Apply(_OWN_STRUCTS[name], self._arguments(field_count))
         if name not in STRUCTS:
             raise NotEmulated(name)
         struct, fields = STRUCTS[name], self._arguments(field_count)

@@ -80,7 +80,7 @@ void begin_record(const char* file, int line, const char* function, const char* 
 {
     if (!file) return begin_record_at_caller(name);
     open_record();
-    is_call = line;  // A copy of a register has no line, and is no step of Python's budget either.
+    is_call = line;  // A print or a copy of a register has no line, and is no step in Python either.
     add(kFile, file, line);
     add(kFunction, function, 0);
     add(kName, name, 0);
@@ -103,10 +103,16 @@ void end_record()
     if (words_written >= shared.batch) leave(kGoesOn);
 }
 
-const void* await_reply()
+int64_t await_unwatched_reply()
 {
     close_record();
     leave(kAsks);
+    return reply[0];
+}
+
+const void* await_reply()
+{
+    await_unwatched_reply();
     if (reply_is_number) watch_data(reply, sizeof(reply[0]));
     return reply;
 }

@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -121,7 +122,7 @@ def run(
             print_json({"trace": {name: chosen.as_json(calls) for name, calls in traces.items()}})
     else:
         for name, calls in traces.items():
-            sys.stdout.writelines(f"{line}\n" for line in chosen.as_text(name, calls))
+            _write(sys.stdout, (f"{line}\n" for line in chosen.as_text(name, calls)))
         heading = f"{job.kernel.name} on {job.chip.name}: {_REACH[job.reach]}"
         _print_outcome(outcome, summary, heading, options.sources)
     if outcome.findings:
@@ -153,7 +154,14 @@ def _show_printed(printed: dict[str, str], as_json: bool) -> None:
     """A port and its original that print the same text show it once."""
     for text in dict.fromkeys(printed.values()):
         backends = " and ".join(name for name in printed if printed[name] == text)
-        print(f"printed on {backends}:\n{text}", file=sys.stderr if as_json else sys.stdout)
+        _write(sys.stderr if as_json else sys.stdout, [f"printed on {backends}:\n{text}\n"])
+
+
+def _write(stream: TextIO, pieces: Iterable[str]) -> None:
+    """Far quicker than the console. A kernel's text may have what the stream cannot encode."""
+    encoding = stream.encoding or "utf-8"
+    stream.writelines(each.encode(encoding, "backslashreplace").decode(encoding) for each in pieces)
+    stream.flush()
 
 
 def _save(job: "Job", outcome: "Outcome", path: Path) -> None:

@@ -64,6 +64,22 @@ def test_one_wrong_element_is_found_anywhere_in_a_long_output():
         assert rejected(got, np.zeros(200_001), "exact") == [position]
 
 
+@pytest.mark.parametrize(
+    ("dtype", "rtol", "atol"), [(F16, 2**-9, 2**-9), (BF16, 2**-6, 2**-6), (F32, 2**-10, 2**-16)]
+)
+def test_the_vendors_tolerance_depends_on_the_dtype_and_holds_for_every_element(dtype, rtol, atol):
+    expected = np.array([0, 0, 1024, 1024] + [1] * 1000, dtype)
+    got = expected.copy()
+    got[:4] = atol, atol, 1024 * (1 + rtol), 1024 * (1 + rtol)
+    got[[1, 3]] = np.nextafter(got[[1, 3]], np.array(INF, dtype))
+    assert rejected(got, expected, "vendor", dtype) == [1, 3]
+
+
+@pytest.mark.parametrize("dtype", ["int32", "uint64", "float64"])
+def test_the_vendors_comparison_is_exact_for_other_dtypes(dtype):
+    assert rejected([2**30, 2**30 + 1], [2**30, 2**30], "vendor", dtype) == [1]
+
+
 @pytest.mark.parametrize("make", [lambda: Ulps(-1), lambda: Tolerance(rtol=NAN)])
 def test_a_bound_that_cannot_be_met_is_refused(make):
     with pytest.raises(ValueError, match="cannot be met"):

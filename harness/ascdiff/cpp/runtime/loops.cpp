@@ -46,7 +46,11 @@ struct Watch {
 
 namespace {
 
-Watch* watching() { return fibre && fibre->is_watched ? fibre->watch : nullptr; }
+Watch* watching()
+{
+    const Fibre* running = fibre;
+    return running && running->is_watched && in_kernel() ? running->watch : nullptr;
+}
 
 uint64_t hashed(uint64_t so_far, uint64_t word)
 {

@@ -105,7 +105,8 @@ def _worst_error(got: Array, expected: Array) -> WorstError:
     for chunk, a, b in _unequal_chunks(got, np.asarray(expected)):
         differs = ~_same_bits(a, b)
         places = np.flatnonzero(differs if masked is None else differs & ~masked[chunk])
-        a, b = a[places], b[places]
+        if len(places) < len(a):
+            a, b = a[places], b[places]
         with np.errstate(all="ignore"):
             target, steps = b.astype(F64), _distance(a, b)
             counts = np.isfinite(target)  # Since it passed, the others are two NaNs.
@@ -170,9 +171,11 @@ def _rank(values: Array) -> Array:
     """Unsigned integers in the values' order, one apart for neighbours, with -0 the same as 0."""
     bits = values.view(UNSIGNED_OF_SIZE[values.itemsize])
     sign = bits.dtype.type(1 << 8 * values.itemsize - 1)
-    ranks: Array = bits if values.dtype.kind == "u" else bits ^ sign
     if values.dtype in FLOATS:
-        ranks = np.where(bits >= sign, sign - ranks, ranks)
+        # Two's complement from sign and magnitude. A branch on random signs is far slower.
+        negative = bits >> bits.dtype.type(8 * values.itemsize - 1)
+        bits = ((bits & ~sign) ^ -negative) + negative
+    ranks: Array = bits if values.dtype.kind == "u" else bits ^ sign
     return ranks
 
 

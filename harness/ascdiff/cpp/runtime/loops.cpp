@@ -46,7 +46,11 @@ struct Watch {
 
 namespace {
 
-Watch* watching() { return fibre && fibre->is_watched ? fibre->watch : nullptr; }
+Watch* watching()
+{
+    const Fibre* running = fibre;
+    return running && running->is_watched && in_kernel() ? running->watch : nullptr;
+}
 
 uint64_t hashed(uint64_t so_far, uint64_t word)
 {
@@ -163,11 +167,15 @@ __attribute__((noinline)) void next_window()
 
 }  // namespace
 
+// For a debugger's conditions: the core that is running.
+extern "C" { __attribute__((visibility("default"))) int ascdiff_core; }
+
 // Nearly every core ends within its first window, so nothing is kept of that one.
 void start_watching(Fibre* started)
 {
     started->ticks_left = kFirstWindow;
     started->is_watched = false;
+    ascdiff_core = started->place.index;
 }
 
 void watch_block(uint64_t block, uint64_t frame)

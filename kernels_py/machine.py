@@ -84,6 +84,7 @@ def launch(
         run.extend_budget()
 
     def rendezvous() -> None:
+        run.posted.clear()
         for handler in events.rendezvous:
             handler()
 
@@ -127,6 +128,8 @@ def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
     if running.core.ub not in spare:
         running.core.ub.clear()
         spare.append(running.core.ub)
+    if run.ran_out:
+        hang.refuse_polling(running.core)
 
 
 def _as_crash(error: ZeroDivisionError) -> Fault:

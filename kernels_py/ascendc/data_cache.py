@@ -37,12 +37,20 @@ def DataCacheCleanAndInvalid(
 def ReadGmByPassDCache(core: Core, address: int, dtype: DType) -> int:
     read = _bypassing(core, address, dtype, writes=False)
     value = integer_in(core, read).to_bytes(dtype.itemsize, "little")
+    core.polled_at = core.run.step
+    # A card may not show another core's store yet. Only so can a poll be told from a racing read.
+    writer, replaced = core.run.posted.get((address, dtype.itemsize), (core.index, value))
+    value = value if writer == core.index else replaced
     return int.from_bytes(value, "little", signed=dtype.kind == "i")
 
 
 @call
 def WriteGmByPassDCache(core: Core, address: int, dtype: DType, value: Scalar) -> None:
-    _bypassing(core, address, dtype, writes=True).write(as_element(value, dtype).view(U8))
+    write = _bypassing(core, address, dtype, writes=True)
+    if write.defined() is None:
+        place, before = (address, dtype.itemsize), write.read().tobytes()
+        core.run.posted[place] = core.index, core.run.posted.get(place, (0, before))[1]
+    write.write(as_element(value, dtype).view(U8))
 
 
 def _bypassing(core: Core, address: int, dtype: DType, writes: bool) -> Region:

@@ -1,8 +1,11 @@
 """`hang`: a wait can never end, or the kernel goes on far longer than its data could need."""
 
 from kernels_py.core.aicore import Core
-from kernels_py.core.faults import Fault
+from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.global_memory import GlobalMemory
+
+_LONGEST_POLL = 16
+"""Calls in one round of a loop."""
 
 
 def default_budget(memory: GlobalMemory, cores: int) -> int:
@@ -12,6 +15,13 @@ def default_budget(memory: GlobalMemory, cores: int) -> int:
 
 def out_of_steps(budget: int) -> Fault:
     return Fault("hang", f"the kernel is still running after {budget} calls")
+
+
+def refuse_polling(core: Core) -> None:
+    """For an endless loop. The cores run in turn, so one cannot wait here for another's flag."""
+    since = core.run.step - _LONGEST_POLL
+    if core.count > 1 and core.polled_at is not None and core.polled_at > since:
+        raise NotEmulated("polling global memory for another core's flag")
 
 
 def never_set(event: str, event_id: int) -> Fault:

@@ -88,6 +88,8 @@ class Core:
         self.scope: Scope | None = None
         self.paused_at: int | None = None
         """The step of the SyncAll that it is waiting in."""
+        self.polled_at: int | None = None
+        """The step of its latest read that bypassed the cache."""
         self.special = SpecialRegisters()
 
     def access(

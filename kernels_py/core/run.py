@@ -26,6 +26,9 @@ class Run:
         """A fault ended the launch early, so its outputs mean nothing."""
         self.calls: list[Call] = []
         self.printout = Printout()
+        self.posted: dict[tuple[int, int], tuple[int, bytes]] = {}
+        """By address and size, the stores since the last SyncAll that bypassed the cache: the
+        core that made the latest, and what the first replaced."""
         self.closeness: dict[str, float] = {}
         """For each limit of the chip, the largest share of it that was used."""
         self.step = 0

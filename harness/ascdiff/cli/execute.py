@@ -91,10 +91,10 @@ def _show(told: "Finding | Note | str") -> None:
     from ascdiff.findings.finding import Finding
     from ascdiff.report.facts import facts
     from ascdiff.report.paths import location
-    from ascdiff.report.terminal import printable, safe_text, with_facts
+    from ascdiff.report.terminal import safe_text, with_facts
 
     if isinstance(told, str):
-        sys.stdout.write(printable(told))
+        sys.stdout.write(told)
     elif isinstance(told, Finding):
         rows = [row for row in facts(told) if row[0] not in ("case", "seen")]
         errors.print(with_facts(told, rows if told.step else []), end="\n\n")

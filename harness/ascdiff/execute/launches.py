@@ -41,6 +41,8 @@ class Launcher:
         if (run.faults or may_blame) and not run.is_explained:
             journal.undo()
             run, journal = self._run(task, cores, words, record=True)
+        if printed := "".join(run.printed):
+            self._show(printed)
         for note in run.notes:
             self._reporter.note(note.message, note.site)
         # A kernel's own variables are not taken back, so the second launch can differ.

@@ -57,7 +57,7 @@ class Reporter:
         self._once(message, Note(kernel=self._program.name, message=message, **place_of(site)))
 
     def related(self, label: str, call: HostCall) -> Related:
-        step = Step(step=0, core=0, call=call.name, text=call.name, **place_of(self._site(call)))
+        step = Step(step=0, core=None, call=call.name, text=call.name, **place_of(self._site(call)))
         return Related(label=label, step=step)
 
     def _site(self, call: HostCall) -> Site | None:

@@ -30,7 +30,8 @@ class Step(Place):
 
     step: int
     """Its position in the launch."""
-    core: int
+    core: int | None
+    """None for a call of a program's host code."""
     pipe: str | None = None
     call: str
     text: str

@@ -23,7 +23,6 @@ from ascdiff.run.known import matched
 from ascdiff.run.unchecked import why_unchecked
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.platform import Platform
-from kernels_py.core.chips import Chip
 
 
 def make_backend(name: str, options: Options) -> Backend:
@@ -172,7 +171,7 @@ class Runner:
                 update: dict[str, object] = {"known": self._honour_known and bool(finding.defect)}
                 update["printed"] = printed
                 if finding.check == "race":
-                    update["auto_sync"] = _auto_sync(kernel, job.chip)
+                    update["auto_sync"] = str(auto_sync_of(kernel, job.chip))
                 findings.append(finding.model_copy(update=update))
         return findings
 
@@ -184,7 +183,7 @@ class Runner:
         counts.outputs_compared += finished
         counts.cut_short += bool(outcome.results) and not finished
         if job.chip.name not in counts.auto_sync:
-            counts.auto_sync[job.chip.name] = _auto_sync(job.kernel, job.chip)
+            counts.auto_sync[job.chip.name] = str(auto_sync_of(job.kernel, job.chip))
         if outcome.results and not counts.checked:
             reason = why_unchecked(job, outcome.findings, finished, counts.mended)
             counts.checked = reason is None
@@ -223,8 +222,3 @@ class Runner:
 
     def require_ran(self) -> None:
         self.summary.require_ran(self.options.backends)
-
-
-def _auto_sync(kernel: Kernel, chip: Chip) -> str:
-    setting = auto_sync_of(kernel, chip)
-    return f"auto-sync is {'on' if setting.on else 'off'} ({setting.origin})"

@@ -134,6 +134,7 @@ __VEC_SCOPE__ {
     Reg::LoadAlign(narrow, (__ubuf__ half*)tile.GetPhyAddr());
     Reg::Cast<float, half, kWiden>(wide, narrow, mask);
 }
+SyncAll();
 int64_t twice = 2 * GetBlockIdx();
 if (GetBlockIdx() == 1) // stop
     out[0] = twice + 5;"""

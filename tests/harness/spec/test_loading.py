@@ -97,8 +97,8 @@ def write_folder(folder, statements, **modules):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
     (folder / "spec.py").write_text(
-        "import ascdiff, numpy\nfrom kernels_py.ascendc import write_pointer\n"
-        f"def port(y, *_):\n    write_pointer(y, 1, 1)\n    {statements}\n"
+        "import ascdiff, numpy; from kernels_py.ascendc import write_pointer\n"
+        f"def port(y=0, *_):\n    {statements}\n    if y: write_pointer(y, 1, 1)\n"
         "@ascdiff.kernel(port=port, chip='910b', cases={})\n"
         f"def {folder.name}(data):\n"
         "    return ascdiff.Launch(inputs=[], expect=[numpy.int8([1])])\n"

@@ -15,6 +15,8 @@ Library* library;
 Fibre* fibre;
 uint32_t launches;
 PyObject* decoders;
+// For a debugger's conditions: the core that is running.
+extern "C" { __attribute__((visibility("default"))) int ascdiff_core; }
 
 namespace {
 
@@ -62,6 +64,7 @@ Outcome switch_to(Fibre* next, jmp_buf where)
 {
     words_written = 0;
     fibre = next;
+    ascdiff_core = next->place.index;
     if (!_setjmp(python)) _longjmp(where, 1);
     return last_outcome;
 }

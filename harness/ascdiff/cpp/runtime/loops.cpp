@@ -167,15 +167,11 @@ __attribute__((noinline)) void next_window()
 
 }  // namespace
 
-// For a debugger's conditions: the core that is running.
-extern "C" { __attribute__((visibility("default"))) int ascdiff_core; }
-
 // Nearly every core ends within its first window, so nothing is kept of that one.
 void start_watching(Fibre* started)
 {
     started->ticks_left = kFirstWindow;
     started->is_watched = false;
-    ascdiff_core = started->place.index;
 }
 
 void watch_block(uint64_t block, uint64_t frame)

@@ -9,9 +9,6 @@
 #define SHARED __attribute__((visibility("default")))
 
 namespace ascdiff {
-
-int64_t await_unwatched_reply();  // records.cpp
-
 namespace {
 
 constexpr uint64_t kLongestString = 30 << 10;
@@ -33,8 +30,6 @@ int64_t length_of_string(const char* text)
 }
 
 }  // namespace
-
-SHARED bool prints_to_host() { return !in_kernel(); }
 
 SHARED bool begin_print(const char* name)
 {

@@ -94,6 +94,8 @@ void leave(Outcome outcome);
 extern int64_t records[], words_written, reply[3];
 extern bool record_is_open, reply_is_number;
 void await_python();
+// As await_reply, but loops.cpp does not take the number for data that the kernel has read.
+int64_t await_unwatched_reply();
 void begin_record_at(const uint64_t* frames, int count, const char* name);
 void begin_record_at_caller(const char* name);
 // Ends the launch with a fault. Python puts the number where the message has braces.

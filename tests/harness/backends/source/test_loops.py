@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ascdiff import Output
+from ascdiff.common.errors import Unsupported
 from support.compiled import COMPILERS, line_marked, run_source, use_compiler
 
 LOOPS = Path(__file__).parent / "kernels/loops.cpp"
@@ -45,3 +47,36 @@ def test_a_long_loop_runs_to_its_end(loop, compiler, monkeypatch):
     result = run(5 + LONG.index(loop), N // 4 if loop == "a pointer" else 8)
     assert result.findings == []
     assert loop != "the same call" or result.steps > N
+
+
+FLAG = """
+    __gm__ int64_t* flag = reinterpret_cast<__gm__ int64_t*>(x);
+    int64_t raiser = ReadGmByPassDCache(flag + 1), waits = ReadGmByPassDCache(flag + 2);
+    if (GetBlockIdx() == raiser) WriteGmByPassDCache<int64_t>(flag, 1);
+    else while (!ReadGmByPassDCache(flag) && waits) {}
+"""
+
+
+def flagged(folder, raiser, waits, cores):
+    source = folder / "flag.cpp"
+    source.write_text(
+        '#include "kernel_operator.h"\nusing namespace AscendC;\n'
+        f"__global__ __aicore__ void entry(GM_ADDR x, GM_ADDR, GM_ADDR) {{{FLAG}}}"
+    )
+    before, after = np.int64([0, raiser, waits]), np.int64([1, raiser, waits])
+    return run_source(source, {"x": Output(after, initial=before)}, cores=cores)
+
+
+@pytest.mark.parametrize("raiser", [0, 1])
+def test_waiting_for_another_cores_flag_is_unsupported_and_no_finding(tmp_path, raiser):
+    with pytest.raises(Unsupported, match="polling global memory"):
+        flagged(tmp_path, raiser, waits=1, cores=2)
+
+
+@pytest.mark.parametrize(
+    ("raiser", "waits", "cores", "check"), [(0, 0, 2, "core-race"), (1, 1, 1, "hang")]
+)
+def test_a_flag_that_is_not_waited_for_or_never_raised_is_a_finding(
+    tmp_path, raiser, waits, cores, check
+):
+    assert [each.check for each in flagged(tmp_path, raiser, waits, cores).findings] == [check]

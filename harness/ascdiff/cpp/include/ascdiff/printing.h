@@ -9,7 +9,6 @@ extern "C" int printf(const char* format, ...);
 namespace ascdiff {
 
 #pragma GCC visibility push(default)
-bool prints_to_host();
 // False if the launch has no room for more, or there is none. Otherwise it opens a record.
 bool begin_print(const char* name);
 void emit_string(const char* text);
@@ -76,7 +75,7 @@ template <typename First, typename... Others>
 ASCDIFF_UNCHECKED int printf(const char* format, First first, Others... others)
 {
     using ascdiff::promoted;
-    if (ascdiff::prints_to_host()) {
+    if (ascdiff::on_host()) {
         return static_cast<int (*)(const char*, ...)>(::printf)(format, promoted(first), promoted(others)...);
     }
     if (!ascdiff::begin_print("printf")) return 0;

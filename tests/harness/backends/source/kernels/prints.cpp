@@ -3,7 +3,7 @@
 #include "utils/debug/asc_printf.h"
 using namespace AscendC;
 #include <cstdio>
-#include <ostream>
+#include <iostream>
 using namespace std;
 
 struct Choice { uint32_t part, prints; };

@@ -38,7 +38,7 @@ def preprocessed(
     try:
         text = compiler.run(
             *compiler.language,
-            *["-fexceptions"] * runs_host_code,
+            *["-fexceptions", "-DASCDIFF_RUNS_HOST_CODE"] * runs_host_code,
             *(f"-D{macro}" for macro in defined),
             *(f"-I{folder}" for folder in (HEADERS, *include, vendor.header_folder())),
             *("-E", "-fno-working-directory", "-x", "c++", "-"),

@@ -38,7 +38,7 @@ def timeline(finding: Finding) -> Timeline | None:
 
     def lane(step: Step) -> tuple[int, int, str]:
         pipe = step.pipe or "S"
-        return step.core, _PIPES.index(pipe) if pipe in _PIPES else len(_PIPES), pipe
+        return step.core or 0, _PIPES.index(pipe) if pipe in _PIPES else len(_PIPES), pipe
 
     lanes = sorted(set(map(lane, steps)))
     return Timeline(

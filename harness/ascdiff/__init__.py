@@ -15,8 +15,10 @@ _MODULES = {
     "TilingSearch": "spec.tiling_search",
     "Tolerance": "spec.comparisons",
     "Ulps": "spec.comparisons",
+    "Workspace": "spec.launch",
     "kernel": "spec.kernel",
     "sizes": "spec.strategies",
+    "to_torch": "spec.torch_values",
 }
 
 TYPE_CHECKING = False
@@ -31,9 +33,11 @@ if TYPE_CHECKING:
     from ascdiff.spec.kernel import kernel as kernel
     from ascdiff.spec.launch import Launch as Launch
     from ascdiff.spec.launch import Output as Output
+    from ascdiff.spec.launch import Workspace as Workspace
     from ascdiff.spec.platform import Platform as Platform
     from ascdiff.spec.strategies import sizes as sizes
     from ascdiff.spec.tiling_search import TilingSearch as TilingSearch
+    from ascdiff.spec.torch_values import to_torch as to_torch
 else:
     __all__ = list(_MODULES)
 

@@ -1,13 +1,15 @@
 """The `emulator` back end: a kernel's Python port on the emulated AI Core."""
 
+import inspect
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ascdiff.backends.base import Availability, Backend, Result
 from ascdiff.backends.emulated import emulate
 from ascdiff.case.job import Job
-from ascdiff.common.errors import is_ours, spec_error
+from ascdiff.common.errors import SpecError, is_ours, spec_error
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.spec.kernel import Kernel
 from kernels_py import machine
@@ -28,13 +30,18 @@ class PortBackend(Backend):
         return "it has no Python port" if kernel.port is None else None
 
     def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
-        port, tiling = job.kernel.port, job.launch.tiling
+        port = job.kernel.port
         assert port is not None
+        if job.launch.args is None:
+            values = {job.layout.position_of("tiling"): job.launch.tiling}
+        else:
+            job = job.named(_parameter_names(job, port))
+            passed = enumerate(job.layout.arguments)
+            values = {position: each.value for position, each in passed if each.value is not None}
         variant = Variant(job.defines, job.launch.tiling_key, job.chip)
 
         def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
-            given: list[object] = [*arguments]
-            given[job.layout.position_of("tiling")] = tiling
+            given = [values.get(position, word) for position, word in enumerate(arguments)]
             try:
                 return machine.launch(
                     lambda _: port(*given, variant),
@@ -57,3 +64,17 @@ class PortBackend(Backend):
                 raise spec_error(error, innermost) from error
 
         return emulate(job, self.name, job.layout, launch, record)
+
+
+def _parameter_names(job: Job, port: Callable[..., Any]) -> list[str]:
+    """Raises `SpecError` if the port does not take the launch's `args` and a variant."""
+    signature, count = inspect.signature(port), len(job.layout.arguments)
+    try:
+        signature.bind(*range(count + 1))
+    except TypeError:
+        raise SpecError(
+            f"{job.kernel.name}: the launch passes {count} arguments and then the variant, but "
+            f"its port takes ({', '.join(signature.parameters)})"
+        ) from None
+    parameters = signature.parameters.values()
+    return [each.name for each in parameters if each.kind < each.VAR_POSITIONAL]

@@ -22,7 +22,8 @@ def inputs_at(layout: Layout, output: Buffer, index: list[int]) -> list[str]:
 def _part(name: str, given: Array, shape: tuple[int, ...], index: list[int]) -> str:
     place = _place(given.shape, shape, index)
     part = np.asarray(given)[tuple(slice(None) if each is None else each for each in place)]
-    label = f"{name}[{', '.join(':' if each is None else str(each) for each in place)}]"
+    axes = ", ".join(":" if each is None else str(each) for each in place)
+    label = f"{name}[{axes}]" if place else name
     if part.size == 1:
         return f"{label} = {part.reshape(-1)[0]!s}"
     values = part.reshape(-1)

@@ -3,8 +3,8 @@
 import hashlib
 import inspect
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, NotRequired, get_type_hints
 
@@ -53,7 +53,17 @@ class Job:
             if buffer.initial is not None:
                 digest.update(buffer.nbytes.to_bytes(8, "little"))
                 digest.update(buffer.initial.data)
+        if self.launch.args is not None:
+            passed = [(each.buffer, _plain(each.value)) for each in self.layout.arguments]
+            digest.update(json.dumps(passed).encode())
         return digest.hexdigest()[:16]
+
+    def named(self, names: Sequence[str]) -> "Job":
+        """With the buffers of its `args` named after these parameters."""
+        # A faithful port's calls are compared with the original's, buffers' names included.
+        if self.launch.args is None or self.kernel.has_faithful_port:
+            return self
+        return replace(self, layout=self.layout.named(names))
 
     def finding(self, backend: str, check: Check, message: str, **details: Any) -> Finding:
         """A finding on this case. `details` are more of `Finding`'s fields."""
@@ -72,6 +82,19 @@ class Job:
             padding=self.padding,
             **details,
         )
+
+
+def _plain(value: object) -> object:
+    """A scalar or a struct as JSON, whatever the order of its fields and its numpy types."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(name): _plain(value[name]) for name in sorted(value, key=str)}
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return list(map(_plain, value))
+    return value if isinstance(value, int | float | None) else str(value)
 
 
 def prepare(

@@ -1,24 +1,24 @@
 """A launch as named buffers and an ordered list of arguments, the same for every back end.
 
-A back end adds the tiling, allocates `layout.buffers`, stores each one's `initial` bytes and then
-`layout.tables(addresses)`, and calls the entry with `layout.addresses_passed(addresses)`. Only
-`lay_out` knows the order of the arguments. Everything else looks them up by role.
+A back end adds the packed structs, allocates `layout.buffers`, stores each one's `initial` bytes
+and then `layout.tables(addresses)`, and calls the entry with `layout.addresses_passed(addresses)`.
+Only `lay_out` knows the order of the arguments. Everything else looks them up by role.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from operator import attrgetter
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ascdiff.spec.comparisons import Comparison
-from ascdiff.spec.launch import Launch, Output, Tensors
+from ascdiff.spec.launch import Launch, Output, Tensors, Workspace
+from ascdiff.spec.torch_values import as_numpy, without_torch
 from kernels_py.core import tensor_lists
 from kernels_py.core.dtypes import U8, Array, DType
 
-Role = Literal["tensor", "tensor list", "workspace", "tiling"]
-_ROLE = attrgetter("role")
+Role = Literal["tensor", "tensor list", "workspace", "tiling", "scalar", "struct"]
+"""A struct turns out to be a tiling if its parameter is a pointer."""
 
 
 @dataclass(slots=True)
@@ -40,10 +40,12 @@ class Buffer:
 class Argument(NamedTuple):
     role: Role
     buffer: int | None
-    """The buffer whose address is passed. None for an absent tensor."""
+    """The buffer whose address is passed. None for an absent tensor, and for what is not packed."""
     name: str | None = None
     """The spec's own name for it, if it gave one."""
     dtype: DType | None = None
+    value: Any = None
+    """A scalar or a struct, as the spec gave it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +72,12 @@ class Layout:
     def outputs(self) -> list[Buffer]:
         return [self.buffers[index] for index in self.output_indices]
 
-    @property
-    def tensors(self) -> list[Argument]:
-        return [each for each in self.arguments if each.role in ("tensor", "tensor list")]
-
-    def position_of(self, role: Role) -> int:
-        return [*map(_ROLE, self.arguments)].index(role)
+    def position_of(self, role: Role) -> int | None:
+        """Of the last argument in that role."""
+        for position in range(len(self.arguments) - 1, -1, -1):
+            if self.arguments[position].role == role:
+                return position
+        return None
 
     def addresses_passed(self, addresses: Sequence[int]) -> list[int]:
         """The value of each argument, given every buffer's address."""
@@ -89,10 +91,35 @@ class Layout:
 
     def with_tiling(self, packed: bytes) -> "Layout":
         """Gives the tiling its buffer. Only a compiler knows its packing."""
-        tiling = Buffer("tiling", len(packed), np.frombuffer(packed, U8), read_only=True)
-        arguments = self.arguments.copy()
-        arguments[self.position_of("tiling")] = Argument("tiling", len(self.buffers))
-        return Layout([*self.buffers, tiling], arguments, self.lists, self.output_indices)
+        last = len(self.arguments) - 1
+        return self.with_bytes("tiling", {last: packed}, {last: "tiling"})
+
+    def with_bytes(
+        self, role: Role, packed: Mapping[int, bytes], names: Mapping[int, str]
+    ) -> "Layout":
+        """Gives the argument at each position a buffer that the kernel may only read."""
+        buffers, arguments = self.buffers.copy(), self.arguments.copy()
+        for position, content in packed.items():
+            arguments[position] = Argument(role, len(buffers))
+            initial = np.frombuffer(content, U8)
+            buffers.append(Buffer(names[position], len(content), initial, read_only=True))
+        return Layout(buffers, arguments, self.lists, self.output_indices)
+
+    def named(self, names: Sequence[str]) -> "Layout":
+        """With each buffer named after the first parameter that it is passed as."""
+        new: dict[str, str] = {}
+        for argument, name in zip(self.arguments, names, strict=False):
+            if argument.buffer is not None and name and names.count(name) == 1:
+                new.setdefault(self.buffers[argument.buffer].name, name)
+        buffers = []
+        for buffer in self.buffers:
+            old, bracket, member = buffer.name.partition("[")
+            buffers.append(replace(buffer, name=new.get(old, old) + bracket + member))
+        return Layout(buffers, self.arguments, self.lists, self.output_indices)
+
+
+_Placed = tuple[list[Buffer], Argument]
+"""A tensor's buffer or those of a list's members, and the argument that passes them."""
 
 
 def flat_bytes(tensor: Array) -> Array:
@@ -100,52 +127,117 @@ def flat_bytes(tensor: Array) -> Array:
 
 
 def lay_out(launch: Launch, padding: int = 0) -> Layout:
-    """The operator convention: inputs, outputs, workspace, tiling. Each tensor gets `padding`."""
+    """Each tensor gets `padding`."""
     layout = Layout([], [], [], [])
-    inputs: dict[int | str, tuple[list[Buffer], Argument]] = {}
+    if launch.args is None:
+        _add_operator_convention(layout, launch, padding)
+    else:
+        _add_args(layout, launch.args, launch.compare, padding)
+    layout.output_indices = [i for i, b in enumerate(layout.buffers) if b.expected is not None]
+    if not layout.output_indices:
+        lack = "`expect` has no output" if launch.args is None else "`args` has no ascdiff.Output"
+        raise ValueError(f"{lack}, so nothing would be compared")
+    return layout
+
+
+def _add_operator_convention(layout: Layout, launch: Launch, padding: int) -> None:
+    """Inputs, outputs, workspace, tiling."""
+    inputs: dict[int | str, _Placed] = {}
     for position, (name, own_name, tensors) in enumerate(_named(launch.inputs, "input")):
         if tensors is None:
             layout.arguments.append(Argument("tensor", None, own_name))
             continue
-        buffers = [
-            Buffer(label, each.nbytes, flat_bytes(each), None, "exact", padding, True, each)
-            for label, each in _members(name, tensors)
-        ]
-        _add(layout, name, own_name, tensors, buffers)
-        inputs[position] = inputs[name] = buffers, layout.arguments[-1]
-
+        placed = _add_input(layout, name, own_name, tensors, padding)
+        inputs[position] = inputs[name] = placed
+        layout.arguments.append(placed[1])
     for name, own_name, given in _named(launch.expect, "output"):
         if given is None:
             layout.arguments.append(Argument("tensor", None, own_name))
             continue
         output = given if isinstance(given, Output) else Output(given)
-        members = _members(name, output.expect)
-        if output.in_place is None:
-            buffers = [Buffer(label, tensor.nbytes, padding=padding) for label, tensor in members]
-            if output.initial is not None:
-                starts = [flat_bytes(tensor) for _, tensor in _members(name, output.initial)]
-                _check_sizes(name, "its initial value", buffers, [s.nbytes for s in starts])
-                for buffer, start in zip(buffers, starts, strict=True):
-                    buffer.initial = start
-            _add(layout, name, own_name, output.expect, buffers)
-        else:
-            if (shared := output.in_place) not in inputs:
-                raise ValueError(f"{name} is in place of input {shared!r}, which is not there")
-            buffers, argument = inputs[shared]
-            _check_sizes(name, "its input", buffers, [tensor.nbytes for _, tensor in members])
-            if output.passed:
-                dtype = members[0][1].dtype if members else None
-                layout.arguments.append(argument._replace(name=own_name, dtype=dtype))
-        for buffer, (_, tensor) in zip(buffers, members, strict=True):
-            buffer.expected, buffer.compare = tensor, output.compare or launch.compare
-            buffer.read_only = False
-
-    layout.output_indices = [i for i, b in enumerate(layout.buffers) if b.expected is not None]
-    if not layout.outputs:
-        raise ValueError("`expect` has no output, so nothing would be compared")
+        argument = _add_output(layout, name, own_name, output, inputs, launch.compare, padding)
+        if output.passed:
+            layout.arguments.append(argument)
     layout.arguments += [Argument("workspace", len(layout.buffers)), Argument("tiling", None)]
     layout.buffers.append(Buffer("workspace", launch.workspace))
-    return layout
+
+
+def _add_args(layout: Layout, args: Sequence[Any], compare: Comparison, padding: int) -> None:
+    inputs: dict[int | str, _Placed] = {}
+    arguments: dict[int, Argument] = {}
+    # An output may be in place of an input that follows it, so such outputs come last.
+    for position, given in sorted(enumerate(args), key=lambda each: _is_in_place(each[1])):
+        name = f"argument {position}"
+        if given is None:
+            argument = Argument("tensor", None)
+        elif isinstance(given, Output):
+            if isinstance(given.in_place, str):
+                raise TypeError(f"in_place is a position in `args`, not {given.in_place!r}")
+            argument = _add_output(layout, name, None, given, inputs, compare, padding)
+            if not given.passed:
+                continue
+        elif isinstance(given, Workspace):
+            argument = Argument("workspace", len(layout.buffers))
+            layout.buffers.append(Buffer(name, given.nbytes))
+        elif isinstance(given, bytes | Mapping):
+            argument = Argument("struct", None, value=without_torch(given))
+        elif isinstance(given, int | float | np.generic) and not isinstance(given, str):
+            argument = Argument("scalar", None, value=given)
+        elif isinstance(as_numpy(given), np.ndarray | list | tuple):
+            inputs[position] = _add_input(layout, name, None, given, padding)
+            argument = inputs[position][1]
+        else:
+            raise TypeError(
+                f"{name} must be an array, a list of arrays, an Output, a Workspace, a number, a "
+                f"dict, bytes or None, not {type(given).__name__}"
+            )
+        arguments[position] = argument
+    layout.arguments = [arguments[position] for position in sorted(arguments)]
+
+
+def _is_in_place(given: object) -> bool:
+    return isinstance(given, Output) and given.in_place is not None
+
+
+def _add_input(
+    layout: Layout, name: str, own_name: str | None, tensors: Tensors, padding: int
+) -> _Placed:
+    members = _members(name, tensors)
+    buffers = [
+        Buffer(label, each.nbytes, flat_bytes(each), None, "exact", padding, True, each)
+        for label, each in members
+    ]
+    return buffers, _add(layout, name, own_name, tensors, members, buffers)
+
+
+def _add_output(
+    layout: Layout,
+    name: str,
+    own_name: str | None,
+    output: Output,
+    inputs: Mapping[int | str, _Placed],
+    compare: Comparison,
+    padding: int,
+) -> Argument:
+    members = _members(name, output.expect)
+    if output.in_place is None:
+        buffers = [Buffer(label, tensor.nbytes, padding=padding) for label, tensor in members]
+        if output.initial is not None:
+            starts = [flat_bytes(tensor) for _, tensor in _members(name, output.initial)]
+            _check_sizes(name, "its initial value", buffers, [s.nbytes for s in starts])
+            for buffer, start in zip(buffers, starts, strict=True):
+                buffer.initial = start
+        argument = _add(layout, name, own_name, output.expect, members, buffers)
+    else:
+        if (shared := output.in_place) not in inputs:
+            raise ValueError(f"{name} is in place of input {shared!r}, which is not there")
+        buffers, argument = inputs[shared]
+        _check_sizes(name, "its input", buffers, [tensor.nbytes for _, tensor in members])
+        argument = argument._replace(name=own_name, dtype=members[0][1].dtype if members else None)
+    for buffer, (_, tensor) in zip(buffers, members, strict=True):
+        buffer.expected, buffer.compare = tensor, output.compare or compare
+        buffer.read_only = False
+    return argument
 
 
 def _named(
@@ -166,27 +258,34 @@ def _members(name: str, tensors: Tensors) -> list[tuple[str, Array]]:
 
 
 def _tensor(name: str, value: object) -> Array:
+    if not isinstance(value, np.ndarray):
+        value = as_numpy(value)
     # A reduction over every axis gives a numpy scalar.
     if not isinstance(value, np.ndarray | np.generic) or value.dtype.kind in "OSU":
-        raise TypeError(f"{name} must be a numpy array of numbers, not {type(value).__name__}")
+        kind = type(value).__name__
+        raise TypeError(f"{name} must be a numpy array of numbers or a torch tensor, not {kind}")
     return np.asanyarray(value)
 
 
 def _add(
-    layout: Layout, name: str, own_name: str | None, tensors: Tensors, buffers: list[Buffer]
-) -> None:
-    first = len(layout.buffers)
+    layout: Layout,
+    name: str,
+    own_name: str | None,
+    tensors: Tensors,
+    members: list[tuple[str, Array]],
+    buffers: list[Buffer],
+) -> Argument:
+    first, dtype = len(layout.buffers), members[0][1].dtype if members else None
     layout.buffers.extend(buffers)
     if not isinstance(tensors, list | tuple):
-        layout.arguments.append(Argument("tensor", first, own_name, np.asarray(tensors).dtype))
-        return
-    table, dtype = len(layout.buffers), tensors[0].dtype if tensors else None
-    head = tensor_lists.described([tensor.shape for tensor in tensors])
+        return Argument("tensor", first, own_name, dtype)
+    table = len(layout.buffers)
+    head = tensor_lists.described([tensor.shape for _, tensor in members])
     layout.lists.append(_Table(table, first, head))
     layout.buffers.append(
         Buffer(name, len(head) + tensor_lists.WORD * len(buffers), read_only=True)
     )
-    layout.arguments.append(Argument("tensor list", table, own_name, dtype))
+    return Argument("tensor list", table, own_name, dtype)
 
 
 def _check_sizes(name: str, other: str, buffers: list[Buffer], sizes: list[int]) -> None:

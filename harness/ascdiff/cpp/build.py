@@ -4,20 +4,27 @@ import json
 import os
 import tempfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ascdiff.common.errors import CompileError, Unsupported
-from ascdiff.cpp import dwarf, struct_layouts
+from ascdiff.cpp import dwarf, signature, struct_layouts
+from ascdiff.cpp.arguments import Binder
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import RUNTIME, Compiler, ToolFailed
 from ascdiff.cpp.compiling import LIBRARY, compile_into
+from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, preprocess
 from ascdiff.cpp.runtime_library import runtime_library
+from ascdiff.cpp.signature import Parameter, Signature, parameters_in
+from ascdiff.cpp.struct_layouts import Shape, own_structs, tiling_structs
 from ascdiff.cpp.tiling import Packer
-from ascdiff.cpp.tiling_excerpt import excerpt
+from ascdiff.cpp.tiling_excerpt import excerpt, without_scopes
 
-_STRUCTS = "tiling.json"
+_LAUNCHER = RUNTIME / "launcher.cpp"
+_TYPES = "types.json"
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,7 @@ class Build:
     text: str
     """The preprocessed source. Its hash names the build, so any edit causes a rebuild."""
     library: Path
-    packer: Packer
+    binder: Binder
 
     @property
     def number(self) -> int:
@@ -37,34 +44,64 @@ def build(program: Program, compiler: Compiler) -> Build:
     """Raises `CompileError` or `Unsupported`."""
     name = program.recipe.kernel.name
     runtime_library(compiler)  # Before any lock is held.
-    text = preprocess(program, compiler, RUNTIME / "launcher.cpp")
+    text = preprocess(program, compiler, _LAUNCHER)
 
     def fill(folder: Path) -> None:
         compile_into(folder, name, text, compiler)
-        structs = struct_layouts.tiling_structs(folder / LIBRARY)
-        (folder / _STRUCTS).write_text(json.dumps(structs))
+        entries = dwarf.entries_of(folder / LIBRARY)
+        _store(folder, [parameters_in(entries, program.callee), tiling_structs(entries)])
 
     options = [*compiler.kernel_options(counts_lines=False), *compiler.link_options]
-    # A change to the code that reads the structs must not find an older entry.
-    readers = [Path(str(module.__file__)).read_bytes() for module in (dwarf, struct_layouts)]
+    # A change to the code that reads the types must not find an older entry.
+    modules = (dwarf, signature, struct_layouts)
+    readers = [Path(str(module.__file__)).read_bytes() for module in modules]
     folder = cached([text, compiler.identity, *options, *readers], fill)
-    packer = Packer(name, json.loads((folder / _STRUCTS).read_text()))
-    return Build(program, text, folder / LIBRARY, packer)
+
+    def fill_with_structs(other: Path) -> None:
+        _store(other, own_structs(dwarf.entries_of(folder / LIBRARY), _own_code(text)))
+
+    def other_structs() -> list[Shape]:
+        return list(_load(cached(["structs", folder.name], fill_with_structs)))
+
+    parameters, structs = _load(folder)
+    own = Signature(program.callee, tuple(Parameter(*each) for each in parameters))
+    return Build(program, text, folder / LIBRARY, Binder(own, Packer(structs, other_structs)))
 
 
-def packer_of(program: Program, compiler: Compiler) -> Packer:
-    """For a back end that needs only the tiling's layout from the host's compiler."""
+def binder_of(program: Program, compiler: Compiler) -> Binder:
+    """For a back end that needs only the arguments' types from the host's compiler."""
     try:
-        return build(program, compiler).packer
+        return build(program, compiler).binder
     except (CompileError, Unsupported) as failure:
         cause = failure
+    code = _own_code(preprocess(program, compiler))
+    # The operator convention needs no more than the structs that the kernel names.
+    for callee in [program.callee] if program.recipe.has_args else [program.callee, None]:
+        with suppress(ToolFailed, CompileError):
+            return _excerpts_binder(program, compiler, code, callee)
+    raise cause
+
+
+def _excerpts_binder(program: Program, compiler: Compiler, code: str, callee: str | None) -> Binder:
     with tempfile.TemporaryDirectory() as scratch:
-        source, structs = Path(scratch, "structs.cpp"), Path(scratch, "structs.so")
-        source.write_bytes(os.fsencode(excerpt(preprocess(program, compiler))))
-        text = preprocess(replace(program, source=source, prelude=""), compiler)
-        try:
-            options = [*compiler.language, *compiler.debug_options, "-shared", "-fPIC"]
-            compiler.run(*options, "-x", "c++-cpp-output", "-", "-o", structs, text=text)
-        except ToolFailed:
-            raise cause from None
-        return Packer(program.recipe.kernel.name, struct_layouts.tiling_structs(structs))
+        source, library = Path(scratch, "types.cpp"), Path(scratch, "types.so")
+        source.write_bytes(os.fsencode(excerpt(code, callee)))
+        alone = replace(program, source=source, prelude="", callee=without_scopes(program.callee))
+        text = preprocess(alone, compiler, _LAUNCHER if callee else None)
+        options = [*compiler.language, *compiler.debug_options, "-shared", "-fPIC"]
+        compiler.run(*options, "-x", "c++-cpp-output", "-", "-o", library, text=text)
+        entries = dwarf.entries_of(library)
+    own = Signature(callee, tuple(parameters_in(entries, callee))) if callee else None
+    return Binder(own, Packer(tiling_structs(entries), lambda: own_structs(entries, code)))
+
+
+def _own_code(text: str) -> str:
+    return "".join(part for _, part in users_code(text))
+
+
+def _store(folder: Path, types: object) -> None:
+    (folder / _TYPES).write_text(json.dumps(types))
+
+
+def _load(folder: Path) -> Any:
+    return json.loads((folder / _TYPES).read_text())

@@ -19,6 +19,10 @@ def debug_info(library: Path) -> DWARFInfo:
         return ELFFile(file).get_dwarf_info(relocate_dwarf_sections=False)
 
 
+def entries_of(library: Path) -> list[DIE]:
+    return [entry for unit in debug_info(library).iter_CUs() for entry in unit.iter_DIEs()]
+
+
 def name_of(entry: DIE) -> str:
     name = entry.attributes.get("DW_AT_name")
     return os.fsdecode(name.value) if name else ""

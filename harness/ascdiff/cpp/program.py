@@ -6,7 +6,7 @@ Like that build, it preprocesses the kernel once to see what the kernel register
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -59,43 +59,71 @@ def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Prog
         raise BadInput(f"{recipe.kernel.name}: {cause}") from None
 
 
-def _program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+def _program_of(
+    recipe: Recipe, sources: Path | None, compiler: Compiler, parameters: Sequence[str] = ()
+) -> Program:
+    """`parameters` are the entry's, if the source's own text does not show them."""
     kernel, source = recipe.kernel, recipe.kernel.source
     assert source is not None
-    if not (entry := _ENTRY.fullmatch(kernel.entry)):
-        raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
+    # A case may choose among several entries.
+    callee = macros_of(recipe, ()).get(kernel.entry, kernel.entry)
+    if not (entry := _ENTRY.fullmatch(callee)):
+        raise SpecError(f"{kernel.name}: the entry {callee!r} is not a function's name")
     check_encoding(source)
-    names = _declared_names(source) or _parameter_names(code_of(source), entry[2])
+    parameters = parameters or _parameter_names(code_of(source), entry[2])
+    macros = macros_of(recipe, _declared_names(source) or parameters)
+    if recipe.has_args:
+        macros |= macros_of(recipe, parameters)
     folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
-    draft = Program(
-        recipe,
-        source,
-        macros_of(recipe, names),
-        tuple(folder.absolute() for folder in folders),
-        callee=kernel.entry,
-    )
+    include = tuple(folder.absolute() for folder in folders)
+    draft = Program(recipe, source, macros, include, callee=callee)
     own = list(users_code(preprocess(draft, compiler)))
     files = list(dict.fromkeys(Path(os.path.realpath(file)) for file, _ in own))
     files = list(filter(Path.is_file, files))
     for file in files:
         check_encoding(file)
-    written = "\n".join([kernel.entry, str(recipe.defines), *map(code_of, files)])
-    # A kernel that is launched directly gets no such macros, so it may have declared their names.
-    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
-    taken -= {name for name, *_ in recipe.defines}
-    macros = {name: text for name, text in draft.macros.items() if name not in taken}
-    draft = replace(draft, macros=macros, reads_dtypes=bool(re.search(_DTYPE_MACRO, written)))
+    written = "\n".join([callee, str(recipe.defines), *map(code_of, files)])
     code = "".join(text for _, text in own)
+    reads_dtypes = bool(re.search(_DTYPE_MACRO, written))
+    unnamed = recipe.has_args and reads_dtypes and not parameters
+    if unnamed and (parameters := _parameter_names(code, entry[2])):
+        return _program_of(recipe, sources, compiler, parameters)
     if not re.search(rf"\b{entry[2]}\s*\(", code):
-        entries = ", ".join(dict.fromkeys(_GLOBAL_FUNCTION.findall(written))) or "none"
+        entries = entries_in(draft, compiler) or dict.fromkeys(_GLOBAL_FUNCTION.findall(written))
         raise SpecError(
             f"{source} defines no {entry[2]!r} for the {recipe.chip.name}; set `entry` to one of "
-            f"its __global__ functions: {entries}"
+            f"its __global__ functions: {', '.join(entries) or 'none'}"
         )
+    draft = replace(_without_clashes(draft, entry, written), reads_dtypes=reads_dtypes)
     try:
         return _completed(draft, entry, code, files)
     except ValueError as error:
         raise BadInput(f"{kernel.name}, with tiling key {recipe.tiling_key}: {error}") from None
+
+
+def entries_in(program: Program, compiler: Compiler) -> list[str]:
+    """The names of its `__global__` functions, with those that macros make."""
+    marked = replace(program, prelude=program.prelude + "#undef __global__\n")
+    code = "".join(text for _, text in users_code(preprocess(marked, compiler)))
+    return list(dict.fromkeys(_GLOBAL_FUNCTION.findall(code)))
+
+
+def _without_clashes(draft: Program, entry: re.Match[str], written: str) -> Program:
+    """Drops each macro whose name the kernel has declared for something of its own."""
+    # A kernel that is launched directly gets no DTYPE_* macros, so it may have used their names.
+    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
+    taken -= {name for name, *_ in draft.recipe.defines}
+    # In entry="add<T>", T may well be the name of the template's parameter too.
+    arguments = entry[3] or ""
+    for name in draft.macros.keys() & set(IDENTIFIER.findall(arguments)):
+        if re.search(rf"\btemplate\s*<[^<>;]*\w\s+{name}\s*[,>=]", written):
+            taken.add(name)
+            arguments = draft.macros[name].join(re.split(rf"\b{name}\b", arguments))
+    return replace(
+        draft,
+        macros={name: text for name, text in draft.macros.items() if name not in taken},
+        callee=draft.callee.removesuffix(entry[3] or "") + arguments,
+    )
 
 
 def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = None) -> str:
@@ -109,7 +137,8 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
 
 def _parameter_names(code: str, entry: str) -> list[str]:
     found = re.search(rf"\bvoid\s+{entry}\s*\(([^(){{}};]*)\)\s*\{{", code)
-    return [(IDENTIFIER.findall(each) or [""])[-1] for each in found[1].split(",")] if found else []
+    listed = re.sub(r"<[^<>]*>|=[^,]*", "", found[1]).split(",") if found else []
+    return [(IDENTIFIER.findall(each) or [""])[-1] for each in listed]
 
 
 def _declared_names(source: Path) -> list[str]:

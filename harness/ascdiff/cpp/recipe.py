@@ -26,14 +26,18 @@ class Recipe(NamedTuple):
     defines: tuple[tuple[str, type, object], ...]
     """With each value's type, since 1 equals 1.0 and a dtype equals None."""
     tensors: tuple[tuple[str | None, DType | None], ...]
-    """The name, if the spec gave one, and the dtype of each tensor that the entry is passed."""
+    """For each argument: its name, if the spec gave one, and its dtype, if it is a tensor."""
+    has_args: bool = False
+    """Whether the launch has `args`, which need not follow the operator convention."""
 
 
 def recipe_of(job: Job) -> Recipe:
     launch = job.launch
-    tensors = [(each.name, each.dtype) for each in job.layout.tensors]
+    tensors = [(each.name, each.dtype) for each in job.layout.arguments]
     defines = tuple([(name, type(value), value) for name, value in job.defines.items()])
-    recipe = Recipe(job.kernel, job.chip, launch.tiling_key, defines, tuple(tensors))
+    recipe = Recipe(
+        job.kernel, job.chip, launch.tiling_key, defines, tuple(tensors), launch.args is not None
+    )
     try:
         hash(recipe)
     except TypeError as error:
@@ -45,7 +49,7 @@ def recipe_of(job: Job) -> Recipe:
 
 
 def macros_of(recipe: Recipe, names: Sequence[str]) -> dict[str, str]:
-    """As C++ text. `names` are the kernel's own for its tensors, in order."""
+    """As C++ text. `names` are the kernel's own for its arguments, in order."""
     key = recipe.tiling_key
     if not isinstance(key, int | np.integer) or not 0 <= key < 2**64:
         raise SpecError(f"{recipe.kernel.name}: a tiling key is a 64-bit number, not {key!r}")

@@ -1,12 +1,13 @@
-"""The layouts of tiling structs, read from a build's debug information."""
+"""The layouts of structs, read from a build's debug information."""
 
 from __future__ import annotations
 
 import re
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ascdiff.cpp.dwarf import debug_info, name_of, number_of
+from ascdiff.cpp.dwarf import name_of, number_of
+from kernels_py.core.dtypes import DTYPES, DType
 
 if TYPE_CHECKING:
     from elftools.dwarf.die import DIE
@@ -20,43 +21,75 @@ and `fields`, each a name (empty for a base or an anonymous member), an offset a
 _TILING_VARIABLE = re.compile(r"ascdiff_(read|registered)_tiling\d*")
 """The pointers that include/ascdiff/conventions.h declares to each tiling struct."""
 _ENCODINGS = {2: "bool", 4: "float", 5: "signed", 6: "signed", 7: "unsigned", 8: "unsigned"}
-_HALVES = {"Float16<10>": "float16", "Float16<7>": "bfloat16"}
+HALVES = {"Float16<10>": "float16", "Float16<7>": "bfloat16"}
+_NUMBERS = {"signed": "int", "unsigned": "uint", "float": "float"}
+_TRANSPARENT = (
+    "DW_TAG_typedef",
+    "DW_TAG_const_type",
+    "DW_TAG_volatile_type",
+    "DW_TAG_restrict_type",
+)
+_STRUCTS = ("DW_TAG_structure_type", "DW_TAG_class_type", "DW_TAG_union_type")
+_DEFINED = re.compile(r"\b(?:struct|class|union)\b[^;{}]*\{|\}\s*\w+\s*;|\busing\s+\w+\s*=")
+CAST = re.compile(r"(\w+)\s*(?:<[^<>;()]*>\s*)?(?:const\s*)?[*&]\s*(?:const\s*)?[>)]")
+"""Finds the name of the type in a cast to a pointer or a reference."""
 
 
-def tiling_structs(library: Path) -> dict[str, list[Shape]]:
+def tiling_structs(entries: Iterable[DIE]) -> dict[str, list[Shape]]:
     """The structs that the kernel has "read", and those that it has "registered"."""
     structs: dict[str, list[Shape]] = {"read": [], "registered": []}
-    for unit in debug_info(library).iter_CUs():
-        for entry in unit.iter_DIEs():
-            if variable := _TILING_VARIABLE.fullmatch(name_of(entry)):
-                shape = _shape(_type_of(_type_of(entry)))
-                if shape not in structs[variable[1]]:
-                    structs[variable[1]].append(shape)
+    for entry in entries:
+        if variable := _TILING_VARIABLE.fullmatch(name_of(entry)):
+            shape = shape_of(type_of(type_of(entry)))
+            if shape not in structs[variable[1]]:
+                structs[variable[1]].append(shape)
     return structs
 
 
-def _type_of(entry: DIE) -> DIE:
-    """Without typedefs and qualifiers."""
-    while True:
+def own_structs(entries: Iterable[DIE], code: str) -> list[Shape]:
+    """The structs in use that the user's `code` defines, each with whether it `is_cast_to`."""
+    own = set(re.findall(r"\w+", " ".join(_DEFINED.findall(code))))
+    casts = set(CAST.findall(code))
+    structs: dict[int, Shape] = {}
+    for entry in entries:
+        if entry.tag not in (*_STRUCTS, "DW_TAG_typedef"):
+            continue
+        name = name_of(entry).partition("<")[0]
+        struct = type_of(entry) if entry.tag == "DW_TAG_typedef" and name in own else entry
+        if name in own and struct.tag in _STRUCTS and "fields" in (shape := shape_of(struct)):
+            shape |= {"name": shape["name"] or name, "is_cast_to": False}
+            structs.setdefault(struct.offset, shape)["is_cast_to"] |= name in casts
+    return list(structs.values())
+
+
+def dtype_of(shape: Shape) -> DType | None:
+    kind = shape["kind"]
+    return DTYPES.get(f"{_NUMBERS[kind]}{8 * shape['size']}" if kind in _NUMBERS else kind)
+
+
+def type_of(entry: DIE) -> DIE:
+    """Without typedefs and qualifiers. void has no entry, so for that it is the last on the way."""
+    while "DW_AT_type" in entry.attributes:
         entry = entry.get_DIE_from_attribute("DW_AT_type")
-        if entry.tag not in ("DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type"):
-            return entry
+        if entry.tag not in _TRANSPARENT:
+            break
+    return entry
 
 
-def _shape(entry: DIE) -> Shape:
+def shape_of(entry: DIE) -> Shape:
     size, name = number_of(entry, "DW_AT_byte_size"), name_of(entry)
     match entry.tag:
         case "DW_TAG_base_type":
             kind = _ENCODINGS.get(number_of(entry, "DW_AT_encoding"), "opaque")
             return {"kind": kind, "size": size}
         case "DW_TAG_enumeration_type":
-            return _shape(_type_of(entry))
+            return shape_of(type_of(entry))
         case "DW_TAG_pointer_type":
             return {"kind": "unsigned", "size": 8}
         case "DW_TAG_array_type":
             return _array_shape(entry)
-        case "DW_TAG_structure_type" if name in _HALVES:
-            return {"kind": _HALVES[name], "size": size}
+        case "DW_TAG_structure_type" if name in HALVES:
+            return {"kind": HALVES[name], "size": size}
         case "DW_TAG_structure_type" | "DW_TAG_class_type" | "DW_TAG_union_type":
             kind = "union" if entry.tag == "DW_TAG_union_type" else "struct"
             return {"kind": kind, "size": size, "name": name, "fields": _fields(entry)}
@@ -64,7 +97,7 @@ def _shape(entry: DIE) -> Shape:
 
 
 def _array_shape(array: DIE) -> Shape:
-    shape = _shape(_type_of(array))
+    shape = shape_of(type_of(array))
     for axis in reversed(_children(array, "DW_TAG_subrange_type")):
         count = number_of(axis, "DW_AT_count", number_of(axis, "DW_AT_upper_bound", -1) + 1)
         shape = {"kind": "array", "size": count * shape["size"], "count": count, "element": shape}
@@ -76,8 +109,10 @@ def _fields(struct: DIE) -> list[tuple[str, int, Shape]]:
     for member in _children(struct, "DW_TAG_member", "DW_TAG_inheritance"):
         if "DW_AT_declaration" in member.attributes:  # A static member takes no room.
             continue
+        if "DW_AT_virtuality" in member.attributes:  # A virtual base has no fixed place.
+            continue
         is_bit_field = "DW_AT_bit_size" in member.attributes
-        shape = {"kind": "opaque"} if is_bit_field else _shape(_type_of(member))
+        shape = {"kind": "opaque"} if is_bit_field else shape_of(type_of(member))
         fields.append((name_of(member), number_of(member, "DW_AT_data_member_location"), shape))
     return fields
 

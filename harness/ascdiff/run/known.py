@@ -12,6 +12,7 @@ from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import KernelSummary
 from ascdiff.spec.kernel import Known
 from ascdiff.spec.running import running_spec
+from ascdiff.spec.torch_values import as_numpy
 from kernels_py.core.dtypes import Array
 from kernels_py.core.validity import DEFINED
 
@@ -65,9 +66,9 @@ def _is_own(
     on_port: Callable[[], Result] | None,
 ) -> bool:
     if defect.gives and finding.check == "mismatch":
-        given = defect.gives(job.fields, job.launch.inputs)
+        given = defect.gives(job.fields, job.launch.args or job.launch.inputs)
         outputs = [
-            flat_bytes(np.asarray(each, np.asarray(own.expected).dtype))
+            flat_bytes(np.asarray(as_numpy(each), np.asarray(own.expected).dtype))
             for each, own in zip(given, job.layout.outputs, strict=True)
         ]
         return _wrong_alike(job, result, outputs, None)

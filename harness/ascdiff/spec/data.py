@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ascdiff.common.errors import BadInput, InvalidCase
+from ascdiff.spec.torch_values import as_numpy, without_torch
 from ascdiff.spec.values import ordinary
 from ascdiff.spec.values.hashing import GOLDEN, generate, mix
 from ascdiff.spec.values.mixed import mixed
@@ -76,6 +77,7 @@ class Data:
         dimensions, element = _shape(shape), _dtype(dtype)
         if (low is None) != (high is None):
             raise ValueError("give both low and high, or neither")
+        low, high = without_torch(low), without_torch(high)
         self.reserve(dimensions, element)
         key = self._key = mix(self._key + GOLDEN)
         if 0 in dimensions:
@@ -109,6 +111,6 @@ def _dtype(dtype: Any) -> DType:
     if isinstance(dtype, np.dtype) and dtype in _ELEMENTS:  # Asking for its name is slow.
         return dtype
     try:
-        return dtype_named(dtype if isinstance(dtype, str) else np.dtype(dtype).name)
+        return dtype_named(dtype if isinstance(dtype, str) else np.dtype(as_numpy(dtype)).name)
     except ValueError as error:
         raise InvalidCase(str(error)) from None

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 
 from hypothesis.strategies import SearchStrategy
 
-from ascdiff.spec.launch import Case, Launch
+from ascdiff.spec.launch import Case, Launch, Tensor
 from ascdiff.spec.platform import Platform, chip_name
 from ascdiff.spec.tiling_search import TilingSearch
+from ascdiff.spec.torch_values import without_torch
 from kernels_py.core.chips import CHIPS, Chip
-from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import CHECKS
 
 Strategies: TypeAlias = Mapping[str, SearchStrategy[Any]] | SearchStrategy[Any]
@@ -37,8 +37,8 @@ class Known:
     """If given, the finding must also name one of these API calls."""
     reachable: bool = True
     """Whether real callers can send a case that trips it."""
-    gives: Callable[[Case, Any], Sequence[Array]] | None = None
-    """From the case and the launch's `inputs` to each output as the defect leaves it."""
+    gives: Callable[[Case, Any], Sequence[Tensor]] | None = None
+    """From the case and the launch's `inputs` or `args` to each output as the defect leaves it."""
 
     def __post_init__(self) -> None:
         if isinstance(self.checks, str) or isinstance(self.calls, str):
@@ -157,8 +157,10 @@ def kernel(
             `ascdiff.Platform`, it can draw for each chip, and for a card's own core count.
         chip: "910b", "950", or a list of both.
         source: The C++ file with the entry, relative to the spec.
-        entry: The `__global__` function. By default, named as the decorated function.
-        port: A Python version, called as `port(*addresses, tiling, variant)`.
+        entry: The `__global__` function. By default, named as the decorated function. Its name
+            and its template arguments may be among a launch's `defines`.
+        port: A Python version, called with the entry's arguments and then `variant`. It gets an
+            address for each tensor, and numbers, dicts and bytes as the spec gave them.
         wide: What the signature merely accepts; drawn as well under `--wide`.
         tilings: A search of the host tiling for rare corners.
         known: Defects that are listed and do not fail a campaign.
@@ -201,7 +203,7 @@ def kernel(
             source=None if source is None else (file.parent / source).resolve(),
             entry=entry or function.__name__,
             include=tuple((file.parent / folder).resolve() for folder in include),
-            defines=dict(defines or {}),
+            defines=without_torch(dict(defines or {})),
             auto_sync=auto_sync,
             padding=padding,
             originals=tuple(originals),

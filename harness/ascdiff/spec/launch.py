@@ -3,15 +3,23 @@
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 from ascdiff.common.errors import InvalidCase
 from ascdiff.spec.comparisons import Comparison, check_comparison
-from kernels_py.core.dtypes import Array
+from ascdiff.spec.torch_values import without_torch
+from kernels_py.core.dtypes import Array, Scalar
 
 Case: TypeAlias = dict[str, Any]
 
-Tensors: TypeAlias = Array | Sequence[Array]
+
+class TorchTensor(Protocol):
+    def detach(self) -> Any: ...
+
+
+Tensor: TypeAlias = Array | TorchTensor
+
+Tensors: TypeAlias = Tensor | Sequence[Tensor]
 """One tensor, or a tensor list, which the kernel gets as the address of a table."""
 
 Reach: TypeAlias = Literal["real", "scaled", "wide"]
@@ -36,7 +44,7 @@ class Output:
     initial: Tensors | None = None
     """What it holds before the launch, such as zeros for atomic adds."""
     in_place: int | str | None = None
-    """The position or name of the input whose memory it is."""
+    """The input whose memory it is: its position or name in `inputs`, or its position in `args`."""
     passed: bool = True
     """False for an in-place output that has no parameter of its own in the entry."""
     compare: Comparison | None = None
@@ -50,20 +58,41 @@ class Output:
         check_comparison(self.compare or "exact")
 
 
+@dataclass(frozen=True)
+class Workspace:
+    """Memory that the kernel may use as it likes. It starts undefined."""
+
+    nbytes: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "nbytes", _workspace_size(self.nbytes))
+
+
+def _workspace_size(value: Any) -> int:
+    if (nbytes := _integer("workspace", value)) < 0:
+        raise InvalidCase(f"a workspace cannot have {nbytes} bytes")
+    return nbytes
+
+
+Struct: TypeAlias = bytes | Mapping[str, Any]
+"""Its bytes, or its fields by name."""
+
+
 @dataclass(kw_only=True)
 class Launch:
-    """The entry is called with the inputs, the outputs, the workspace and the tiling, in order."""
+    """The entry is called with `args`, or with the inputs, outputs, workspace and tiling."""
 
-    inputs: Sequence[Tensors | None] | Mapping[str, Tensors | None]
+    args: Sequence[Tensors | Output | Workspace | Scalar | Struct | None] | None = None
+    """One for each of the entry's parameters. A tensor is an input unless it is in an `Output`."""
+    inputs: Sequence[Tensors | None] | Mapping[str, Tensors | None] = ()
     """None is an absent optional tensor: a null pointer. A dict's keys name them in findings."""
-    expect: Sequence[Tensors | Output | None] | Mapping[str, Tensors | Output | None]
+    expect: Sequence[Tensors | Output | None] | Mapping[str, Tensors | Output | None] = ()
     """Outputs take their shape and dtype from here. The masked elements of a numpy masked array
     may hold anything, or stay unwritten."""
-    tiling: bytes | Mapping[str, Any] = b""
-    """The tiling struct: its bytes, or its fields by name."""
+    tiling: Struct = b""
     cores: int = 1
     defines: Mapping[str, object] = field(default_factory=dict)
-    """Macros for this case. A numpy dtype, or its name, becomes the C++ type."""
+    """Macros for this case. A dtype, or its name, becomes the C++ type."""
     tiling_key: int = 0
     workspace: int = 0
     """Bytes of user workspace, which starts undefined."""
@@ -79,7 +108,7 @@ class Launch:
         check_comparison(self.compare)
         self.cores = _integer("cores", self.cores)
         self.tiling_key = _integer("tiling_key", self.tiling_key)
-        self.workspace = _integer("workspace", self.workspace)
+        self.workspace = _workspace_size(self.workspace)
         if self.step_budget is not None:
             self.step_budget = _integer("step_budget", self.step_budget)
         for name in ("defines", "scores"):
@@ -92,5 +121,16 @@ class Launch:
             raise TypeError(f"tiling is bytes or a dict, not {type(self.tiling).__name__}")
         if not 1 <= self.cores <= MAX_CORES:
             raise InvalidCase(f"a launch has 1 to {MAX_CORES} cores, not {self.cores}")
-        if self.workspace < 0:
-            raise InvalidCase(f"a workspace cannot have {self.workspace} bytes")
+        self.tiling, self.defines = without_torch(self.tiling), without_torch(self.defines)
+        if self.args is not None:
+            self._check_args()
+
+    def _check_args(self) -> None:
+        if not isinstance(self.args, list | tuple):
+            kind = type(self.args).__name__
+            raise TypeError(f"args is a list in the order of the entry's parameters, not {kind}")
+        if len(self.inputs) or len(self.expect) or self.tiling or self.workspace:
+            raise TypeError(
+                "args holds every argument, so it does not go with inputs, expect, tiling or "
+                "workspace"
+            )

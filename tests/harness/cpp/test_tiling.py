@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from ascdiff.common.errors import SpecError
-from ascdiff.cpp.build import packer_of
+from ascdiff.cpp.build import binder_of
 from ascdiff.cpp.compiler import find_compiler
+from ascdiff.cpp.packing import CannotPack
 from ascdiff.cpp.program import program_of
 from ascdiff.cpp.recipe import recipe_of
 from support.compiled import COMPILERS, assert_gives, job_for, run_source, use_compiler, write_entry
@@ -31,7 +32,7 @@ def packer_for(**defines):
     require_compiler()
     compiler = find_compiler()
     job = job_for(LAYOUT, [0], defines=defines)
-    return packer_of(program_of(recipe_of(job), None, compiler), compiler)
+    return binder_of(program_of(recipe_of(job), None, compiler), compiler).packer
 
 
 @pytest.fixture(scope="module")
@@ -62,12 +63,41 @@ def test_a_dict_is_packed_by_the_real_layout(compiler, monkeypatch):
 )
 def test_a_field_that_does_not_fit_is_named(packer, changes, message):
     tiling = {name: value for name, value in (TILING | changes).items() if value is not None}
-    with pytest.raises(SpecError, match=message):
+    with pytest.raises(CannotPack, match=message):
         packer.pack(tiling)
 
 
 def test_a_kernel_that_only_a_card_can_run_is_packed_alike(packer):
     assert packer_for(CUBE=1).pack(TILING) == packer.pack(TILING)
+
+
+CAST = "out[0] = ((__gm__ Plan*)tiling)->b;"
+WORD_BY_WORD = """Plan plan;
+    for (size_t i = 0; i < sizeof(plan) / 4; ++i) ((uint32_t*)&plan)[i] = ((uint32_t*)tiling)[i];
+    out[0] = plan.b;"""
+PLAN = "struct Base { uint8_t a; }; struct Plan : Base { int64_t b; };"
+
+
+@pytest.mark.parametrize("body", [CAST, WORD_BY_WORD], ids=["cast", "word by word"])
+def test_a_dict_needs_no_macro_to_name_its_struct(tmp_path, body):
+    assert_gives(write_entry(tmp_path / "kernel.cpp", body, PLAN), [7], tiling={"a": 1, "b": 7})
+
+
+@pytest.mark.parametrize("unsupported", ["", "Mmad();"])
+def test_a_dict_that_lacks_a_field_does_not_pass_for_the_base(tmp_path, unsupported):
+    require_compiler()
+    job = job_for(write_entry(tmp_path / "kernel.cpp", CAST + unsupported, PLAN), [0])
+    compiler = find_compiler()
+    packer = binder_of(program_of(recipe_of(job), None, compiler), compiler).packer
+    with pytest.raises(CannotPack, match="Plan needs a value for 'b'"):
+        packer.pack({"a": 1})
+
+
+def test_of_two_structs_that_fit_none_is_guessed(tmp_path):
+    body = f"{CAST} out[0] += ((Other*)tiling)->a;"
+    source = write_entry(tmp_path / "kernel.cpp", body, PLAN + "struct Other { int b, a; };")
+    with pytest.raises(SpecError, match="laid out differently"):
+        run_source(source, [7], tiling={"a": 1, "b": 7})
 
 
 def test_bytes_are_passed_as_they_are_unless_too_few(tmp_path):

@@ -19,6 +19,7 @@ OPTIONS = re.compile(
     r"|-[IL].+|-D\w+(=.*)?|-l(runtime|ascendcl)"
 )
 KERNEL = re.compile(r"__global__ (__vector__|__mix__\(0, 1\)) void (\w+)\(")
+WORKSPACE = re.compile(r"SetSysWorkspaceForce\(ascdiff_(\d+) - AscendC::RESERVED_WORKSPACE\)")
 DEVICE_HEADERS = Path(__file__).with_name("device")
 
 
@@ -100,6 +101,8 @@ def main(home, version, arguments):
         "library": str(library),
         "chip": chip,
         "auto_sync": "--cce-auto-sync=off" not in options,
+        # GetUserWorkspace gives nothing useful unless the kernel has set the workspace.
+        "workspace": next(map(int, WORKSPACE.findall(text)), None),
         "plan": "known" if "known_answer(" in text else "cases",
     }
     launch = f'Launch({json.dumps(json.dumps(code))}, "{name}", "{architecture}", '

@@ -10,7 +10,6 @@ import os
 import signal
 import time
 import zlib
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,19 +33,15 @@ class Pending(ctypes.Structure):
 
 
 class DeviceMemory(GlobalMemory):
-    """One allocation, with no borders inside it. The bridge wants the tiling's end of it apart."""
+    """One allocation, with no borders inside it."""
 
-    def __init__(self, data, base, tiling):
+    def __init__(self, data, base):
         self.base, self.size = base, len(data)
-        self.borders = [base, tiling, base + self.size]
-        self.buffers = []
-        for name, (start, end) in zip(("memory", "tiling"), pairwise(self.borders), strict=True):
-            buffer = GlobalBuffer(
-                name, data[start - base : end - base].data, start, end - start - 32
-            )
-            buffer.storage.validity.define(0, 0, buffer.end)
-            self.buffers.append(buffer)
-        self.owners = [None, *self.buffers, None]
+        self.borders = [base, base + self.size]
+        buffer = GlobalBuffer("memory", data.data, base, self.size - 32)
+        buffer.storage.validity.define(0, 0, buffer.end)
+        self.buffers = [buffer]
+        self.owners = [None, buffer, None]
 
 
 def next_fault(kind):
@@ -64,7 +59,6 @@ def execute(launch, base, size):
     code = json.loads(launch.code)
     data = np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(base))
     arguments = launch.arguments[: launch.count]
-    last_output = arguments[-3] - base
     match fault := next_fault(code["plan"]):
         case "silent":
             return 0, ""
@@ -78,17 +72,19 @@ def execute(launch, base, size):
     runtime = runtime_for(find_compiler())
     runtime.take_signals()
     library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
-    device, chip = DeviceMemory(data, base, arguments[-1]), CHIPS[code["chip"]]
+    device, chip = DeviceMemory(data, base), CHIPS[code["chip"]]
+    workspace = 0 if code["workspace"] is None else arguments[code["workspace"]]
     run = runtime.launch(
-        library, device, arguments, True, chip, launch.cores, *arguments[-2:], code["auto_sync"]
+        library, device, arguments, True, chip, launch.cores, workspace, 0, code["auto_sync"]
     )
     if run.stopped:
         last = run.faults[-1]
         return WAIT_EXPIRED if last.check == "hang" else VECTOR_CORE_EXCEPTION, last.message
+    # These two are for the operator convention, and hit its last output.
     if fault == "flipped":
-        data[last_output] ^= 1
+        data[arguments[-3] - base] ^= 1
     if fault == "stray":
-        data[last_output - 1] = 0
+        data[arguments[-3] - base - 1] = 0
     return 0, ""
 
 

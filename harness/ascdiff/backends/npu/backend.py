@@ -82,8 +82,8 @@ class DeviceBackend(Backend):
         unit = self._units.of(job)
         if unit.synchronises_cores and job.launch.cores > card.cores:
             raise Skip(f"SyncAll never returns on more cores than the {card.kind}'s {card.cores}")
+        job, layout = unit.bind(job)
         library = build(self.toolkit, unit)
-        layout = job.layout.with_tiling(unit.pack(job.launch.tiling))
         seen = observe(card, job, layout, library, suspect=bool(emulated and emulated.findings))
         if seen.untouched and emulated and emulator_stores_output(job, emulated, seen):
             raise Unavailable(

@@ -4,7 +4,8 @@ import codecs
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,10 @@ from pathlib import Path
 import jinja2
 
 from ascdiff.case.job import Job
-from ascdiff.case.layout import Role
-from ascdiff.cpp.build import packer_of
+from ascdiff.case.layout import Layout
+from ascdiff.common.errors import CompileError, Unsupported
+from ascdiff.cpp.arguments import Binder
+from ascdiff.cpp.build import binder_of
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import HEADERS, PORTABLE, find_compiler
@@ -21,7 +24,7 @@ from ascdiff.cpp.cpp_text import code_of, without_launches
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, preprocess, program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of
-from ascdiff.cpp.tiling import Packer
+from ascdiff.cpp.signature import function_name
 from ascdiff.spec.kernel import source_hash
 
 CPP = Path(__file__).with_name("cpp")
@@ -29,6 +32,8 @@ TYPE_MACROS = HEADERS / "ascdiff/type_macros.h"
 
 _TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
+# The start of a launched name that a macro pastes together.
+_PASTED = re.compile(r"\b(?:\w+[ \t]*##[ \t]*)+(?=\w+\s*(?:<[^;{}()]*?>\s*)?<<<)")
 # Our header defines the qualifier as nothing. This keeps it in the preprocessed text.
 _KEEP_SCHEDULE_MODE = "#undef __schedmode__\n"
 _BATCH_MODE = 1
@@ -43,8 +48,10 @@ class Unit:
     """One build of a kernel. It reads the kernel's files once, so make another after an edit."""
 
     program: Program
-    roles: tuple[Role, ...]
+    count: int
     """Of the entry's arguments."""
+    workspace: int | None
+    """The position of the argument that GetUserWorkspace gives."""
 
     @cached_property
     def _code(self) -> list[tuple[str, str]]:
@@ -93,7 +100,7 @@ class Unit:
     @cached_property
     def schedule_mode(self) -> int | None:
         """The argument of the entry's `__schedmode__`, if it has one."""
-        entry = self.program.callee.partition("<")[0].rpartition("::")[2].strip()
+        entry = function_name(self.program.callee)
         declaration = rf"\b__schedmode__\s*\(([^;{{}}]*?)\)[^;{{}}]*?\b{entry}\s*\("
         if not (found := re.search(declaration, "".join(text for _, text in self._code))):
             return None
@@ -125,7 +132,7 @@ class Unit:
         ours = [TYPE_MACROS, *sorted(CPP.rglob("*.*")), *sorted(PORTABLE.rglob("*.*"))]
         identity = _digest([self.source_hash, self.program.source, *map(source_hash, ours)])
         # The name must be unique: the runtime finds kernels by name, and one worker loads many.
-        files = self._files(f"ascdiff_{_digest([identity, self.roles])[:16]}")
+        files = self._files(f"ascdiff_{_digest([identity, self.count, self.workspace])[:16]}")
 
         def fill(folder: Path) -> None:
             for name, content in files.items():
@@ -134,12 +141,16 @@ class Unit:
         return cached(files.values(), fill) / "kernel.cpp"
 
     @cached_property
-    def _packer(self) -> Packer:
-        return packer_of(self.program, find_compiler())
+    def _binder(self) -> Binder:
+        return binder_of(self.program, find_compiler())
 
-    def pack(self, tiling: bytes | Mapping[str, object]) -> bytes:
-        """Uses the host compiler's struct layout. Host tiling code relies on the same match."""
-        return self._packer.pack(tiling)
+    def bind(self, job: Job) -> tuple[Job, Layout]:
+        """The job with its buffers named, and a layout in which every argument is an address.
+
+        It uses the host compiler's struct layout. Host tiling code relies on the same match.
+        """
+        job, layout, values = self._binder.bind(job)
+        return job, layout.with_bytes("scalar", values, {at: f"argument {at}" for at in values})
 
     def _mentions(self, names: str) -> bool:
         return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
@@ -149,7 +160,7 @@ class Unit:
         original = os.fsdecode(program.source.read_bytes().removeprefix(codecs.BOM_UTF8))
         files = {file.name: file.read_bytes() for file in (CPP / "conventions.h", TYPE_MACROS)}
         included = os.fspath(program.source)
-        if (text := without_launches(original)) != original:
+        if (text := without_launches(_PASTED.sub("", original))) != original:
             # A sample's own launch would now name a function that is not a kernel.
             place = included.replace("\\", "\\\\").replace('"', '\\"')
             included = "without_launches.h"
@@ -158,10 +169,11 @@ class Unit:
         stated = any(_STATES_AICORE.search(code_of(file)) for file in self._own_files)
         device = "" if stated else " __aicore__"
         mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
+        asks_for_workspace = self._mentions("GetUserWorkspace|GetSysWorkSpacePtr")
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
             name=name,
-            roles=self.roles,
+            count=self.count,
             macros=self.macros,
             prelude=program.prelude,
             callee=program.callee,
@@ -173,7 +185,7 @@ class Unit:
                 "__schedmode__": "(...)",
             },
             schedule_mode=self.schedule_mode,
-            asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
+            workspace=self.workspace if asks_for_workspace else None,
             # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
             kind="__mix__(0, 1)" if mixed else "__vector__",
         )
@@ -185,12 +197,16 @@ class Units:
 
     def __init__(self, sources: Path | None) -> None:
         self._sources = sources
-        self._made: dict[Recipe, Unit] = {}
+        self._made: dict[tuple[Recipe, int | None], Unit] = {}
 
     def of(self, job: Job) -> Unit:
-        recipe = recipe_of(job)
-        if recipe not in self._made:
+        key = recipe, workspace = recipe_of(job), job.layout.position_of("workspace")
+        if key not in self._made:
             program = program_of(recipe, self._sources, find_compiler())
-            # The tiling comes after the layout's own parameters.
-            self._made[recipe] = Unit(program, tuple(each.role for each in job.layout.arguments))
-        return self._made[recipe]
+            unit = Unit(program, len(job.layout.arguments), workspace)
+            if recipe.has_args:
+                # Wrong arguments get our one line. Whether the kernel compiles is for CANN to say.
+                with suppress(CompileError, Unsupported):
+                    unit.bind(job)
+            self._made[key] = unit
+        return self._made[key]

@@ -1,16 +1,17 @@
 """The `source` back end: a kernel's own C++, compiled for the host, on the emulated AI Core."""
 
-import ctypes
 from collections.abc import Sequence
 from functools import cached_property
+
+import numpy as np
 
 from ascdiff.backends.base import Availability, Backend, Options, Result
 from ascdiff.backends.emulated import emulate
 from ascdiff.backends.source.bridge import MAX_ARGUMENTS, Library, Runtime, runtime_for
 from ascdiff.backends.source.coverage import LineCounter
 from ascdiff.case.job import Job
-from ascdiff.case.layout import Layout
 from ascdiff.common.errors import SpecError, Unavailable
+from ascdiff.cpp.arguments import Bound
 from ascdiff.cpp.build import Build, build
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.compiler import Compiler, find_compiler
@@ -19,6 +20,7 @@ from ascdiff.cpp.recipe import Recipe, recipe_of
 from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import FileCoverage
 from ascdiff.spec.kernel import Kernel
+from kernels_py.core.dtypes import U8
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
 
@@ -61,9 +63,10 @@ class SourceBackend(Backend):
 
     def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
         built, library = self._built(job)
-        layout = job.layout.with_tiling(built.packer.pack(job.launch.tiling))
-        _check_arguments(job, layout, library)
-        result = self._emulate(job, layout, built, library, record)
+        bound = built.binder.bind(job)
+        if len(bound.layout.arguments) > MAX_ARGUMENTS:
+            raise SpecError(f"{job.kernel.name}: an entry takes at most {MAX_ARGUMENTS} arguments")
+        result = self._emulate(bound, built, library, record)
         if built.program.other_keys:
             result.findings = [_naming_key(each, job, built.program) for each in result.findings]
         result.reached = self._runtime.blocks_reached()
@@ -71,7 +74,7 @@ class SourceBackend(Backend):
         unfinished = result.outputs is None if self._compiler.is_clang else self._runtime.crashed
         if self.options.coverage and not unfinished:
             self._counter = self._counter or LineCounter(self._compiler, self._runtime)
-            self._emulate(job, layout, built, self._counter.library(built), record=False)
+            self._emulate(bound, built, self._counter.library(built), record=False)
         return result
 
     def coverage(self, kernel: Kernel) -> list[FileCoverage]:
@@ -99,10 +102,14 @@ class SourceBackend(Backend):
         self._builds[recipe] = known
         return known
 
-    def _emulate(
-        self, job: Job, layout: Layout, built: Build, library: Library, record: bool
-    ) -> Result:
+    def _emulate(self, bound: Bound, built: Build, library: Library, record: bool) -> Result:
+        job, layout, values = bound
+        workspace, tiling = layout.position_of("workspace"), layout.position_of("tiling")
+
         def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+            # These stay out of global memory, where a stray access might be blamed on them.
+            for position, value in values.items():
+                arguments[position] = np.frombuffer(value, U8).ctypes.data
             return self._runtime.launch(
                 library,
                 memory,
@@ -110,8 +117,8 @@ class SourceBackend(Backend):
                 record,
                 chip=job.chip,
                 cores=job.launch.cores,
-                workspace=arguments[layout.position_of("workspace")],
-                tiling=arguments[layout.position_of("tiling")],
+                workspace=0 if workspace is None else arguments[workspace],
+                tiling=0 if tiling is None else arguments[tiling],
                 auto_sync=auto_sync_of(job.kernel, job.chip).on,
                 step_budget=job.launch.step_budget,
                 task_type=built.program.task_type,
@@ -126,16 +133,3 @@ def _naming_key(finding: Finding, job: Job, program: Program) -> Finding:
     keys = ", ".join(map(str, program.other_keys))
     cause = f"the kernel has no branch for tiling key {job.launch.tiling_key}, only for {keys}"
     return finding.model_copy(update={"message": f"{cause}: {finding.message}"})
-
-
-def _check_arguments(job: Job, layout: Layout, library: Library) -> None:
-    given = len(layout.arguments)
-    taken = ctypes.c_int.in_dll(library.native, "ascdiff_parameter_count").value
-    if given != taken:
-        raise SpecError(
-            f"{job.kernel.name}: its entry takes {taken} addresses, but the launch has "
-            f"{given}: {len(layout.tensors)} for its inputs and outputs, then the workspace and "
-            "the tiling"
-        )
-    if given > MAX_ARGUMENTS:
-        raise SpecError(f"{job.kernel.name}: an entry takes at most {MAX_ARGUMENTS} addresses")

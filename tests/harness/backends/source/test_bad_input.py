@@ -52,7 +52,7 @@ def test_a_compile_error_has_the_compilers_own_message(tmp_path):
         ("template <int n> void f(GM_ADDR) {}", {"entry": "f"}, 'entry="f<...>"'),
         ("", {"entry": "entry; int x"}, "is not a function's name"),
         ("int Declared(); int value = Declared();", {}, "undefined reference to .Declared"),
-        ("void by_value(GM_ADDR, int n) {}", {"entry": "by_value"}, "takes only addresses"),
+        ("void by_value(GM_ADDR, int n) {}", {"entry": "by_value"}, "`args`.* int n"),
     ],
 )
 def test_other_reasons_not_to_build(tmp_path, before, settings, message):

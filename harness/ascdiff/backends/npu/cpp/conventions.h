@@ -23,9 +23,17 @@ template <typename T> struct __attribute__((may_alias)) Copy {
     alignas(T) uint8_t bytes[sizeof(T)];
 };
 
-// Converts to any pointer, because an entry may take typed pointers.
-struct Address {
+// Converts to the type of any parameter. What the entry takes by value is copied from global
+// memory, as a tiling is, because the host's pass cannot see the kernel's types.
+struct Argument {
     template <typename T> __aicore__ inline operator T*() const { return (T*)bytes; }
+
+    template <typename T, typename = std::enable_if_t<!std::is_pointer<T>::value>>
+    __aicore__ inline operator T() const
+    {
+        Copy<T> copy(bytes);
+        return copy.Get();
+    }
 
     GM_ADDR bytes;
 };

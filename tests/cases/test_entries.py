@@ -173,7 +173,7 @@ def test_a_case_chooses_among_entries_that_a_macro_makes():
     assert run("size_of", name="double", expected=82)[0] == 0
     status, output = run("size_of", name="float")
     assert status == 2
-    assert output["error"].endswith("everything, shift, size_of_half, size_of_double")
+    assert output["error"].endswith("shift, size_of_half, size_of_double, with_cube_cores")
 
 
 def test_coverage_counts_the_lines_of_a_launch_with_args():

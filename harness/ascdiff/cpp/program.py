@@ -5,19 +5,19 @@ Like that build, it preprocesses the kernel once to see what the kernel register
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ascdiff.common.errors import BadInput, SpecError, Unsupported
+from ascdiff.common.errors import BadInput, SpecError
 from ascdiff.cpp import installed_tree, template_keys
 from ascdiff.cpp.compiler import PORTABLE, Compiler
-from ascdiff.cpp.cpp_text import code_of, split_arguments
+from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.encodings import check_encoding
 from ascdiff.cpp.host_tiling import HostTiling, family_headers, host_files
 from ascdiff.cpp.preprocessor import including, preprocessed, users_code
 from ascdiff.cpp.recipe import IDENTIFIER, Recipe, macros_of
+from ascdiff.cpp.task_types import entry_in, facts_in, task_type_of
 
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
 _DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
@@ -26,7 +26,6 @@ _OWN_DECLARATION = re.compile(
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
 )
 _GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
-_FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -155,9 +154,7 @@ def _declared_names(source: Path) -> list[str]:
 
 def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path]) -> Program:
     key = draft.recipe.tiling_key
-    facts = defaultdict(list)
-    for kind, text in _FACT.findall(code):
-        facts[kind].append(re.sub(r"\\(.)", r"\1", text))
+    facts = facts_in(code)
 
     callee, default = draft.callee, next(iter(facts["default"]), None)
     if not entry[3] and _is_template(code, entry[2]):
@@ -190,10 +187,9 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
             condition = condition.replace('"', "")
             default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
         prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
-    task_type = "__vector__" if _is_vector(code, entry[2]) else None
-    task_type = _task_type(facts, key, task_type)
-    if task_type and "AIC" in task_type.replace("AICORE", ""):
-        raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
+    # A file of kernels that are launched directly may have others of other types.
+    own = entry_in(code, entry[2]) if draft.recipe.has_args else ""
+    task_type = task_type_of(draft.recipe.kernel.name, own or code, entry[2], key)
     return replace(
         draft,
         prelude=prelude,
@@ -218,17 +214,3 @@ def _is_template(code: str, entry: str) -> bool:
 
 def _defines(code: str, name: str) -> bool:
     return bool(re.search(rf"\b(?:struct|class)\s+{name}\s*[{{:]|\busing\s+{name}\s*=", code))
-
-
-def _is_vector(code: str, entry: str) -> bool:
-    return bool(re.search(rf'"ascdiff " "vector"[^;{{}}]*?\b{entry}\s*\(', code))
-
-
-def _task_type(facts: Mapping[str, list[str]], key: int, qualifier: str | None) -> str | None:
-    for keyed in facts["keyed_task"]:
-        number, task = split_arguments(keyed)
-        if number.rstrip("uUlL") == str(key):
-            return task
-    for cube, vector in map(split_arguments, [] if qualifier else facts["mix"]):
-        return "KERNEL_TYPE_MIX_AIV_1_0" if cube == "0" else f"KERNEL_TYPE_MIX_AIC_{cube}_{vector}"
-    return next(iter(facts["task"]), qualifier)

@@ -1,6 +1,7 @@
 // Entries as people write them for a direct launch, in a file that also has host code.
 #include <cstdio>
 
+#include "acl/acl.h"
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
 
@@ -74,9 +75,15 @@ template <typename T> __global__ __aicore__ void shift(__gm__ T* y, T by, uint32
 SIZE_OF(half)
 SIZE_OF(double)
 
+// Its type is not that of the other entries.
+__global__ __mix__(1, 2) void with_cube_cores() {}
+
 int main()
 {
-    float x[8] = {};
+    float* x = nullptr;
+    aclInit(nullptr);
+    aclrtSetDevice(0);
+    aclrtMalloc((void**)&x, 8 * sizeof(float), ACL_MEM_MALLOC_HUGE_FIRST);
     ops::shift<float><<<1, nullptr, nullptr>>>(x, 1.0f, 8, x, NONE);
-    std::printf("done\n");
+    std::printf("%d\n", aclrtSynchronizeDevice());
 }

@@ -16,9 +16,13 @@ Y = ascdiff.Output(X * 3 + 1)
 
 
 def scale(y, factor, x, plan, variant):
-    source, target = api.GlobalTensor.at(x, X.dtype), api.GlobalTensor.at(y, X.dtype)
-    for i in range(8):
-        target.SetValue(i, source.GetValue(i) * factor + plan["bias"])
+    tile = api.PlaceTensor(0, 32).viewed(X.dtype)
+    api.DataCopy(tile, api.GlobalTensor.at(x, X.dtype), 8)
+    api.PipeBarrier("PIPE_ALL")
+    api.Muls(tile, tile, factor, 8)
+    api.Adds(tile, tile, plan["bias"], 8)
+    api.PipeBarrier("PIPE_ALL")
+    api.DataCopy(api.GlobalTensor.at(y, X.dtype), tile, 8)
 
 
 def job_of(launch):

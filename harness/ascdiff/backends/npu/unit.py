@@ -33,8 +33,7 @@ TYPE_MACROS = HEADERS / "ascdiff/type_macros.h"
 
 _TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
-# The start of a launched name that a macro pastes together.
-_PASTED = re.compile(r"\b(?:\w+[ \t]*##[ \t]*)+(?=\w+\s*(?:<[^;{}()]*?>\s*)?<<<)")
+_STATES_BOTH = re.compile(r"__(?:vector|mix)__[^;{]*__aicore__|__aicore__[^;{]*__(?:vector|mix)__")
 # Our header defines the qualifier as nothing. This keeps it in the preprocessed text.
 _KEEP_SCHEDULE_MODE = "#undef __schedmode__\n"
 _BATCH_MODE = 1
@@ -161,14 +160,17 @@ class Unit:
         original = os.fsdecode(program.source.read_bytes().removeprefix(codecs.BOM_UTF8))
         files = {file.name: file.read_bytes() for file in (CPP / "conventions.h", TYPE_MACROS)}
         included = os.fspath(program.source)
-        if (text := without_launches(_PASTED.sub("", original))) != original:
+        if (text := without_launches(original)) != original:
             # A sample's own launch would now name a function that is not a kernel.
             place = included.replace("\\", "\\\\").replace('"', '\\"')
             included = "without_launches.h"
             files[included] = os.fsencode(f'#line 1 "{place}"\n{text}')
         # `__vector__` or `__mix__` may be all that marks the entry as device code.
-        stated = any(_STATES_AICORE.search(code_of(file)) for file in self._own_files)
+        written = ";".join(map(code_of, self._own_files))
+        stated = _STATES_AICORE.search(written)
         device = "" if stated else " __aicore__"
+        # In a file with both kinds of entry, each must get the qualifier once.
+        in_its_place = " __aicore__" if stated and not _STATES_BOTH.search(written) else ""
         mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
         asks_for_workspace = self._mentions("GetUserWorkspace|GetSysWorkSpacePtr")
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
@@ -181,8 +183,8 @@ class Unit:
             include=f"#include <{included}>" if '"' in included else f'#include "{included}"',
             keywords={
                 "__global__": f" inline{device}",
-                "__vector__": "",
-                "__mix__": "(...)",
+                "__vector__": in_its_place,
+                "__mix__": f"(...){in_its_place}",
                 "__schedmode__": "(...)",
             },
             schedule_mode=self.schedule_mode,

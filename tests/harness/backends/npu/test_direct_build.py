@@ -1,6 +1,7 @@
 """A direct build lacks some of the operator build's names, and each release has different ones."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -134,3 +135,22 @@ def test_an_entry_in_a_header_is_marked_as_device_code_once(tmp_path):
     (tmp_path / "k.cpp").rename(tmp_path / "k.h")
     (tmp_path / "k.cpp").write_text('#include "k.h"\n')
     assert "#define __global__ inline\n" in unit_of(spec).file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("head", "other"),
+    [
+        ("__global__ __vector__", "__global__ __aicore__"),
+        ("__global__ __aicore__", "__global__ __mix__(0, 1)"),
+        ("__global__ __aicore__ __vector__", "__global__ __aicore__"),
+        ("__global__ __vector__", "__global__ __vector__"),
+    ],
+)
+def test_each_of_a_files_entries_is_marked_as_device_code_once(tmp_path, head, other):
+    generated = unit_of(spec_of(tmp_path, head=head, before=f"{other} void other() {{}}")).file
+    macros = re.findall(r"#define __(?:global|vector|mix)__.*", generated.read_text())
+    text = "\n".join([*macros, head, other])
+    done = subprocess.run(
+        ["g++", "-E", "-P", "-xc++", "-"], input=text, capture_output=True, text=True
+    )
+    assert done.stdout.split() == ["inline", "__aicore__"] * 2

@@ -10,6 +10,7 @@ import os
 import signal
 import time
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +34,19 @@ class Pending(ctypes.Structure):
 
 
 class DeviceMemory(GlobalMemory):
-    """One allocation, with no borders inside it."""
+    """One allocation, with no borders inside it. The bridge wants the tiling's end of it apart."""
 
-    def __init__(self, data, base):
+    def __init__(self, data, base, tiling):
         self.base, self.size = base, len(data)
-        self.borders = [base, base + self.size]
-        buffer = GlobalBuffer("memory", data.data, base, self.size - 32)
-        buffer.storage.validity.define(0, 0, buffer.end)
-        self.buffers = [buffer]
-        self.owners = [None, buffer, None]
+        self.borders = [base, tiling, base + self.size]
+        self.buffers = []
+        for name, (start, end) in zip(("memory", "tiling"), pairwise(self.borders), strict=True):
+            buffer = GlobalBuffer(
+                name, data[start - base : end - base].data, start, end - start - 32
+            )
+            buffer.storage.validity.define(0, 0, buffer.end)
+            self.buffers.append(buffer)
+        self.owners = [None, *self.buffers, None]
 
 
 def next_fault(kind):
@@ -72,10 +77,12 @@ def execute(launch, base, size):
     runtime = runtime_for(find_compiler())
     runtime.take_signals()
     library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
-    device, chip = DeviceMemory(data, base), CHIPS[code["chip"]]
+    # The bridge reads a tiling quickly, and if there is one it lies last.
+    tiling = max(arguments)
+    device, chip = DeviceMemory(data, base, tiling), CHIPS[code["chip"]]
     workspace = 0 if code["workspace"] is None else arguments[code["workspace"]]
     run = runtime.launch(
-        library, device, arguments, True, chip, launch.cores, workspace, 0, code["auto_sync"]
+        library, device, arguments, True, chip, launch.cores, workspace, tiling, code["auto_sync"]
     )
     if run.stopped:
         last = run.faults[-1]

@@ -119,6 +119,7 @@ class Unit:
         }
         key = self.program.recipe.tiling_key
         parts = [self.program.source.name, *[f"key {key}"] * bool(key)]
+        parts += [self.program.callee] * self.program.recipe.has_args
         parts += ["auto-sync off"] * (not self._auto_sync)
         return ", ".join([*parts, *(f"{name}={text}" for name, text in shown.items())])
 

@@ -54,3 +54,9 @@ def test_build_says_in_one_line_that_an_argument_is_missing(machine, tmp_path):
     assert status == 2
     assert output["error"].startswith("shift: the launch passes 4 arguments, but its entry takes 5")
     assert not machine.arguments("bisheng")
+
+
+def test_build_makes_one_build_for_each_instance_of_a_template(machine):
+    status, output = ascdiff("build", f"{SPEC}::shift", "--max-examples", 30)
+    variants = sorted(each["variant"].split(", ")[1] for each in output["builds"])
+    assert (status, variants) == (0, ["ops::shift<float>", "ops::shift<half>"])

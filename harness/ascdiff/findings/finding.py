@@ -30,7 +30,8 @@ class Step(Place):
 
     step: int
     """Its position in the launch."""
-    core: int
+    core: int | None
+    """None for a call of a program's host code."""
     pipe: str | None = None
     call: str
     text: str
@@ -128,6 +129,8 @@ class Finding(Place):
     verdict: str | None = None
     """What comparing with a card says about who is wrong."""
     also: list[Sighting] = []
+    printed: str = ""
+    """What the kernel printed in this case: the start and the end, if it is long."""
 
     @property
     def symptom(self) -> str:

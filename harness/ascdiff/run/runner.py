@@ -11,6 +11,8 @@ from typing import Self
 
 from ascdiff.backends import CLASSES
 from ascdiff.backends.base import Backend, Options, Result, Skip
+from ascdiff.backends.explain import printed_excerpt
+from ascdiff.case.compare import worst_errors
 from ascdiff.case.job import Job
 from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.build_files import auto_sync_of
@@ -21,7 +23,6 @@ from ascdiff.run.known import matched
 from ascdiff.run.unchecked import why_unchecked
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.platform import Platform
-from kernels_py.core.chips import Chip
 
 
 def make_backend(name: str, options: Options) -> Backend:
@@ -165,10 +166,12 @@ class Runner:
         for result in filter(attrgetter("findings"), judged):
             may_differ = result.backend != "emulator" and kernel.name in self._edited
             counts = self.summary.kernels[kernel.name]
+            printed = printed_excerpt(result.printout) if result.printout else ""
             for finding in matched(job, result, counts, on_port if may_differ else None):
                 update: dict[str, object] = {"known": self._honour_known and bool(finding.defect)}
+                update["printed"] = printed
                 if finding.check == "race":
-                    update["auto_sync"] = _auto_sync(kernel, job.chip)
+                    update["auto_sync"] = str(auto_sync_of(kernel, job.chip))
                 findings.append(finding.model_copy(update=update))
         return findings
 
@@ -180,7 +183,7 @@ class Runner:
         counts.outputs_compared += finished
         counts.cut_short += bool(outcome.results) and not finished
         if job.chip.name not in counts.auto_sync:
-            counts.auto_sync[job.chip.name] = _auto_sync(job.kernel, job.chip)
+            counts.auto_sync[job.chip.name] = str(auto_sync_of(job.kernel, job.chip))
         if outcome.results and not counts.checked:
             reason = why_unchecked(job, outcome.findings, finished, counts.mended)
             counts.checked = reason is None
@@ -190,6 +193,9 @@ class Runner:
         for name, result in outcome.results.items():
             counts.backends[name].ran += 1
             self.summary.add_notes(result.notes)
+            if result.outputs is not None and not result.findings:
+                for dtype, error in worst_errors(job, result.outputs):
+                    counts.add_error(name, dtype, error)
         for name, reason in outcome.skipped.items():
             counts.backends[name].skipped += 1
             counts.backends[name].reasons[reason] += 1
@@ -216,8 +222,3 @@ class Runner:
 
     def require_ran(self) -> None:
         self.summary.require_ran(self.options.backends)
-
-
-def _auto_sync(kernel: Kernel, chip: Chip) -> str:
-    setting = auto_sync_of(kernel, chip)
-    return f"auto-sync is {'on' if setting.on else 'off'} ({setting.origin})"

@@ -5,19 +5,19 @@ Like that build, it preprocesses the kernel once to see what the kernel register
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ascdiff.common.errors import BadInput, SpecError, Unsupported
+from ascdiff.common.errors import BadInput, SpecError
 from ascdiff.cpp import installed_tree, template_keys
 from ascdiff.cpp.compiler import PORTABLE, Compiler
-from ascdiff.cpp.cpp_text import code_of, split_arguments
+from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.encodings import check_encoding
 from ascdiff.cpp.host_tiling import HostTiling, family_headers, host_files
 from ascdiff.cpp.preprocessor import including, preprocessed, users_code
 from ascdiff.cpp.recipe import IDENTIFIER, Recipe, macros_of
+from ascdiff.cpp.task_types import entry_in, facts_in, task_type_of
 
 _ENTRY = re.compile(r"((?:\w+::)*(\w+))\s*(<[^\n;{}]*>)?", re.ASCII)
 _DTYPE_MACRO = r"\b(?:ORIG_)?(?:DTYPE|FORMAT)_\w*"
@@ -26,7 +26,6 @@ _OWN_DECLARATION = re.compile(
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
 )
 _GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
-_FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -59,43 +58,71 @@ def program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Prog
         raise BadInput(f"{recipe.kernel.name}: {cause}") from None
 
 
-def _program_of(recipe: Recipe, sources: Path | None, compiler: Compiler) -> Program:
+def _program_of(
+    recipe: Recipe, sources: Path | None, compiler: Compiler, parameters: Sequence[str] = ()
+) -> Program:
+    """`parameters` are the entry's, if the source's own text does not show them."""
     kernel, source = recipe.kernel, recipe.kernel.source
     assert source is not None
-    if not (entry := _ENTRY.fullmatch(kernel.entry)):
-        raise SpecError(f"{kernel.name}: the entry {kernel.entry!r} is not a function's name")
+    # A case may choose among several entries.
+    callee = macros_of(recipe, ()).get(kernel.entry, kernel.entry)
+    if not (entry := _ENTRY.fullmatch(callee)):
+        raise SpecError(f"{kernel.name}: the entry {callee!r} is not a function's name")
     check_encoding(source)
-    names = _declared_names(source) or _parameter_names(code_of(source), entry[2])
+    parameters = parameters or _parameter_names(code_of(source), entry[2])
+    macros = macros_of(recipe, _declared_names(source) or parameters)
+    if recipe.has_args:
+        macros |= macros_of(recipe, parameters)
     folders = (*kernel.include_path(sources), *installed_tree.search_folders(source), PORTABLE)
-    draft = Program(
-        recipe,
-        source,
-        macros_of(recipe, names),
-        tuple(folder.absolute() for folder in folders),
-        callee=kernel.entry,
-    )
+    include = tuple(folder.absolute() for folder in folders)
+    draft = Program(recipe, source, macros, include, callee=callee)
     own = list(users_code(preprocess(draft, compiler)))
     files = list(dict.fromkeys(Path(os.path.realpath(file)) for file, _ in own))
     files = list(filter(Path.is_file, files))
     for file in files:
         check_encoding(file)
-    written = "\n".join([kernel.entry, str(recipe.defines), *map(code_of, files)])
-    # A kernel that is launched directly gets no such macros, so it may have declared their names.
-    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
-    taken -= {name for name, *_ in recipe.defines}
-    macros = {name: text for name, text in draft.macros.items() if name not in taken}
-    draft = replace(draft, macros=macros, reads_dtypes=bool(re.search(_DTYPE_MACRO, written)))
+    written = "\n".join([callee, str(recipe.defines), *map(code_of, files)])
     code = "".join(text for _, text in own)
+    reads_dtypes = bool(re.search(_DTYPE_MACRO, written))
+    unnamed = recipe.has_args and reads_dtypes and not parameters
+    if unnamed and (parameters := _parameter_names(code, entry[2])):
+        return _program_of(recipe, sources, compiler, parameters)
     if not re.search(rf"\b{entry[2]}\s*\(", code):
-        entries = ", ".join(dict.fromkeys(_GLOBAL_FUNCTION.findall(written))) or "none"
+        entries = entries_in(draft, compiler) or dict.fromkeys(_GLOBAL_FUNCTION.findall(written))
         raise SpecError(
             f"{source} defines no {entry[2]!r} for the {recipe.chip.name}; set `entry` to one of "
-            f"its __global__ functions: {entries}"
+            f"its __global__ functions: {', '.join(entries) or 'none'}"
         )
+    draft = replace(_without_clashes(draft, entry, written), reads_dtypes=reads_dtypes)
     try:
         return _completed(draft, entry, code, files)
     except ValueError as error:
         raise BadInput(f"{kernel.name}, with tiling key {recipe.tiling_key}: {error}") from None
+
+
+def entries_in(program: Program, compiler: Compiler) -> list[str]:
+    """The names of its `__global__` functions, with those that macros make."""
+    marked = replace(program, prelude=program.prelude + "#undef __global__\n")
+    code = "".join(text for _, text in users_code(preprocess(marked, compiler)))
+    return list(dict.fromkeys(_GLOBAL_FUNCTION.findall(code)))
+
+
+def _without_clashes(draft: Program, entry: re.Match[str], written: str) -> Program:
+    """Drops each macro whose name the kernel has declared for something of its own."""
+    # A kernel that is launched directly gets no DTYPE_* macros, so it may have used their names.
+    taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
+    taken -= {name for name, *_ in draft.recipe.defines}
+    # In entry="add<T>", T may well be the name of the template's parameter too.
+    arguments = entry[3] or ""
+    for name in draft.macros.keys() & set(IDENTIFIER.findall(arguments)):
+        if re.search(rf"\btemplate\s*<[^<>;]*\w\s+{name}\s*[,>=]", written):
+            taken.add(name)
+            arguments = draft.macros[name].join(re.split(rf"\b{name}\b", arguments))
+    return replace(
+        draft,
+        macros={name: text for name, text in draft.macros.items() if name not in taken},
+        callee=draft.callee.removesuffix(entry[3] or "") + arguments,
+    )
 
 
 def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = None) -> str:
@@ -109,7 +136,8 @@ def preprocess(program: Program, compiler: Compiler, epilogue: Path | None = Non
 
 def _parameter_names(code: str, entry: str) -> list[str]:
     found = re.search(rf"\bvoid\s+{entry}\s*\(([^(){{}};]*)\)\s*\{{", code)
-    return [(IDENTIFIER.findall(each) or [""])[-1] for each in found[1].split(",")] if found else []
+    listed = re.sub(r"<[^<>]*>|=[^,]*", "", found[1]).split(",") if found else []
+    return [(IDENTIFIER.findall(each) or [""])[-1] for each in listed]
 
 
 def _declared_names(source: Path) -> list[str]:
@@ -126,9 +154,7 @@ def _declared_names(source: Path) -> list[str]:
 
 def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path]) -> Program:
     key = draft.recipe.tiling_key
-    facts = defaultdict(list)
-    for kind, text in _FACT.findall(code):
-        facts[kind].append(re.sub(r"\\(.)", r"\1", text))
+    facts = facts_in(code)
 
     callee, default = draft.callee, next(iter(facts["default"]), None)
     if not entry[3] and _is_template(code, entry[2]):
@@ -161,10 +187,9 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
             condition = condition.replace('"', "")
             default = f"std::conditional_t<({condition}), {struct.lstrip(', ')}, {default}>"
         prelude += f"#define ASCDIFF_DEFAULT_TILING {default}\n"
-    task_type = "__vector__" if _is_vector(code, entry[2]) else None
-    task_type = _task_type(facts, key, task_type)
-    if task_type and "AIC" in task_type.replace("AICORE", ""):
-        raise Unsupported.naming(draft.recipe.kernel.name, [f"{task_type} (cube cores)"])
+    # A file of kernels that are launched directly may have others of other types.
+    own = entry_in(code, entry[2]) if draft.recipe.has_args else ""
+    task_type = task_type_of(draft.recipe.kernel.name, own or code, entry[2], key)
     return replace(
         draft,
         prelude=prelude,
@@ -189,17 +214,3 @@ def _is_template(code: str, entry: str) -> bool:
 
 def _defines(code: str, name: str) -> bool:
     return bool(re.search(rf"\b(?:struct|class)\s+{name}\s*[{{:]|\busing\s+{name}\s*=", code))
-
-
-def _is_vector(code: str, entry: str) -> bool:
-    return bool(re.search(rf'"ascdiff " "vector"[^;{{}}]*?\b{entry}\s*\(', code))
-
-
-def _task_type(facts: Mapping[str, list[str]], key: int, qualifier: str | None) -> str | None:
-    for keyed in facts["keyed_task"]:
-        number, task = split_arguments(keyed)
-        if number.rstrip("uUlL") == str(key):
-            return task
-    for cube, vector in map(split_arguments, [] if qualifier else facts["mix"]):
-        return "KERNEL_TYPE_MIX_AIV_1_0" if cube == "0" else f"KERNEL_TYPE_MIX_AIC_{cube}_{vector}"
-    return next(iter(facts["task"]), qualifier)

@@ -64,7 +64,6 @@ def execute(launch, base, size):
     code = json.loads(launch.code)
     data = np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(base))
     arguments = launch.arguments[: launch.count]
-    last_output = arguments[-3] - base
     match fault := next_fault(code["plan"]):
         case "silent":
             return 0, ""
@@ -78,17 +77,21 @@ def execute(launch, base, size):
     runtime = runtime_for(find_compiler())
     runtime.take_signals()
     library = runtime.load(Path(code["library"]), zlib.crc32(launch.name) >> 4)
-    device, chip = DeviceMemory(data, base, arguments[-1]), CHIPS[code["chip"]]
+    # The bridge reads a tiling quickly, and if there is one it lies last.
+    tiling = max(arguments)
+    device, chip = DeviceMemory(data, base, tiling), CHIPS[code["chip"]]
+    workspace = 0 if code["workspace"] is None else arguments[code["workspace"]]
     run = runtime.launch(
-        library, device, arguments, True, chip, launch.cores, *arguments[-2:], code["auto_sync"]
+        library, device, arguments, True, chip, launch.cores, workspace, tiling, code["auto_sync"]
     )
     if run.stopped:
         last = run.faults[-1]
         return WAIT_EXPIRED if last.check == "hang" else VECTOR_CORE_EXCEPTION, last.message
+    # These two are for the operator convention, and hit its last output.
     if fault == "flipped":
-        data[last_output] ^= 1
+        data[arguments[-3] - base] ^= 1
     if fault == "stray":
-        data[last_output - 1] = 0
+        data[arguments[-3] - base - 1] = 0
     return 0, ""
 
 

@@ -4,7 +4,8 @@ import codecs
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,10 @@ from pathlib import Path
 import jinja2
 
 from ascdiff.case.job import Job
-from ascdiff.case.layout import Role
-from ascdiff.cpp.build import packer_of
+from ascdiff.case.layout import Layout
+from ascdiff.common.errors import CompileError, Unsupported
+from ascdiff.cpp.arguments import Binder
+from ascdiff.cpp.build import binder_of
 from ascdiff.cpp.build_files import auto_sync_of
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import HEADERS, PORTABLE, find_compiler
@@ -22,7 +25,7 @@ from ascdiff.cpp.launches import without_launches
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, preprocess, program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of
-from ascdiff.cpp.tiling import Packer
+from ascdiff.cpp.signature import function_name
 from ascdiff.spec.kernel import source_hash
 
 CPP = Path(__file__).with_name("cpp")
@@ -30,6 +33,7 @@ TYPE_MACROS = HEADERS / "ascdiff/type_macros.h"
 
 _TENSOR_MACRO = re.compile(r"\b(?:ORIG_DTYPE|DTYPE|FORMAT)\w*")
 _STATES_AICORE = re.compile(r"__global__[^;{]*__aicore__|__aicore__[^;{]*__global__")
+_STATES_BOTH = re.compile(r"__(?:vector|mix)__[^;{]*__aicore__|__aicore__[^;{]*__(?:vector|mix)__")
 # Our header defines the qualifier as nothing. This keeps it in the preprocessed text.
 _KEEP_SCHEDULE_MODE = "#undef __schedmode__\n"
 _BATCH_MODE = 1
@@ -44,8 +48,10 @@ class Unit:
     """One build of a kernel. It reads the kernel's files once, so make another after an edit."""
 
     program: Program
-    roles: tuple[Role, ...]
+    count: int
     """Of the entry's arguments."""
+    workspace: int | None
+    """The position of the argument that GetUserWorkspace gives."""
 
     @cached_property
     def _code(self) -> list[tuple[str, str]]:
@@ -94,7 +100,7 @@ class Unit:
     @cached_property
     def schedule_mode(self) -> int | None:
         """The argument of the entry's `__schedmode__`, if it has one."""
-        entry = self.program.callee.partition("<")[0].rpartition("::")[2].strip()
+        entry = function_name(self.program.callee)
         declaration = rf"\b__schedmode__\s*\(([^;{{}}]*?)\)[^;{{}}]*?\b{entry}\s*\("
         if not (found := re.search(declaration, "".join(text for _, text in self._code))):
             return None
@@ -113,6 +119,7 @@ class Unit:
         }
         key = self.program.recipe.tiling_key
         parts = [self.program.source.name, *[f"key {key}"] * bool(key)]
+        parts += [self.program.callee] * self.program.recipe.has_args
         parts += ["auto-sync off"] * (not self._auto_sync)
         return ", ".join([*parts, *(f"{name}={text}" for name, text in shown.items())])
 
@@ -126,7 +133,7 @@ class Unit:
         ours = [TYPE_MACROS, *sorted(CPP.rglob("*.*")), *sorted(PORTABLE.rglob("*.*"))]
         identity = _digest([self.source_hash, self.program.source, *map(source_hash, ours)])
         # The name must be unique: the runtime finds kernels by name, and one worker loads many.
-        files = self._files(f"ascdiff_{_digest([identity, self.roles])[:16]}")
+        files = self._files(f"ascdiff_{_digest([identity, self.count, self.workspace])[:16]}")
 
         def fill(folder: Path) -> None:
             for name, content in files.items():
@@ -135,12 +142,16 @@ class Unit:
         return cached(files.values(), fill) / "kernel.cpp"
 
     @cached_property
-    def _packer(self) -> Packer:
-        return packer_of(self.program, find_compiler())
+    def _binder(self) -> Binder:
+        return binder_of(self.program, find_compiler())
 
-    def pack(self, tiling: bytes | Mapping[str, object]) -> bytes:
-        """Uses the host compiler's struct layout. Host tiling code relies on the same match."""
-        return self._packer.pack(tiling)
+    def bind(self, job: Job) -> tuple[Job, Layout]:
+        """The job with its buffers named, and a layout in which every argument is an address.
+
+        It uses the host compiler's struct layout. Host tiling code relies on the same match.
+        """
+        job, layout, values = self._binder.bind(job)
+        return job, layout.with_bytes("scalar", values, {at: f"argument {at}" for at in values})
 
     def _mentions(self, names: str) -> bool:
         return any(re.search(rf"\b(?:{names})\b", text) for _, text in self._code)
@@ -156,25 +167,29 @@ class Unit:
             included = "without_launches.h"
             files[included] = os.fsencode(f'#line 1 "{place}"\n{text}')
         # `__vector__` or `__mix__` may be all that marks the entry as device code.
-        stated = any(_STATES_AICORE.search(code_of(file)) for file in self._own_files)
+        written = ";".join(map(code_of, self._own_files))
+        stated = _STATES_AICORE.search(written)
         device = "" if stated else " __aicore__"
+        # In a file with both kinds of entry, each must get the qualifier once.
+        in_its_place = " __aicore__" if stated and not _STATES_BOTH.search(written) else ""
         mixed = self.synchronises_cores or program.task_type == "KERNEL_TYPE_MIX_AIV_1_0"
+        asks_for_workspace = self._mentions("GetUserWorkspace|GetSysWorkSpacePtr")
         template = jinja2.Template((CPP / "kernel.cpp.jinja").read_text(), trim_blocks=True)
         rendered = template.render(
             name=name,
-            roles=self.roles,
+            count=self.count,
             macros=self.macros,
             prelude=program.prelude,
             callee=program.callee,
             include=f"#include <{included}>" if '"' in included else f'#include "{included}"',
             keywords={
                 "__global__": f" inline{device}",
-                "__vector__": "",
-                "__mix__": "(...)",
+                "__vector__": in_its_place,
+                "__mix__": f"(...){in_its_place}",
                 "__schedmode__": "(...)",
             },
             schedule_mode=self.schedule_mode,
-            asks_for_workspace=self._mentions("GetUserWorkspace|GetSysWorkSpacePtr"),
+            workspace=self.workspace if asks_for_workspace else None,
             # The hardware's SyncAll does not work in a kernel that is only `__vector__`.
             kind="__mix__(0, 1)" if mixed else "__vector__",
         )
@@ -186,12 +201,16 @@ class Units:
 
     def __init__(self, sources: Path | None) -> None:
         self._sources = sources
-        self._made: dict[Recipe, Unit] = {}
+        self._made: dict[tuple[Recipe, int | None], Unit] = {}
 
     def of(self, job: Job) -> Unit:
-        recipe = recipe_of(job)
-        if recipe not in self._made:
+        key = recipe, workspace = recipe_of(job), job.layout.position_of("workspace")
+        if key not in self._made:
             program = program_of(recipe, self._sources, find_compiler())
-            # The tiling comes after the layout's own parameters.
-            self._made[recipe] = Unit(program, tuple(each.role for each in job.layout.arguments))
-        return self._made[recipe]
+            unit = Unit(program, len(job.layout.arguments), workspace)
+            if recipe.has_args:
+                # Wrong arguments get our one line. Whether the kernel compiles is for CANN to say.
+                with suppress(CompileError, Unsupported):
+                    unit.bind(job)
+            self._made[key] = unit
+        return self._made[key]

@@ -33,5 +33,5 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: python3 -m pip install .
+      - run: python3 -m pip install . torch==2.13.0  # One example has a torch reference.
       - run: bash ci/cann.sh "$CHIP"

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from ascdiff.backends.base import Options
 from ascdiff.run.lookup import load_kernels
 from ascdiff.run.runner import make_backend
-from benchmarks.speed import casts, fuzz_cases, peers, registers, scaling
+from benchmarks.speed import casts, commands, fuzz_cases, peers, registers, scaling
 from benchmarks.speed.timing import Row
 
-PARTS = ("cast", "peers", "fuzz", "registers", "scaling")
+PARTS = ("cast", "peers", "fuzz", "registers", "scaling", "commands")
 
 
 def rows(parts: list[str], sources: str | None) -> Iterator[Row]:
@@ -33,6 +33,8 @@ def rows(parts: list[str], sources: str | None) -> Iterator[Row]:
             yield from registers.against_slice_copy(backend)
         if "scaling" in parts:
             yield from scaling.against_itself(backend)
+    if "commands" in parts:
+        yield from commands.exec_against_run()
     if "peers" in parts:
         if missing := [name for name in peers.PACKAGES if find_spec(name) is None]:
             print(f"Not measured: the peers: {', '.join(missing)} not installed")

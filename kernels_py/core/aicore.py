@@ -89,7 +89,7 @@ class Core:
         self.paused_at: int | None = None
         """The step of the SyncAll that it is waiting in."""
         self.polled_at: int | None = None
-        """The step of its latest read that bypassed the cache."""
+        """The step of its latest cache flush, or read that bypassed the cache."""
         self.special = SpecialRegisters()
 
     def access(

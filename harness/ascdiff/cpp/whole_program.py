@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ascdiff.common.errors import BadInput, CompileError
 from ascdiff.cpp.cache import cached
-from ascdiff.cpp.compiler import PORTABLE, RUNTIME, Compiler
+from ascdiff.cpp.compiler import HEADERS, PORTABLE, RUNTIME, Compiler
 from ascdiff.cpp.compiling import LIBRARY, compile_object, link
 from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.encodings import check_encoding
@@ -36,6 +36,14 @@ class WholeProgram:
         return frozenset(map(os.path.realpath, files))
 
 
+def _type_constants() -> Iterator[str]:
+    """Outside an operator's build, DT_FLOAT and its kin are no macros. Programs reuse the names."""
+    header = HEADERS / "ascdiff/type_macros.h"
+    yield including(header)
+    for name, value in re.findall(r"#define (\w+) (\d+)", header.read_text()):
+        yield f"#undef {name}\nnamespace AscendC {{ constexpr int {name} = {value}; }}"
+
+
 def build_program(
     files: Sequence[Path],
     include: Sequence[Path],
@@ -53,7 +61,7 @@ def build_program(
     def text_of(file: Path) -> str:
         # The vendor's compiler includes its own header in an .asc file, unasked.
         has_kernels = file.suffix.lower() == ".asc" or _DEVICE_CODE.search(code_of(file))
-        lines = [*[OUR_HEADER] * bool(has_kernels), including(file)]
+        lines = [*_type_constants(), *[OUR_HEADER] * bool(has_kernels), including(file)]
         return preprocessed(name, lines, macros, [*include, PORTABLE], chip, compiler, True)
 
     def fill(folder: Path) -> None:

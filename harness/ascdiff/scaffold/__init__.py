@@ -1,1 +1,1 @@
-"""`ascdiff new`: a spec to fill in, written from what a kernel's source declares."""
+"""`ascdiff new`: a spec to fill in, written from a trial build of the kernel."""

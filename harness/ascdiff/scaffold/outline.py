@@ -1,96 +1,158 @@
-"""Finds a kernel's entry, tensors and tiling by patterns. The compiler checks them later."""
+"""Chooses a kernel's chip, entry, key and dtypes, and proves the choice by building it."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from ascdiff.common.errors import BadInput
-from ascdiff.cpp.host_tiling import HostTiling
-from ascdiff.scaffold.reading import host_files, with_headers
-from ascdiff.scaffold.tensors import Tensor, tensors_of
+from ascdiff.common.errors import BadInput, CompileError
+from ascdiff.cpp.build import build
+from ascdiff.cpp.build_files import chip_for
+from ascdiff.cpp.compiler import Compiler, find_compiler
+from ascdiff.cpp.entry_query import recipe_for
+from ascdiff.cpp.preprocessor import users_code
+from ascdiff.cpp.program import preprocess, program_of
+from ascdiff.cpp.recipe import Recipe
+from ascdiff.cpp.signature import function_name
+from ascdiff.scaffold.definition import Definition, definition_of
+from ascdiff.scaffold.functions import functions_in
+from ascdiff.scaffold.instances import guessed_arguments, instances_of, is_template
+from ascdiff.scaffold.keys import selected_key, tested_keys
+from ascdiff.scaffold.reading import Request, Survey, read_code, survey
+from ascdiff.scaffold.roles import Argument, arguments_of
+from kernels_py.core.dtypes import DTYPES
 
-_ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|__attribute__\s*\(\(\s*\w+\s*\)\)")
-_DEFINITION = r"\b(\w+)\s*\(([^(){};]{0,4000})\)\s*\{"
-_FUNCTION = re.compile(rf"\bvoid\s+{_DEFINITION}", re.ASCII)
-_ENTRY = re.compile(rf"\b__global__\b[^;{{}}]{{0,200}}?{_DEFINITION}", re.ASCII)
-_PARAMETER = re.compile(r"(?:const\s+)?(?:GM_ADDR\b|__gm__\b[\w\s]+\*)\s*(\w*)", re.ASCII)
-_TILING_TYPE = re.compile(r"\b(?:REGISTER_TILING_DEFAULT|\w+_WITH_STRUCT)\s*\(\s*(?:\w+::)*(\w+)")
-_TILING_KEY = re.compile(r"\bTILING_KEY_IS\s*\(\s*(\d{1,20})[uUlL]*\s*\)", re.ASCII)
-_BODY = r"((?:[^{}]|\{[^{}]*\})*+)"
-_FIELD = re.compile(r"\s*(?:[\w:]+\s+)*?(\w+)\s*(\[[^\]]*\])?\s*(?:=.*)?", re.DOTALL | re.ASCII)
-_REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|__VEC_SCOPE__\b|__simd_vf__\b)")
+USUAL_DTYPE = "float32"
+
+_REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|VectorScope\b)")
+_DTYPE_MACRO = r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b"
+_MOST_TENSORS = 256
 
 
 @dataclass(frozen=True)
 class Outline:
+    request: Request
+    chip: str
     entry: str
-    tensors: list[Tensor]
-    """The parameters before the workspace and the tiling."""
-    tiling: dict[str, bool] | None
-    """Each field of the tiling struct and whether it is an array; None if it was not found."""
-    dtype_macros: list[str]
+    entry_note: str
+    """Where its template arguments came from, if we chose them."""
+    signature: str
+    arguments: list[Argument]
+    is_operator: bool
+    """Whether the arguments are inputs, outputs, a workspace and a tiling."""
+    dtype_macros: dict[str, str]
+    """Those that no tensor gives a value."""
+    tiling_key: int | None
     tiling_keys: list[int]
-    for_950: bool
 
 
-def outline(source: Path, entry: str | None = None) -> Outline:
-    own, *headers = (_ATTRIBUTE.sub(" ", code) for code in with_headers(source))
-    entry, declarations = _entry(source, own, entry)
-    everything = "\n".join([own, *headers])
-    keys = sorted(set(map(int, _TILING_KEY.findall(own))))
-    for_950 = source.stem.endswith("_apt") or bool(_REGISTER_API.search(everything))
-    host = HostTiling(host_files(source, for_950))
-    return Outline(
-        entry,
-        tensors_of(source, _parameters(f"{source}: {entry}", declarations)[:-2]),
-        _tiling_fields(everything, host, host.default(entry, min(keys, default=0))),
-        sorted(set(re.findall(r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b", everything))),
-        keys,
-        for_950,
+def outline(request: Request) -> Outline:
+    """Raises `BadInput` if the kernel does not build, and `Unavailable` with no compiler."""
+    read_code(request.source)
+    try:
+        return _outline(request, find_compiler())
+    except CompileError as error:
+        if re.search(r"No such file|file not found", str(error)):
+            raise CompileError(f"{error}\nName the header's folder with -I.") from None
+        if re.search(r"'[A-Z][A-Z0-9_]+' was not declared|identifier '[A-Z0-9_]+'", str(error)):
+            raise CompileError(
+                f"{error}\nIf your build defines a macro, give it with -D."
+            ) from None
+        raise
+
+
+def _outline(request: Request, compiler: Compiler) -> Outline:
+    definition = definition_of(request.source)
+    declared = [(each.name, each.dtype or USUAL_DTYPE) for each in definition.tensors]
+    first_dtype = declared[0][1] if declared else USUAL_DTYPE
+    seen = _surveyed(request, definition, compiler)
+    chip = seen.program.recipe.chip.name
+    keys, selected = tested_keys(seen), selected_key(seen, first_dtype)
+    key = next((each for each in (request.tiling_key, selected, *keys) if each is not None), None)
+    entry, note = _entry(request, seen, selected is not None, compiler)
+
+    def recipe(tensors: Sequence[tuple[str | None, str | None]], **macros: str) -> Recipe:
+        plain = recipe_for(
+            request.source,
+            entry,
+            chip,
+            include=request.include,
+            defines={**macros, **request.defines},
+            tiling_key=key or 0,
+        )
+        return plain._replace(tensors=tuple((name, DTYPES.get(d or "")) for name, d in tensors))
+
+    # The parameters are not known yet, so each of them is taken for a tensor.
+    assumed = declared or [(None, USUAL_DTYPE)] * _MOST_TENSORS
+    macros = dict.fromkeys(_unset_macros(recipe(assumed), seen, compiler), first_dtype)
+    built = build(program_of(recipe(assumed, **macros), None, compiler), compiler)
+    arguments, is_operator = arguments_of(built, definition.tensors)
+
+    # The draft's own tensors may set other macros than the assumed ones did.
+    tensors = [
+        (each.name if is_operator else None, each.dtype or USUAL_DTYPE)
+        if each.is_tensor
+        else (None, None)
+        for each in arguments
+    ]
+    unset = _unset_macros(recipe(tensors)._replace(has_args=not is_operator), seen, compiler)
+    macros = {name: built.program.macros.get(name, first_dtype) for name in unset}
+    final = recipe(tensors, **macros)._replace(has_args=not is_operator)
+    signature = str(build(program_of(final, None, compiler), compiler).binder.signature)
+    return Outline(request, chip, entry, note, signature, arguments, is_operator, macros, key, keys)
+
+
+def _surveyed(request: Request, definition: Definition, compiler: Compiler) -> Survey:
+    source = request.source.resolve()
+    dtypes = {
+        f"DTYPE_{each.name.upper()}": each.dtype or USUAL_DTYPE for each in definition.tensors
+    }
+    built_for = chip_for(source)
+    for_950 = source.stem.endswith("_apt") or source.parent.name == "arch35" or definition.only_950
+    chip = request.chip or ("950" if for_950 else built_for and built_for.name)
+    seen = survey(request, chip or "910b", dtypes, compiler)
+    if not chip and (not seen.entries or _REGISTER_API.search(seen.code)):
+        return survey(request, "950", dtypes, compiler)
+    return seen
+
+
+def _entry(request: Request, seen: Survey, has_key: bool, compiler: Compiler) -> tuple[str, str]:
+    """As a spec names it, and a note on its template arguments."""
+    source, entries = request.source, seen.entries
+    # The vendor's operators name the file after the entry, and some mark helpers `__global__` too.
+    wanted = request.entry or (
+        entries[0] if len(entries) == 1 else source.stem.removesuffix("_apt")
+    )
+    name = function_name(wanted)
+    scope = wanted.partition("<")[0].rpartition("::")[0]
+    functions = [each for each in functions_in(seen.code) if each.name == name and not each.owner]
+    if not functions or not (request.entry or name in entries):
+        if entries:
+            raise BadInput(f"{source}: choose an entry with --entry: {', '.join(entries)}")
+        raise BadInput(f"{source}: no `__global__` function is defined here")
+    function = next(
+        (each for each in functions if "::".join(each.namespaces) == scope), functions[0]
+    )
+    entry = wanted if scope else "::".join([*function.namespaces, wanted])
+    if "<" in wanted or has_key or not is_template(function):
+        return entry, ""
+    if instances := instances_of(name, seen.program, compiler):
+        others = f" It also uses {', '.join(instances[1:])}." if instances[1:] else ""
+        return entry + instances[0], f"The file itself uses these template arguments.{others}"
+    if guessed := guessed_arguments(function):
+        return entry + guessed, "A guess: the file does not instantiate the template."
+    raise BadInput(
+        f"{source}: {name} is a template, and no instance of it could be compiled from this file; "
+        f"give its arguments, as in --entry '{name}<...>'"
     )
 
 
-def _entry(source: Path, code: str, wanted: str | None) -> tuple[str, str]:
-    """The entry's name, and the declarations of its parameters."""
-    entries = dict(_ENTRY.findall(code))
-    # The vendor's operators name the file after the entry. Some mark helpers `__global__` too, and
-    # some hide the word in a macro.
-    name = wanted or (
-        next(iter(entries)) if len(entries) == 1 else source.stem.removesuffix("_apt")
-    )
-    functions = dict(_FUNCTION.findall(code)) | entries
-    if name in functions:
-        return name, functions[name]
-    if entries:
-        raise BadInput(f"{source}: choose an entry with --entry: {', '.join(entries)}")
-    raise BadInput(f"{source}: no `__global__` function is defined here")
-
-
-def _parameters(where: str, declarations: str) -> list[str]:
-    names = []
-    for position, declaration in enumerate(filter(None, map(str.strip, declarations.split(",")))):
-        if not (match := _PARAMETER.fullmatch(declaration)):
-            raise BadInput(
-                f"{where} takes {declaration!r}, and an entry takes only addresses; "
-                "call it from an entry that reads this value from its tiling"
-            )
-        names.append(match[1] or f"tensor{position}")
-    if len(names) < 3:
-        raise BadInput(f"{where} must take its inputs, its outputs, a workspace and a tiling")
-    return names
-
-
-def _tiling_fields(code: str, host: HostTiling, default: str | None) -> dict[str, bool] | None:
-    name = next(iter(_TILING_TYPE.findall(code)), default)
-    if name is None:
-        return None
-    with suppress(ValueError):  # Running the spec explains what is wrong with the host's files.
-        code += host.declarations([name])
-    struct = re.search(rf"\b(?:struct|class)\s+{name}\s*\{{{_BODY}\}}", code)
-    if not struct:
-        return None
-    body = re.sub(r"\b(?:public|private)\s*:|\{[^{}]*\}", "", struct[1])
-    declarations = [each for each in body.split(";") if not re.search(r"\bstatic\b", each)]
-    fields = [_FIELD.fullmatch(part) for each in declarations for part in each.split(",")]
-    return {field[1]: bool(field[2]) for field in fields if field}
+def _unset_macros(recipe: Recipe, seen: Survey, compiler: Compiler) -> list[str]:
+    """The `DTYPE_*` that the kernel uses, and that neither it nor the recipe defines."""
+    if not (mentioned := set(re.findall(_DTYPE_MACRO, seen.written))):
+        return []
+    program = program_of(recipe, None, compiler)
+    code = "".join(text for _, text in users_code(preprocess(program, compiler)))
+    own = re.findall(rf"(?:typename|class|typedef[^;]*)\s+{_DTYPE_MACRO}\s*[,>;]", code)
+    own += re.findall(rf"{_DTYPE_MACRO}\s*=(?!=)", code)
+    left = mentioned & set(re.findall(_DTYPE_MACRO, code))
+    return sorted(left - {*own, *program.macros})

@@ -1,17 +1,42 @@
-"""Reads the files that describe a kernel, as text to search."""
+"""A first look at a kernel's file, by the preprocessor, before its entry is known."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ascdiff.common.errors import BadInput
+from ascdiff.cpp import installed_tree
+from ascdiff.cpp.compiler import PORTABLE, Compiler
 from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.encodings import check_encoding
-from ascdiff.cpp.installed_tree import operator_folder
+from ascdiff.cpp.entry_query import recipe_for
+from ascdiff.cpp.preprocessor import users_code
+from ascdiff.cpp.program import Program, entries_in, preprocess
+from ascdiff.cpp.recipe import macros_of
 
 MAX_BYTES = 4 << 20
 
-_LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line said. None leaves the choice to us."""
+
+    source: Path
+    entry: str | None = None
+    chip: str | None = None
+    include: Sequence[Path] = ()
+    defines: Mapping[str, str] = field(default_factory=dict)
+    tiling_key: int | None = None
+
+
+@dataclass(frozen=True)
+class Survey:
+    program: Program
+    entries: list[str]
+    code: str
+    """The user's own code, preprocessed."""
+    written: str
+    """The files that it came from, with their macros and every branch of an `#if`."""
 
 
 def read_code(path: Path) -> str:
@@ -24,25 +49,20 @@ def read_code(path: Path) -> str:
         raise BadInput(f"{path}: {error.strerror}") from None
 
 
-def with_headers(source: Path) -> Iterator[str]:
-    """The code of a source, then of the headers beside it that it includes."""
-    queue, seen = [source], {source.resolve()}
-    for path in queue:
-        yield (code := read_code(path))
-        for name in _LOCAL_INCLUDE.findall(code):
-            header = path.parent / name
-            if header.is_file() and header.resolve() not in seen:
-                seen.add(header.resolve())
-                queue.append(header)
-
-
-def host_folder(source: Path) -> Path:
-    source = source.resolve()
-    return (operator_folder(source) or source.parent.parent) / "op_host"
-
-
-def host_files(source: Path, for_950: bool) -> list[Path]:
-    """The operator's host side and the files beside the source, with the chip's own first."""
-    folder = source.resolve().parent
-    found = [*sorted(host_folder(source).rglob("*")), *sorted(folder.glob("*"))]
-    return sorted(filter(Path.is_file, found), key=lambda file: ("arch35" in file.parts) != for_950)
+def survey(request: Request, chip: str, dtypes: Mapping[str, str], compiler: Compiler) -> Survey:
+    """`dtypes` are the `DTYPE_*` macros that are known so far."""
+    source = request.source.resolve()
+    defines = {**dtypes, **request.defines}
+    recipe = recipe_for(source, source.name, chip, include=request.include, defines=defines)
+    # Left as a name, the key shows where the kernel tests it.
+    macros = macros_of(recipe, ()) | {"TILING_KEY_VAR": "TILING_KEY_VAR"}
+    folders = (*recipe.kernel.include, *installed_tree.search_folders(source), PORTABLE)
+    program = Program(recipe, source, macros, folders)
+    own = list(users_code(preprocess(program, compiler)))
+    files = dict.fromkeys(Path(file) for file, _ in own)
+    return Survey(
+        program,
+        entries_in(program, compiler),
+        "".join(text for _, text in own),
+        "\n".join(read_code(file) for file in files if file.is_file()),
+    )

@@ -1,0 +1,54 @@
+"""The template arguments that a file itself gives its entry, in a launch or an instantiation."""
+
+import re
+
+from ascdiff.common.errors import CompileError
+from ascdiff.cpp.compiler import Compiler, ToolFailed
+from ascdiff.cpp.preprocessor import OUR_HEADER, including, preprocessed
+from ascdiff.cpp.program import Program
+from ascdiff.scaffold.functions import Function, split, without_template_arguments
+
+_SPELLINGS = {
+    r"(?:\w+::)*Float16<10>": "half",
+    r"(?:\w+::)*Float16<7>": "bfloat16_t",
+    r"\bunsigned char\b": "uint8_t",
+    r"\bsigned char\b": "int8_t",
+    r"\b(?:short unsigned int|unsigned short)\b": "uint16_t",
+    r"\bshort(?: int)?\b": "int16_t",
+    r"(?<!long )\b(?:long unsigned int|unsigned long(?! long))\b": "uint64_t",
+    r"(?<!long )\blong(?: int)?\b(?! long)": "int64_t",
+    r"(?<!long )\bunsigned int\b": "uint32_t",
+    r"(?:\(anonymous namespace\)|\{anonymous\}|<unnamed>)::": "",
+    r"\s+(?=[>,])": "",
+}
+
+
+def is_template(entry: Function) -> bool:
+    return bool(re.search(r"\btemplate\s*<", entry.head))
+
+
+def instances_of(name: str, program: Program, compiler: Compiler) -> list[str]:
+    """Each as `<...>`. The compiler works them out, from local constants or by deduction too."""
+    lines = [OUR_HEADER, including(program.source)]
+    macros = {**program.macros, "TILING_KEY_VAR": "0UL"}
+    chip = program.recipe.chip
+    options = [*compiler.language, *compiler.debug_options, "-fexceptions", "-Wno-narrowing"]
+    try:
+        text = preprocessed(name, lines, macros, program.include, chip, compiler, True)
+        assembly = compiler.run(*options, "-x", "c++-cpp-output", "-S", "-", "-o", "-", text=text)
+    except (CompileError, ToolFailed):
+        return []  # The build that follows explains the error.
+    found = re.findall(rf'\.(?:string|asciz|ascii)\s+"{re.escape(name)}(<.*>)(?:\\0+)?"', assembly)
+    for pattern, spelling in _SPELLINGS.items():
+        found = [re.sub(pattern, spelling, each.replace("\\\\", "\\")) for each in found]
+    return sorted(set(found), key=lambda each: ("float" not in re.findall(r"\w+", each), each))
+
+
+def guessed_arguments(entry: Function) -> str | None:
+    """`float` for each type that has no default. None if a value has none."""
+    listed = re.sub(r"^.*?\btemplate\s*<", "", entry.head, flags=re.DOTALL)
+    parameters = split(without_template_arguments(listed).partition(">")[0])
+    needed = [each for each in parameters if "=" not in each]
+    if not all(re.fullmatch(r"(?:typename|class)\s*\w*", each) for each in needed):
+        return None
+    return f"<{', '.join('float' for _ in needed)}>"

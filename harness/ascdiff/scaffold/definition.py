@@ -18,7 +18,8 @@ _DTYPES = {each.macro: each.numpy for each in ELEMENT_TYPES if each.numpy in DTY
 class Tensor:
     name: str
     is_output: bool
-    dtype: str | None = None
+    dtypes: tuple[str | None, ...]
+    """Those at one position go together in all the tensors. None is one that we lack."""
     is_list: bool = False
     is_optional: bool = False
     in_place: str | None = None
@@ -56,10 +57,11 @@ def _tensors(code: str) -> list[Tensor]:
         [_DTYPES.get(each[min(at, len(each) - 1)]) if each else None for each in lists]
         for at in range(max(1, *map(len, lists)))
     ]
-    dtypes = min(columns, key=lambda column: column.count(None))
+    columns.sort(key=lambda column: column.count(None))
     tensors = []
-    for ((kind, name), text), dtype in zip(first.items(), dtypes, strict=True):
-        tensor = Tensor(name, kind == "Output", dtype, "DYNAMIC" in text, "OPTIONAL" in text)
+    for at, ((kind, name), text) in enumerate(first.items()):
+        dtypes = tuple(column[at] for column in columns)
+        tensor = Tensor(name, kind == "Output", dtypes, "DYNAMIC" in text, "OPTIONAL" in text)
         if tensor.is_output and ("Input", name) in first:
             tensor = replace(tensor, name=f"{name}_ref", in_place=name)  # As in its DTYPE_* macro.
         tensors.append(tensor)

@@ -83,7 +83,9 @@ def _settings(kernel: Outline, folder: Path) -> list[str]:
 def _key_note(kernel: Outline) -> str:
     if kernel.tiling_keys:
         return f"One of {kernel.tiling_keys}. Another key may read another tiling struct."
-    return "It chooses the entry's template arguments, which must suit the dtypes."
+    if kernel.request.tiling_key is None:
+        return "It chooses the entry's template arguments, which must suit the dtypes."
+    return ""
 
 
 def _tensor(name: str, tensor: Argument, taken: set[str]) -> list[str]:

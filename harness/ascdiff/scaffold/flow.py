@@ -117,6 +117,8 @@ class Flow:
             self._copy(
                 body.bases(value), [Variable(None, name) if is_member else body.variable(name)]
             )
+        if through := re.match(r"(\w+)\s*(?:->|\[.*\]\s*\.)", target):
+            self._mark({body.variable(through[1])} & self._linked.pointers, "written")
         for name in re.findall(r"(?<![&\w])(\w+)\s*\[", value):
             # An index gives a tensor's tail, but a pointer's element.
             self._mark({body.variable(name)} & self._linked.pointers, "read")

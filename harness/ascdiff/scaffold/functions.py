@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _NOISE = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#.*""", re.MULTILINE)
-_ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|\b(?:__attribute__|alignas)\s*(?=\()")
+_ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]|\b(?:__\w+__|alignas)\s*(?=\()")
 _ANGLES = re.compile(r"(?<=\w)\s*<(?!<)(?:[^<>;{}()&|?]|&(?!&)|\([^(){};]*\))*(?<!-)>")
 _BRACKET = re.compile(r"[(\[{]|([)\]}])")
 _SCOPE = re.compile(r"\b(namespace|class|struct|union)\b\s*([\w:]*?\w(?!\w|::))?[^()=]*$")

@@ -1,9 +1,12 @@
 """The template arguments that a file itself gives its entry, in a launch or an instantiation."""
 
 import re
+import tempfile
+from pathlib import Path
 
 from ascdiff.common.errors import CompileError
-from ascdiff.cpp.compiler import Compiler, ToolFailed
+from ascdiff.cpp.compiler import Compiler
+from ascdiff.cpp.compiling import compile_object
 from ascdiff.cpp.preprocessor import OUR_HEADER, including, preprocessed
 from ascdiff.cpp.program import Program
 from ascdiff.scaffold.functions import Function, split, without_template_arguments
@@ -33,11 +36,15 @@ def instances_of(name: str, program: Program, compiler: Compiler) -> list[str]:
     macros = {**program.macros, "TILING_KEY_VAR": "0UL"}
     chip = program.recipe.chip
     options = [*compiler.language, *compiler.debug_options, "-fexceptions", "-Wno-narrowing"]
-    try:
-        text = preprocessed(name, lines, macros, program.include, chip, compiler, True)
-        assembly = compiler.run(*options, "-x", "c++-cpp-output", "-S", "-", "-o", "-", text=text)
-    except (CompileError, ToolFailed):
-        return []  # The build that follows explains the error.
+    text = preprocessed(name, lines, macros, program.include, chip, compiler, runs_host_code=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            # The debug information names each instance in plain text.
+            target = compile_object(Path(scratch, "out.s"), name, text, [*options, "-S"], compiler)
+        except CompileError as error:
+            advice = f"If only a launch is at fault, name the instance: --entry '{name}<...>'."
+            raise CompileError(f"{error}\n{advice}") from None
+        assembly = target.read_text(encoding="utf-8", errors="replace")
     found = re.findall(rf'\.(?:string|asciz|ascii)\s+"{re.escape(name)}(<.*>)(?:\\0+)?"', assembly)
     for pattern, spelling in _SPELLINGS.items():
         found = [re.sub(pattern, spelling, each.replace("\\\\", "\\")) for each in found]

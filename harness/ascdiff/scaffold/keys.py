@@ -17,7 +17,7 @@ _LIST = 1
 _ND = 2
 
 
-def tested_keys(survey: Survey) -> list[int]:
+def keys_in(survey: Survey) -> list[int]:
     """Those of `TILING_KEY_IS`, also where only an `#if` has it."""
 
     def constant(name: str) -> int:

@@ -8,6 +8,7 @@ from ascdiff.common.errors import BadInput, CompileError
 from ascdiff.cpp.build import build
 from ascdiff.cpp.build_files import chip_for
 from ascdiff.cpp.compiler import Compiler, find_compiler
+from ascdiff.cpp.element_types import BY_NAME
 from ascdiff.cpp.entry_query import recipe_for
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import preprocess, program_of
@@ -16,7 +17,7 @@ from ascdiff.cpp.signature import function_name
 from ascdiff.scaffold.definition import Definition, definition_of
 from ascdiff.scaffold.functions import functions_in
 from ascdiff.scaffold.instances import guessed_arguments, instances_of, is_template
-from ascdiff.scaffold.keys import selected_key, tested_keys
+from ascdiff.scaffold.keys import keys_in, selected_key
 from ascdiff.scaffold.reading import Request, Survey, read_code, survey
 from ascdiff.scaffold.roles import Argument, arguments_of
 from kernels_py.core.dtypes import DTYPES
@@ -25,7 +26,9 @@ USUAL_DTYPE = "float32"
 
 _REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|VectorScope\b)")
 _DTYPE_MACRO = r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b"
-_MOST_TENSORS = 256
+_Tensors = Sequence[tuple[str | None, str | None]]
+"""For each argument: its name, if the spec gives one, and its dtype, if it is a tensor."""
+_UNNAMED: _Tensors = [(None, USUAL_DTYPE)] * 256
 
 
 @dataclass(frozen=True)
@@ -62,15 +65,15 @@ def outline(request: Request) -> Outline:
 
 def _outline(request: Request, compiler: Compiler) -> Outline:
     definition = definition_of(request.source)
-    declared = [(each.name, each.dtype or USUAL_DTYPE) for each in definition.tensors]
+    declared = [(each.name, each.dtypes[0] or USUAL_DTYPE) for each in definition.tensors]
     first_dtype = declared[0][1] if declared else USUAL_DTYPE
     seen = _surveyed(request, definition, compiler)
     chip = seen.program.recipe.chip.name
-    keys, selected = tested_keys(seen), selected_key(seen, first_dtype)
+    keys, selected = keys_in(seen), selected_key(seen, first_dtype)
     key = next((each for each in (request.tiling_key, selected, *keys) if each is not None), None)
     entry, note = _entry(request, seen, selected is not None, compiler)
 
-    def recipe(tensors: Sequence[tuple[str | None, str | None]], **macros: str) -> Recipe:
+    def recipe(tensors: _Tensors, **macros: str) -> Recipe:
         plain = recipe_for(
             request.source,
             entry,
@@ -82,9 +85,11 @@ def _outline(request: Request, compiler: Compiler) -> Outline:
         return plain._replace(tensors=tuple((name, DTYPES.get(d or "")) for name, d in tensors))
 
     # The parameters are not known yet, so each of them is taken for a tensor.
-    assumed = declared or [(None, USUAL_DTYPE)] * _MOST_TENSORS
+    assumed: _Tensors = declared or _UNNAMED
     macros = dict.fromkeys(_unset_macros(recipe(assumed), seen, compiler), first_dtype)
     built = build(program_of(recipe(assumed, **macros), None, compiler), compiler)
+    if request.tiling_key is not None and built.program.other_keys and key not in keys:
+        raise BadInput(f"{request.source} has no branch for tiling key {key}, only for {keys}")
     arguments, is_operator = arguments_of(built, definition.tensors)
 
     # The draft's own tensors may set other macros than the assumed ones did.
@@ -95,7 +100,7 @@ def _outline(request: Request, compiler: Compiler) -> Outline:
         for each in arguments
     ]
     unset = _unset_macros(recipe(tensors)._replace(has_args=not is_operator), seen, compiler)
-    macros = {name: built.program.macros.get(name, first_dtype) for name in unset}
+    macros = {name: BY_NAME[built.program.macros.get(name, first_dtype)].numpy for name in unset}
     final = recipe(tensors, **macros)._replace(has_args=not is_operator)
     signature = str(build(program_of(final, None, compiler), compiler).binder.signature)
     return Outline(request, chip, entry, note, signature, arguments, is_operator, macros, key, keys)
@@ -104,7 +109,7 @@ def _outline(request: Request, compiler: Compiler) -> Outline:
 def _surveyed(request: Request, definition: Definition, compiler: Compiler) -> Survey:
     source = request.source.resolve()
     dtypes = {
-        f"DTYPE_{each.name.upper()}": each.dtype or USUAL_DTYPE for each in definition.tensors
+        f"DTYPE_{each.name.upper()}": each.dtypes[0] or USUAL_DTYPE for each in definition.tensors
     }
     built_for = chip_for(source)
     for_950 = source.stem.endswith("_apt") or source.parent.name == "arch35" or definition.only_950
@@ -125,10 +130,12 @@ def _entry(request: Request, seen: Survey, has_key: bool, compiler: Compiler) ->
     name = function_name(wanted)
     scope = wanted.partition("<")[0].rpartition("::")[0]
     functions = [each for each in functions_in(seen.code) if each.name == name and not each.owner]
-    if not functions or not (request.entry or name in entries):
+    if name not in entries and not (request.entry and functions):
         if entries:
             raise BadInput(f"{source}: choose an entry with --entry: {', '.join(entries)}")
         raise BadInput(f"{source}: no `__global__` function is defined here")
+    if not functions:  # Written in a form that only the compiler can read.
+        return wanted, ""
     function = next(
         (each for each in functions if "::".join(each.namespaces) == scope), functions[0]
     )
@@ -141,7 +148,7 @@ def _entry(request: Request, seen: Survey, has_key: bool, compiler: Compiler) ->
     if guessed := guessed_arguments(function):
         return entry + guessed, "A guess: the file does not instantiate the template."
     raise BadInput(
-        f"{source}: {name} is a template, and no instance of it could be compiled from this file; "
+        f"{source}: {name} is a template that the file does not instantiate; "
         f"give its arguments, as in --entry '{name}<...>'"
     )
 

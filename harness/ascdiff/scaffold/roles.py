@@ -19,8 +19,8 @@ from ascdiff.scaffold.linked import Linked
 Role = Literal["input", "output", "updated", "workspace", "value"]
 """An updated tensor is read and written. A value is a number, or a struct however it is passed."""
 
-_OUTPUT = re.compile(r"(?:^|_)(?:out|output\d*|dst|dest|res|result|y|z)(?:_|\d|$)")
-_WORKSPACE = re.compile(r"work_?space|scratch")
+_OUTPUT = re.compile(r"(?:^|_)(?:out|output\d*|dst|dest|res|result)(?:_|\d|$)")
+_WORKSPACE = re.compile(r"work_?space")
 _TILING = re.compile(r"til+ing", re.IGNORECASE)
 
 
@@ -63,9 +63,14 @@ def arguments_of(built: Build, declared: Sequence[Tensor]) -> tuple[list[Argumen
 
     only_addresses = all(each.passing == "pointer" for each in parameters)
     if only_addresses and declared and len(declared) == len(parameters) - 2:
-        tensors = list(map(_declared, declared, arguments))
+        tensors = _declared(declared, arguments)
         tiling = Argument("tiling", "value", shape=arguments[-1].shape or next(iter(tilings), None))
         return [*tensors, Argument("workspace", "workspace"), tiling], True
+    if only_addresses and len(arguments) > 2 and arguments[-1].role == "value":
+        # Whatever its name, an unused address before the tiling is the workspace.
+        before = arguments[-2]
+        if before.is_guess and before.role == "input" and parameters[-2].shape is None:
+            arguments[-2] = Argument(before.name, "workspace", before.type)
     arguments = _with_an_output(arguments, str(signature))
     roles = " ".join(each.role for each in arguments)
     in_order = re.fullmatch(r"(input )*(output |updated )+workspace value", roles)
@@ -78,9 +83,12 @@ def _argument(
     value = Argument(parameter.name, "value", parameter.type, shape=parameter.shape)
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", parameter.name).lower()
     is_written = "written" in use.marks and not parameter.type.startswith("const ")
-    if parameter.passing == "value" or "fields" in (parameter.shape or {}):
+    is_written = is_written and not (_TILING.search(words) and use.casts)
+    is_struct = "fields" in (parameter.shape or {})
+    if parameter.passing == "value" or (is_struct and (_TILING.search(words) or not is_written)):
         return value
-    if "workspace" in use.marks or _WORKSPACE.search(words):
+    is_scratch = "scratch" in words and use.marks != {"read"}
+    if "workspace" in use.marks or _WORKSPACE.search(words) or is_scratch:
         return Argument(parameter.name, "workspace", parameter.type)
     if parameter.shape is None and not is_written:
         structs = [*tilings, *others]
@@ -104,15 +112,25 @@ def _argument(
     )
 
 
-def _declared(tensor: Tensor, seen: Argument) -> Argument:
-    return Argument(
-        tensor.name,
-        "output" if tensor.is_output else "input",
-        dtype=tensor.dtype or seen.dtype,
-        is_list=tensor.is_list,
-        is_optional=tensor.is_optional,
-        in_place=tensor.in_place,
-    )
+def _declared(tensors: Sequence[Tensor], seen: Sequence[Argument]) -> list[Argument]:
+    """With the set of dtypes that is nearest to what the code of this tiling key uses."""
+
+    def fit(dtypes: Sequence[str | None]) -> tuple[int, int]:
+        same = sum(dtype == each.dtype for dtype, each in zip(dtypes, seen, strict=False))
+        return -dtypes.count(None), same
+
+    best = max(zip(*(each.dtypes for each in tensors), strict=True), key=fit)
+    return [
+        Argument(
+            tensor.name,
+            "output" if tensor.is_output else "input",
+            dtype=dtype or each.dtype,
+            is_list=tensor.is_list,
+            is_optional=tensor.is_optional,
+            in_place=tensor.in_place,
+        )
+        for tensor, dtype, each in zip(tensors, best, seen, strict=False)
+    ]
 
 
 def _with_an_output(arguments: list[Argument], signature: str) -> list[Argument]:

@@ -7,10 +7,13 @@ the kernel would be surer, but needs the very sizes and tiling that the user has
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from ascdiff.cpp.element_types import ELEMENT_TYPES
 from ascdiff.scaffold.functions import Function, end_of, inside, split, without_template_arguments
 from ascdiff.scaffold.linked import Linked, Variable
+from kernels_py.core.dtypes import DTYPES
 
 _WRITES_FIRST = re.compile(
     r"DataCopy\w*|InitOutput|InitGlobalMemory|Fill|Atomic\w+|WriteGm\w+|(?:__builtin_)?mem(?:cpy|set)"
@@ -29,6 +32,13 @@ _CALL = re.compile(r"(?:\b(\w+)\s+)?\b(\w+)\s*\(")
 _METHOD = re.compile(rf"({_PLACE})\s*(?:\.|->)\s*(SetGlobalBuffer|SetValue|GetValue)\s*\(")
 _ASSIGNMENT = re.compile(r"(?<=[;{}])([^;{}=]*?)([-+*/|&^]?)(?<![<>!])=(?!=)([^;]*)")
 _LOCAL = re.compile(r"\b(?!return\b|else\b)\w+[\s*&]+(\w+(?:\s*,\s*\w+)*)\s*[=;({]")
+_ELEMENT = re.compile(r"(?<![&\w])(\w+)\s*\[|(?:^|[-+*/(,])\s*\*\s*\(?(\w+)")
+_CONTROL = re.compile(r"\b(?:if|for|while)\s*(?:constexpr\s*)?(?=\()|\belse\b")
+_NUMBERS = {
+    each.cpp: each.numpy
+    for each in ELEMENT_TYPES
+    if each.numpy in DTYPES and each.numpy != "uint8"  # Which is what an untyped address is.
+}
 _SAME_MEMORY = ("GetPhyAddr", "ReinterpretCast", "GetDataPtr")
 
 
@@ -59,10 +69,12 @@ class Flow:
             reached += [
                 each for each in dict.fromkeys(self._copies[variable]) if each not in reached
             ]
+        casts = [name for variable in reached for name in self._casts[variable]]
+        dtypes = [*map(self._linked.dtypes.get, reached), *map(_NUMBERS.get, casts)]
         return Use(
             {mark for variable in reached for mark in self._marks[variable]},
-            next(filter(None, map(self._linked.dtypes.get, reached)), None),
-            [name for variable in reached for name in self._casts[variable]],
+            next(filter(None, dtypes), None),
+            casts,
         )
 
     def _read(self, body: "_Body") -> None:
@@ -101,11 +113,6 @@ class Flow:
                 self._copy(variables, [Variable((callee.owner, callee.name), parameter)])
 
     def _assignment(self, body: "_Body", target: str, operator: str, value: str) -> None:
-        if control := re.match(
-            r"(?:else\b\s*)?(?:(?:if|while|for)\s*(?:constexpr\s*)?(\())?", target
-        ):
-            target = target[end_of(target, control.start(1)) if control[1] else control.end() :]
-        target = target.strip()
         if target.startswith("*") or target.endswith(("]", ")")):
             if not re.match(r"\w+[\s*&]+\w", target):  # Which declares an array.
                 stored = body.bases(target)
@@ -119,7 +126,7 @@ class Flow:
             )
         if through := re.match(r"(\w+)\s*(?:->|\[.*\]\s*\.)", target):
             self._mark({body.variable(through[1])} & self._linked.pointers, "written")
-        for name in re.findall(r"(?<![&\w])(\w+)\s*\[", value):
+        for name in map("".join, _ELEMENT.findall(value)):
             # An index gives a tensor's tail, but a pointer's element.
             self._mark({body.variable(name)} & self._linked.pointers, "read")
 
@@ -132,13 +139,22 @@ class Flow:
             self._marks[variable].add(mark)
 
 
+def _with_plain_statements(text: str) -> str:
+    """With a semicolon before each statement that an `if` or a loop governs."""
+    ends = [
+        each.end() if each[0] == "else" else end_of(text, each.end())
+        for each in _CONTROL.finditer(text)
+    ]
+    return ";".join(text[start:end] for start, end in pairwise([0, *sorted(ends), len(text)]))
+
+
 class _Body:
     """A function's text, with every cast written as in C and no template arguments."""
 
     def __init__(self, function: Function) -> None:
         self._key = function.owner, function.name
         with_casts = _NAMED_CAST.sub(lambda cast: f"({cast[1].strip('*& ')}*)", function.body)
-        self.text = without_template_arguments(with_casts)
+        self.text = _with_plain_statements(without_template_arguments(with_casts))
         declared = re.findall(r"\w+", " ".join(_LOCAL.findall(self.text)))
         self.locals = {*function.parameters, *declared}
 

@@ -95,7 +95,7 @@ __global__ __aicore__ void mix(GM_ADDR input, float lambda, GM_ADDR out, Window 
     Mixer<T> mixer(state);
     mixer.Init(input, out);
     mixer.Process();
-    if (N > 1) count[0] = ((__gm__ Plan*)args)->step;
+    for (int i = 0; i < N; ++i) if (i != 1) count[i] = ((__gm__ Plan*)args)->step;
     ListTensorDesc tensors(list);
 }
 }

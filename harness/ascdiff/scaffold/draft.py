@@ -47,6 +47,7 @@ def draft(kernel: Outline, folder: Path) -> str:
         *_comment(kernel.signature),
         *_comment("Check the shapes, the dtypes, and which tensors are inputs and outputs."),
         *(line for name, each in named if each.is_tensor for line in _tensor(name, each, taken)),
+        *_comment(_written_inputs(kernel.arguments)),
         'raise NotImplementedError("fill in each `...`, then delete this line")',
         "return ascdiff.Launch(",
         _indented([*passed, "cores=cores,"]),
@@ -102,6 +103,18 @@ def _tensor(name: str, tensor: Argument, taken: set[str]) -> list[str]:
     if tensor.role == "output":
         return [stored]
     return [f"{_initial(name, taken)} = {drawn}  # The kernel seems to read it too.", stored]
+
+
+def _written_inputs(arguments: list[Argument]) -> str:
+    """A definition may call a tensor an input although the kernel updates it."""
+    shared = {each.in_place for each in arguments}
+    inputs = [each for each in arguments if each.role == "input" and each.name not in shared]
+    if not (names := [each.name for each in inputs if each.is_written]):
+        return ""
+    return (
+        f"The kernel seems to write to {', '.join(names)} too. If that is meant, add to `expect`: "
+        f"ascdiff.Output(values, in_place={_literal(names[0])}, passed=False)"
+    )
 
 
 def _initial(name: str, taken: set[str]) -> str:

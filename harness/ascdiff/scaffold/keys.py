@@ -18,7 +18,7 @@ _ND = 2
 
 
 def keys_in(survey: Survey) -> list[int]:
-    """Those of `TILING_KEY_IS`, also where only an `#if` has it."""
+    """Those of `TILING_KEY_IS`, the lowest first. Those that an `#if` has or hides come last."""
 
     def constant(name: str) -> int:
         found = re.search(rf"\b{name}\s*=(?!=)([^;,}}]+)|#\s*define\s+{name}\b(.+)", survey.written)
@@ -26,11 +26,14 @@ def keys_in(survey: Survey) -> list[int]:
             raise ValueError(name)
         return integer(found[1] or found[2], constant)
 
-    keys = set()
-    for test in {*_TEST.findall(survey.code), *_TEST.findall(survey.written)}:
-        with suppress(ValueError):
-            keys.add(integer(test, constant))
-    return sorted(key for key in keys if 0 <= key < 2**64)
+    def keys(code: str) -> list[int]:
+        found = []
+        for test in set(_TEST.findall(code)):
+            with suppress(ValueError):
+                found.append(integer(test, constant))
+        return sorted(key for key in found if 0 <= key < 2**64)
+
+    return list(dict.fromkeys([*keys(survey.code), *keys(survey.written)]))
 
 
 def selected_key(survey: Survey, dtype: str | None) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ascdiff.common.errors import BadInput, CompileError
@@ -26,6 +27,7 @@ USUAL_DTYPE = "float32"
 
 _REGISTER_API = re.compile(r"\b(?:Reg::|MicroAPI\b|VectorScope\b)")
 _DTYPE_MACRO = r"\b(?:ORIG_)?(DTYPE_[A-Z0-9_]+)\b"
+_KEYS_TRIED = 3
 _Tensors = Sequence[tuple[str | None, str | None]]
 """For each argument: its name, if the spec gives one, and its dtype, if it is a tensor."""
 _UNNAMED: _Tensors = [(None, USUAL_DTYPE)] * 256
@@ -47,6 +49,10 @@ class Outline:
     tiling_key: int | None
     tiling_keys: list[int]
 
+    @property
+    def stores(self) -> bool:
+        return any(each.is_written for each in self.arguments)
+
 
 def outline(request: Request) -> Outline:
     """Raises `BadInput` if the kernel does not build, and `Unavailable` with no compiler."""
@@ -65,13 +71,35 @@ def outline(request: Request) -> Outline:
 
 def _outline(request: Request, compiler: Compiler) -> Outline:
     definition = definition_of(request.source)
-    declared = [(each.name, each.dtypes[0] or USUAL_DTYPE) for each in definition.tensors]
-    first_dtype = declared[0][1] if declared else USUAL_DTYPE
     seen = _surveyed(request, definition, compiler)
-    chip = seen.program.recipe.chip.name
-    keys, selected = keys_in(seen), selected_key(seen, first_dtype)
-    key = next((each for each in (request.tiling_key, selected, *keys) if each is not None), None)
-    entry, note = _entry(request, seen, selected is not None, compiler)
+    selected = selected_key(seen, _first_dtype(definition))
+    entry = _entry(request, seen, selected is not None, compiler)
+    chosen = selected if request.tiling_key is None else request.tiling_key
+    keys: Sequence[int | None] = keys_in(seen)[:_KEYS_TRIED] if chosen is None else ()
+    first = _built(request, definition, seen, entry, keys[0] if keys else chosen, compiler)
+    # The first key is often for empty tensors, and its code shows nothing of the arguments.
+    for key in keys[1:] if not first.stores else ():
+        with suppress(BadInput):
+            if (other := _built(request, definition, seen, entry, key, compiler)).stores:
+                return other
+    return first
+
+
+def _first_dtype(definition: Definition) -> str:
+    return next((each.dtypes[0] for each in definition.tensors), None) or USUAL_DTYPE
+
+
+def _built(
+    request: Request,
+    definition: Definition,
+    seen: Survey,
+    noted_entry: tuple[str, str],
+    key: int | None,
+    compiler: Compiler,
+) -> Outline:
+    declared = [(each.name, each.dtypes[0] or USUAL_DTYPE) for each in definition.tensors]
+    first_dtype, keys = _first_dtype(definition), sorted(keys_in(seen))
+    (entry, note), chip = noted_entry, seen.program.recipe.chip.name
 
     def recipe(tensors: _Tensors, **macros: str) -> Recipe:
         plain = recipe_for(
@@ -159,7 +187,7 @@ def _unset_macros(recipe: Recipe, seen: Survey, compiler: Compiler) -> list[str]
         return []
     program = program_of(recipe, None, compiler)
     code = "".join(text for _, text in users_code(preprocess(program, compiler)))
-    own = re.findall(rf"(?:typename|class|typedef[^;]*)\s+{_DTYPE_MACRO}\s*[,>;]", code)
+    own = re.findall(rf"\b(?!const\b|return\b)\w+\s+{_DTYPE_MACRO}\s*[,>;]", code)
     own += re.findall(rf"{_DTYPE_MACRO}\s*=(?!=)", code)
     left = mentioned & set(re.findall(_DTYPE_MACRO, code))
     return sorted(left - {*own, *program.macros})

@@ -38,6 +38,8 @@ class Argument:
     is_list: bool = False
     is_optional: bool = False
     in_place: str | None = None
+    is_written: bool = False
+    """Whether a store to it was found, whatever its role."""
 
     @property
     def is_tensor(self) -> bool:
@@ -108,6 +110,7 @@ def _argument(
         parameter.type,
         use.dtype if parameter.dtype is None else parameter.dtype.name,
         is_guess=is_guess,
+        is_written=is_written,
         is_list="list" in use.marks,
     )
 
@@ -128,6 +131,7 @@ def _declared(tensors: Sequence[Tensor], seen: Sequence[Argument]) -> list[Argum
             is_list=tensor.is_list,
             is_optional=tensor.is_optional,
             in_place=tensor.in_place,
+            is_written=each.is_written,
         )
         for tensor, dtype, each in zip(tensors, best, seen, strict=False)
     ]

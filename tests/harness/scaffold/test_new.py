@@ -23,6 +23,7 @@ OPERATOR = """\
 #include "scale_tiling.h"
 // 旧的入口: __global__ void old(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
 constexpr int SMALL = 3;
+template <int DTYPE_ID> struct Own {};
 template <typename T> __aicore__ void Run(GM_ADDR from, GM_ADDR with, GM_ADDR to)
 {
     ((__gm__ T*)to)[0] = 1;
@@ -35,6 +36,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, __gm__ uint8_t* data, GM_
 {
     REGISTER_TILING_DEFAULT(demo::ScaleTiling);
     GET_TILING_DATA(tiling, plan);
+    if (TILING_KEY_IS(0)) { return; }
     if (TILING_KEY_IS(20UL)) { Run<DTYPE_X>(x, data, y); }
     if (TILING_KEY_IS(SMALL)) { Run<DTYPE_ACC>(x, data, y); }
 }
@@ -165,7 +167,7 @@ def test_an_operator_gets_the_short_form_with_its_tiling_macros_and_key(operator
     tiling = {"total": 5, "tile": 5, "shape": [5], "axes": [{"start": 5}], "factor": 5}
     assert job.launch.tiling == tiling
     assert job.launch.defines == {"DTYPE_ACC": "float32"}
-    assert (job.launch.tiling_key, operator.tiling_keys) == (3, [3, 20])
+    assert (job.launch.tiling_key, operator.tiling_keys) == (3, [0, 3, 20])
 
 
 def test_a_draft_cannot_run_until_it_is_filled_in(operator, program, tmp_path_factory):
@@ -216,8 +218,11 @@ def test_the_definition_gives_the_roles_and_the_dtypes_that_suit_the_code(tmp_pa
     source = operator_in(tmp_path)
     (tmp_path / "op_host").mkdir()
     (tmp_path / "op_host/scale_def.cpp").write_text(DEFINITION)
-    source.write_text(OPERATOR.replace("<DTYPE_ACC>", "<half>"), encoding="utf-8")
-    launch = filled_in(draft(outline(Request(source)), tmp_path), tmp_path).launch
+    code = OPERATOR.replace("<DTYPE_ACC>", "<half>").replace("GetValue(0)", "SetValue(0, 1)")
+    source.write_text(code, encoding="utf-8")
+    text = draft(outline(Request(source, tiling_key=3)), tmp_path)
+    assert "seems to write to bias too" in text
+    launch = filled_in(text, tmp_path).launch
     assert (launch.inputs["x"][0].dtype, launch.inputs["bias"].dtype) == ("float16", "int16")
     assert launch.expect["x_ref"].in_place == "x"
     (source.parent / "arch35").mkdir()

@@ -93,8 +93,14 @@ def _argument(
     if "workspace" in use.marks or _WORKSPACE.search(words) or is_scratch:
         return Argument(parameter.name, "workspace", parameter.type)
     if parameter.shape is None and not is_written:
-        structs = [*tilings, *others]
-        cast_to = [each for name in use.casts for each in structs if each.get("name") == name]
+        # The tilings come first, since a cast may be in the branch of another key.
+        cast_to = [
+            each
+            for structs in (tilings, others)
+            for name in use.casts
+            for each in structs
+            if each.get("name", "").partition("<")[0] == name
+        ]
         if cast_to:
             return replace(value, shape=cast_to[0])
         if _TILING.search(words):

@@ -35,8 +35,8 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, __gm__ uint8_t* data, GM_
                                             [[maybe_unused]] GM_ADDR spare, GM_ADDR plan)
 {
     REGISTER_TILING_DEFAULT(demo::ScaleTiling);
+    if (TILING_KEY_IS(0)) { GET_TILING_DATA_WITH_STRUCT(demo::Axis, axis, plan); return; }
     GET_TILING_DATA(tiling, plan);
-    if (TILING_KEY_IS(0)) { return; }
     if (TILING_KEY_IS(20UL)) { Run<DTYPE_X>(x, data, y); }
     if (TILING_KEY_IS(SMALL)) { Run<DTYPE_ACC>(x, data, y); }
 }

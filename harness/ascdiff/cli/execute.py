@@ -1,15 +1,23 @@
 """`ascdiff exec`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ascdiff.cli.options import JsonOption, PaddingOption, check_padding, chips_named
+from ascdiff.cli.options import (
+    DefineOption,
+    IncludeOption,
+    JsonOption,
+    PaddingOption,
+    check_padding,
+    chips_named,
+    header_folders,
+    macros_defined,
+)
 from ascdiff.cli.output import errors, print_json
-from ascdiff.common.errors import BadInput, Status, Unavailable
+from ascdiff.common.errors import Status, Unavailable
 
 if TYPE_CHECKING:
     from ascdiff.execute.process import Outcome
@@ -32,12 +40,8 @@ def execute(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE... [-- ARGS]", help="The program's sources.")
     ],
-    include: Annotated[
-        list[Path] | None, typer.Option("-I", metavar="DIR", help="Repeatable. Headers' folder.")
-    ] = None,
-    defines: Annotated[
-        list[str] | None, typer.Option("-D", metavar="NAME=VALUE", help="Repeatable. A macro.")
-    ] = None,
+    include: IncludeOption = None,
+    defines: DefineOption = None,
     chip_name: Annotated[
         str | None,
         typer.Option("--chip", metavar="910b|950", help="By default the build files', or 910b."),
@@ -55,13 +59,10 @@ def execute(
 
     check_padding(padding)
     sources = list(dict.fromkeys(file.expanduser().resolve() for file in files))
-    folders = [folder.expanduser().resolve() for folder in include or ()]
-    for folder in folders:
-        if not folder.is_dir():
-            raise BadInput(f"-I {folder} is not a folder")
+    folders = [folder.resolve() for folder in header_folders(include)]
     chip = chips_named(chip_name)[0] if chip_name else chip_for(sources[0]) or ASCEND_910B
     compiler = find_compiler()
-    program = build_program(sources, folders, dict(map(_macro, defines or ())), chip, compiler)
+    program = build_program(sources, folders, macros_defined(defines), chip, compiler)
     arguments = context.meta[_ARGUMENTS]
     outcome = process.execute(program, runtime_for(compiler), arguments, padding, _show)
 
@@ -77,13 +78,6 @@ def execute(
     errors.print(summary, style="green" if passed else "red")
     if not passed:
         raise typer.Exit(Status.FINDING)
-
-
-def _macro(define: str) -> tuple[str, str]:
-    name, equals, value = define.partition("=")
-    if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?", name, re.ASCII) or "\n" in value:
-        raise BadInput(f"-D takes NAME or NAME=VALUE on one line, not {define!r}")
-    return name, value if equals else "1"
 
 
 def _show(told: "Finding | Note | str") -> None:

@@ -1,14 +1,18 @@
 """`ascdiff new`."""
 
-import re
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ascdiff.cli.options import chips_named
-from ascdiff.common.errors import BadInput
+from ascdiff.cli.options import (
+    DefineOption,
+    IncludeOption,
+    chips_named,
+    header_folders,
+    macros_defined,
+)
 
 
 def new(
@@ -20,12 +24,8 @@ def new(
     out: Annotated[
         Path | None, typer.Option(help="The spec to write. By default NAME_spec.py, beside it.")
     ] = None,
-    include: Annotated[
-        list[Path] | None, typer.Option("-I", metavar="DIR", help="Repeatable. Headers' folder.")
-    ] = None,
-    defines: Annotated[
-        list[str] | None, typer.Option("-D", metavar="NAME=VALUE", help="Repeatable. A macro.")
-    ] = None,
+    include: IncludeOption = None,
+    defines: DefineOption = None,
     chip: Annotated[
         str | None,
         typer.Option(metavar="910b|950", help="By default as the kernel's files suggest."),
@@ -40,20 +40,9 @@ def new(
     from ascdiff.scaffold.draft import write_spec
     from ascdiff.scaffold.reading import Request
 
-    folders = [folder.expanduser() for folder in include or ()]
-    for folder in folders:
-        if not folder.is_dir():
-            raise BadInput(f"-I {folder} is not a folder")
-    macros = dict(map(_macro, defines or ()))
+    folders, macros = header_folders(include), macros_defined(defines)
     chip_name = chips_named(chip)[0].name if chip else None
     spec = out or source.parent / f"{source.stem}_spec.py"
     write_spec(Request(source, entry, chip_name, folders, macros, tiling_key), spec)
     command = shlex.join(["ascdiff", "fuzz", as_argument(spec)])
     typer.echo(f"Wrote {spec}. Fill in each `...` there, then run:\n\n    {command}")
-
-
-def _macro(define: str) -> tuple[str, str]:
-    name, equals, value = define.partition("=")
-    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\n" in value:
-        raise BadInput(f"-D takes NAME or NAME=VALUE on one line, not {define!r}")
-    return name, value if equals else "1"

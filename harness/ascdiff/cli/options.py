@@ -62,6 +62,12 @@ NoKnownOption = Annotated[bool, typer.Option("--no-known", help="Treat known def
 PaddingOption = Annotated[
     int, typer.Option("--padding", metavar="BYTES", help="What callers allocate after each tensor.")
 ]
+IncludeOption = Annotated[
+    list[Path] | None, typer.Option("-I", metavar="DIR", help="Repeatable. A folder of headers.")
+]
+DefineOption = Annotated[
+    list[str] | None, typer.Option("-D", metavar="NAME=VALUE", help="Repeatable. A macro.")
+]
 ForceLaunchOption = Annotated[
     bool,
     typer.Option(
@@ -105,6 +111,24 @@ def check_padding(padding: int) -> None:
 
     if not 0 <= padding <= MAX_PADDING:
         raise BadInput(f"--padding must be from 0 to {MAX_PADDING:,} bytes, not {padding}")
+
+
+def header_folders(typed: list[Path] | None) -> list[Path]:
+    folders = [folder.expanduser() for folder in typed or ()]
+    for folder in folders:
+        if not folder.is_dir():
+            raise BadInput(f"-I {folder} is not a folder")
+    return folders
+
+
+def macros_defined(typed: list[str] | None) -> dict[str, str]:
+    macros = {}
+    for define in typed or ():
+        name, equals, value = define.partition("=")
+        if not (name.isascii() and name.isidentifier()) or "\n" in value:
+            raise BadInput(f"-D takes NAME or NAME=VALUE on one line, not {define!r}")
+        macros[name] = value if equals else "1"
+    return macros
 
 
 def chips_named(name: str | None) -> list["Chip"]:

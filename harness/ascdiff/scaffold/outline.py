@@ -10,7 +10,6 @@ from ascdiff.cpp.build import build
 from ascdiff.cpp.build_files import chip_for
 from ascdiff.cpp.compiler import Compiler, find_compiler
 from ascdiff.cpp.element_types import BY_NAME
-from ascdiff.cpp.entry_query import recipe_for
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import preprocess, program_of
 from ascdiff.cpp.recipe import Recipe
@@ -20,6 +19,7 @@ from ascdiff.scaffold.functions import functions_in
 from ascdiff.scaffold.instances import guessed_arguments, instances_of, is_template
 from ascdiff.scaffold.keys import keys_in, selected_key
 from ascdiff.scaffold.reading import Request, Survey, read_code, survey
+from ascdiff.scaffold.recipes import recipe_for
 from ascdiff.scaffold.roles import Argument, arguments_of
 from kernels_py.core.dtypes import DTYPES
 

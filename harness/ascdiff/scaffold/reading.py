@@ -9,10 +9,10 @@ from ascdiff.cpp import installed_tree
 from ascdiff.cpp.compiler import PORTABLE, Compiler
 from ascdiff.cpp.cpp_text import code_of
 from ascdiff.cpp.encodings import check_encoding
-from ascdiff.cpp.entry_query import recipe_for
 from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, entries_in, preprocess
 from ascdiff.cpp.recipe import macros_of
+from ascdiff.scaffold.recipes import recipe_for
 
 MAX_BYTES = 4 << 20
 

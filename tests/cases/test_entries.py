@@ -193,3 +193,10 @@ def test_the_signature_gives_each_parameters_dtype():
         ("by", "value", np.float16),
         ("n", "value", np.uint32),
     ]
+
+
+def test_saved_tensors_are_named_after_the_parameters(tmp_path):
+    assert run("shift", "--save", tmp_path / "case.npz")[0] == 0
+    with np.load(tmp_path / "case.npz") as arrays:
+        assert {name.rpartition("/")[2] for name in arrays} == {"x", "y"}
+        assert arrays["actual/source/y"].tolist() == (arrays["input/x"] + 2).tolist()

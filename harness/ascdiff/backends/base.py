@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from ascdiff.backends import BY_NAME_ONLY, CLASSES
 from ascdiff.case.job import Job
+from ascdiff.case.layout import Layout
 from ascdiff.common.errors import BadInput
 from ascdiff.findings.finding import Finding, Note, Record
 from ascdiff.findings.summary import FileCoverage
@@ -68,6 +69,8 @@ class Result:
     """Its faults, and how its outputs differ from numpy's (see `ascdiff.case.compare`)."""
     outputs: Sequence[Array] | None = None
     """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
+    layout: Layout | None = None
+    """The launch's buffers, named as this back end's findings name them."""
     validity: Sequence[Array | None] | None = None
     """The emulator's state of each byte of each output. None stands for all defined."""
     notes: list[Note] = field(default_factory=list)

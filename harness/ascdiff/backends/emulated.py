@@ -71,6 +71,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         backend,
         findings,
         outputs=outputs,
+        layout=layout,
         validity=validity,
         notes=[
             Note(kernel=job.kernel.name, message=note.message, **place_of(note.site))

@@ -167,8 +167,10 @@ def _write(stream: TextIO, pieces: Iterable[str]) -> None:
 def _save(job: "Job", outcome: "Outcome", path: Path) -> None:
     from ascdiff.report.npz import write_npz
 
+    # One name for each tensor. The C++ runs after a port, so its parameters' names win.
+    layouts = [job.layout, *(each.layout for each in outcome.results.values() if each.layout)]
     try:
-        write_npz(job.layout, outcome.results.values(), path)
+        write_npz(layouts[-1], outcome.results.values(), path)
     except OSError as error:
         raise shortage(error) or BadInput(f"cannot write {path}: {error.strerror}") from None
     ended = [name for name, result in outcome.results.items() if result.outputs is None]

@@ -123,6 +123,7 @@ class DeviceBackend(Backend):
         earlier: Sequence[Result],
     ) -> Result:
         result = Result(self.name, seen.findings(job, self.name), seen.outputs, emulated=emulated)
+        result.layout = job.layout
         verdict = judge(job, emulated, seen)
         if verdict is None:
             return result

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support.standin.toolkit import ascdiff
@@ -40,8 +41,10 @@ def test_a_launch_with_args_is_recorded_and_rechecked(machine, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "check", "buffer"), [("wrong", "mismatch", "y"), ("writes input", "input-write", "x")]
 )
-def test_a_devices_findings_name_parameters(machine, fault, check, buffer):
-    _, output = run("shift", "npu", fault=fault)
+def test_a_devices_findings_and_tensors_name_parameters(machine, tmp_path, fault, check, buffer):
+    _, output = run("shift", "npu", "--save", tmp_path / "case.npz", fault=fault)
+    with np.load(tmp_path / "case.npz") as arrays:
+        assert sorted(arrays) == ["actual/npu/y", "expected/y", "input/x"]
     found = [(each["backend"], each["check"], each["buffer"]) for each in output["findings"]]
     assert found == [("npu", check, buffer)]
 

@@ -6,6 +6,16 @@ from pathlib import Path
 from ascdiff.cpp.cache import cached, folder
 from ascdiff.cpp.compiler import PACKAGE
 
+# The toolkit has these two folders on its include path, and keeps their older names as links.
+_OTHER_PATHS = {"adv_api": ("", "lib/"), "basic_api": ("", "ascendc/basic_api/interface/")}
+# Many vector kernels include one of these and say `using namespace matmul`, but use nothing of it.
+_MATMUL_HEADERS = (
+    "adv_api/matmul/matmul.h",
+    "adv_api/matmul/matmul_intf.h",
+    "adv_api/matmul_intf.h",
+    "adv_api/matrix/matmul/matmul.h",
+)
+
 
 @cache
 def api_names() -> frozenset[str]:
@@ -13,20 +23,24 @@ def api_names() -> frozenset[str]:
 
 
 def header_folder() -> Path:
-    """An empty file for each header, since our kernel_operator.h is included before them all."""
+    """A file for each header. Nearly all are empty, since our kernel_operator.h comes first."""
     return _header_folder(folder())
 
 
 @cache
 def _header_folder(_cache: Path) -> Path:
-    headers = _listed("header_names.txt")
+    texts = dict.fromkeys(_listed("header_names.txt"), "")
+    texts |= dict.fromkeys(_MATMUL_HEADERS, "namespace AscendC {} namespace matmul = AscendC;\n")
+    for header, text in list(texts.items()):
+        top, _, rest = header.partition("/")
+        texts |= {other + rest: text for other in _OTHER_PATHS.get(top, ())}
 
     def fill(entry: Path) -> None:
-        for header in headers:
+        for header, text in texts.items():
             (entry / header).parent.mkdir(parents=True, exist_ok=True)
-            (entry / header).touch()
+            (entry / header).write_text(text)
 
-    return cached(["vendor headers", *headers], fill)
+    return cached(["vendor headers", *map(" ".join, texts.items())], fill)
 
 
 def _listed(file: str) -> list[str]:

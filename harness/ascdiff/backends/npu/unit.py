@@ -26,6 +26,7 @@ from ascdiff.cpp.preprocessor import users_code
 from ascdiff.cpp.program import Program, preprocess, program_of
 from ascdiff.cpp.recipe import Recipe, recipe_of
 from ascdiff.cpp.signature import function_name
+from ascdiff.cpp.vendor import header_folder
 from ascdiff.spec.kernel import source_hash
 
 CPP = Path(__file__).with_name("cpp")
@@ -61,8 +62,10 @@ class Unit:
     @cached_property
     def _own_files(self) -> list[Path]:
         files = dict.fromkeys(Path(os.path.realpath(file)) for file, _ in self._code)
-        # The empty files stand for CANN's own headers.
-        return [file for file in files if file.is_file() and file.stat().st_size]
+        # Those in this folder, like empty ones, stand for CANN's own headers.
+        stand_ins = header_folder().resolve()
+        own = [file for file in files if file.is_file() and not file.is_relative_to(stand_ins)]
+        return [file for file in own if file.stat().st_size]
 
     @cached_property
     def macros(self) -> dict[str, str]:

@@ -237,3 +237,22 @@ def test_a_tiling_key_that_the_kernel_lacks_is_named(tmp_path, key, named):
         finding.message.startswith("the kernel has no branch for tiling key 7, only for 1, 2")
         == named
     )
+
+
+def test_the_toolkits_other_headers_and_names_that_do_nothing(tmp_path):
+    before = """
+    #include "kernel_tensor_impl.h"
+    #include "kernel_struct_unary.h"
+    #include "adv_api/math/tanh.h"
+    #include "lib/math/tanh.h"
+    #include "activation/silu.h"
+    #include "ascendc/basic_api/interface/kernel_operator_list_tensor_intf.h"
+    #include "lib/matmul_intf.h"
+    #include "adv_api/matmul/matmul.h"
+    using namespace matmul;"""
+    body = """
+    ASCENDC_CHECK_VALUE_RANGE(3, 0, 4, "rows", "entry");
+    ASCENDC_REPORT_NOT_SUPPORT(true, text_of_the_host() + " is not supported")
+    ASSERT_MSG(y != nullptr, "%d", 1);
+    out[0] = matmul::GetBlockNum();"""
+    assert_gives(write_entry(tmp_path / "kernel.cpp", body, before), [1])

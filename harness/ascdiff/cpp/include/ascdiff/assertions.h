@@ -21,3 +21,14 @@ inline void Trap(ascdiff::Site at = {}) { ascdiff::ask<bool>(at, "ascdiff::crash
 #define ASCENDC_DEBUG_ASSERT ASCENDC_ASSERT
 #define ascendc_assert ASCENDC_ASSERT
 #define assert ASCENDC_ASSERT
+#define ASSERT_MSG ASCENDC_ASSERT
+
+// The toolkit's own argument checks. They are empty in a device build, so kernels use them with no
+// semicolon after, and with arguments that would not compile.
+#define ASCENDC_REPORT_NOT_SUPPORT(...)
+#define ASCENDC_REPORT_CHECK_ERROR(...)
+#define ASCENDC_REPORT_OVERFLOW_MEM(...)
+#define ASCENDC_CHECK_VALUE_RANGE(...)
+#define ASCENDC_CHECK_TENSOR_PTR_ALIGN(...)
+#define ASCENDC_CHECK_TPOSITION(...)
+#define ASCENDC_DEBUG_WARNING(...)

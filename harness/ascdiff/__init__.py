@@ -12,6 +12,7 @@ _MODULES = {
     "Original": "spec.kernel",
     "Output": "spec.launch",
     "Platform": "spec.platform",
+    "Pointers": "spec.launch",
     "TilingSearch": "spec.tiling_search",
     "Tolerance": "spec.comparisons",
     "Ulps": "spec.comparisons",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ascdiff.spec.kernel import kernel as kernel
     from ascdiff.spec.launch import Launch as Launch
     from ascdiff.spec.launch import Output as Output
+    from ascdiff.spec.launch import Pointers as Pointers
     from ascdiff.spec.launch import Workspace as Workspace
     from ascdiff.spec.platform import Platform as Platform
     from ascdiff.spec.strategies import sizes as sizes

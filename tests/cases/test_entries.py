@@ -200,3 +200,11 @@ def test_saved_tensors_are_named_after_the_parameters(tmp_path):
     with np.load(tmp_path / "case.npz") as arrays:
         assert {name.rpartition("/")[2] for name in arrays} == {"x", "y"}
         assert arrays["actual/source/y"].tolist() == (arrays["input/x"] + 2).tolist()
+
+
+def test_pointers_are_a_plain_array_of_addresses_with_bounds_of_its_own():
+    assert run("swap_pages")[0] == 0
+    first = run("swap_pages", pages=1)[1]["findings"][0]
+    assert (first["check"], first["buffer"]) == ("bounds", "pages")
+    status, output = run("swap_pages", as_list=True)
+    assert (status, "pages takes ascdiff.Pointers" in output["error"]) == (2, True)

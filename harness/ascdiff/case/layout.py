@@ -12,12 +12,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ascdiff.spec.comparisons import Comparison
-from ascdiff.spec.launch import Launch, Output, Tensors, Workspace
+from ascdiff.spec.launch import Launch, Output, Pointers, Tensors, Workspace
 from ascdiff.spec.torch_values import as_numpy, without_torch
 from kernels_py.core import tensor_lists
 from kernels_py.core.dtypes import U8, Array, DType
 
-Role = Literal["tensor", "tensor list", "workspace", "tiling", "scalar", "struct"]
+Role = Literal["tensor", "tensor list", "pointer array", "workspace", "tiling", "scalar", "struct"]
 """A struct turns out to be a tiling if its parameter is a pointer."""
 
 
@@ -280,12 +280,14 @@ def _add(
     if not isinstance(tensors, list | tuple):
         return Argument("tensor", first, own_name, dtype)
     table = len(layout.buffers)
-    head = tensor_lists.described([tensor.shape for _, tensor in members])
+    shapes = [tensor.shape for _, tensor in members]
+    is_plain = isinstance(tensors, Pointers)
+    head = b"" if is_plain else tensor_lists.described(shapes)
     layout.lists.append(_Table(table, first, head))
     layout.buffers.append(
         Buffer(name, len(head) + tensor_lists.WORD * len(buffers), read_only=True)
     )
-    return Argument("tensor list", table, own_name, dtype)
+    return Argument("pointer array" if is_plain else "tensor list", table, own_name, dtype)
 
 
 def _check_sizes(name: str, other: str, buffers: list[Buffer], sizes: list[int]) -> None:

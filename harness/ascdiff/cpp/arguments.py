@@ -118,9 +118,11 @@ class Binder:
 def _check_pointer(name: str, argument: Argument, parameter: Parameter) -> None:
     if argument.role == "scalar":
         raise CannotPack(f"{name} is a pointer, so it takes an array, not {_described(argument)}")
+    if argument.role == "tensor list" and parameter.type.endswith("**"):
+        raise CannotPack(f"{name} takes ascdiff.Pointers, since a tensor list starts with shapes")
     if (dtype := parameter.dtype) is None:
         return
-    if argument.role == "tensor list":
+    if argument.role in ("tensor list", "pointer array"):
         suits = dtype in (U64, I64)  # The words of its table.
     else:
         suits = argument.dtype is None or argument.dtype == dtype

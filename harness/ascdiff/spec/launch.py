@@ -58,6 +58,10 @@ class Output:
         check_comparison(self.compare or "exact")
 
 
+class Pointers(list[Tensor]):
+    """Tensors that the kernel gets as a plain array of their addresses, with no shapes before."""
+
+
 @dataclass(frozen=True)
 class Workspace:
     """Memory that the kernel may use as it likes. It starts undefined."""

@@ -49,6 +49,16 @@ extern "C" __global__ __aicore__ void everything(
 #endif
 }
 
+__global__ __aicore__ void swap_pages(__gm__ int32_t* __gm__* pages, GM_ADDR swapped, uint32_t count)
+{
+    for (uint32_t page = 0; page < count; ++page) {
+        const __gm__ int32_t* from = pages[page];
+        __gm__ int32_t* to = reinterpret_cast<__gm__ int32_t* __gm__*>(swapped)[page];
+        to[0] = from[1];
+        to[1] = from[0];
+    }
+}
+
 enum Fault { NONE, WRONG, WRITES_INPUT, READS_PAST, IDLE };
 
 namespace ops {

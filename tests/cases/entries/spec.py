@@ -62,3 +62,11 @@ def shift(data, dtype="float32", by=2, fault="none", in_place=False, excused=Fal
 def size_of(data, name="half", expected=0):
     args = [10, np.zeros(1, "int16"), ascdiff.Output(np.int32(expected))]
     return ascdiff.Launch(args=args, defines={"CHOSEN": f"size_of_{name}"})
+
+
+@ascdiff.kernel(source="entries.cpp", chip="910b", cases={})
+def swap_pages(data, pages=2, as_list=False):
+    given = [np.int32([page, 10 * page + 5]) for page in range(pages)]
+    swapped = ascdiff.Pointers(page[::-1] for page in given)
+    table = given if as_list else ascdiff.Pointers(given)
+    return ascdiff.Launch(args=[table, ascdiff.Output(swapped), 2])

@@ -21,6 +21,7 @@ def run(name, backend, /, *options, **case):
     [
         ("everything", "npu", {}),
         ("everything", "sim", {}),
+        ("swap_pages", "npu", {}),
         ("size_of", "npu", {"name": "half", "expected": 22}),
     ],
 )

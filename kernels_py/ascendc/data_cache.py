@@ -22,6 +22,7 @@ def DataCacheCleanAndInvalid(
     """It moves no data, since the emulator stores at once. Only the `cache` check sees it."""
     if target == "CACHELINE_UB" or not isinstance(tensor, GlobalTensor):
         return
+    core.polled_at = core.run.step
     place = None
     if extent != "ENTIRE_DATA_CACHE":
         buffer = core.memory.nearest(tensor.address) or core.memory.table_at(tensor.address)

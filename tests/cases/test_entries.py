@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from ascdiff.cpp.entry_query import signature_of
 
 import ascdiff as api
 from ascdiff.backends.base import Options
@@ -15,7 +16,6 @@ from ascdiff.case.job import prepare
 from ascdiff.common.errors import SpecError
 from ascdiff.cpp.build import binder_of
 from ascdiff.cpp.compiler import find_compiler
-from ascdiff.cpp.entry_query import signature_of
 from ascdiff.cpp.program import program_of
 from ascdiff.cpp.recipe import recipe_of
 from ascdiff.run.lookup import load_kernel

@@ -62,7 +62,11 @@ def _missing_names(message: str) -> set[str]:
         scope = found.groupdict().get("scope") or ""
         if _HOST_NAME.fullmatch(scope.partition("::")[0] or found["name"]):
             names.add(found["name"])
-        elif scope.startswith("AscendC") if scope else found["name"] in vendor.api_names():
+        elif (
+            scope.startswith(("AscendC", "matmul"))
+            if scope
+            else found["name"] in vendor.api_names()
+        ):
             inner = scope.partition("<")[0].replace("MicroAPI", "Reg").split("::")[1:]
             names.add("::".join([*inner, found["name"]]))
     return names

@@ -9,8 +9,9 @@ _TOKEN = re.compile(
     r"[\s\\]*\((?P<end>\s*\))?",
     re.DOTALL,
 )
-# It reads backwards. A macro may paste the name together, and a keyword may stand before `::`.
+# These two read backwards. A macro may paste a name together, and a keyword is no part of one.
 _NAME = re.compile(r"[\s\\]*(\w+(?:\s*(?:::|##)\s*(?!nruter\b|esle\b|od\b)\w+)*(?:::)?)")
+_MACRO = re.compile(r"(?!nruter\b|esle\b|od\b)\w+")
 _LINE_END = re.compile(r"\\?\r?\n(?:# \d+ [^\n]*)?")
 _LONGEST_CALLEE = 2000
 
@@ -55,7 +56,7 @@ def _rewritten(text: str, replacement: Callable[[str, re.Match[str]], str]) -> s
 
 
 def _callee_length(backwards: str) -> int:
-    """It is a name with or without template arguments, or anything in round brackets."""
+    """It is a name with or without template arguments, a macro's call, or anything in brackets."""
     start = len(backwards) - len(backwards.lstrip(" \t\r\n\\"))
     rounds = angles = 0
     for end, character in enumerate(backwards[start:], start + 1):
@@ -63,7 +64,8 @@ def _callee_length(backwards: str) -> int:
         angles += 0 if rounds else (character == ">") - (character == "<")
         if rounds <= 0 and angles <= 0:
             if character == "(":
-                return end
+                macro = _MACRO.match(backwards, end)
+                return macro.end() if macro else end
             start = end if character == "<" else start
             break
     name = _NAME.match(backwards, start)

@@ -25,6 +25,7 @@ _OWN_DECLARATION = re.compile(
     rf"\b(?:typename|class)\s+({_DTYPE_MACRO})\s*[,>]|({_DTYPE_MACRO})\s*=(?!=)"
     rf"|\btypedef\s[\w\s:]*?({_DTYPE_MACRO})\s*;"
 )
+_OWN_TYPE_NAME = re.compile(r"\b((?:DT|FORMAT)_\w+)\s*=(?!=)")
 _GLOBAL_FUNCTION = re.compile(r"\b__global__\b[^;{}]{0,200}?\bvoid\b[\w\s]*?(\w+)\s*\(")
 
 
@@ -93,7 +94,7 @@ def _program_of(
             f"{source} defines no {entry[2]!r} for the {recipe.chip.name}; set `entry` to one of "
             f"its __global__ functions: {', '.join(entries) or 'none'}"
         )
-    draft = replace(_without_clashes(draft, entry, written), reads_dtypes=reads_dtypes)
+    draft = replace(_without_clashes(draft, entry, written, code), reads_dtypes=reads_dtypes)
     try:
         return _completed(draft, entry, code, files)
     except ValueError as error:
@@ -107,7 +108,7 @@ def entries_in(program: Program, compiler: Compiler) -> list[str]:
     return list(dict.fromkeys(_GLOBAL_FUNCTION.findall(code)))
 
 
-def _without_clashes(draft: Program, entry: re.Match[str], written: str) -> Program:
+def _without_clashes(draft: Program, entry: re.Match[str], written: str, code: str) -> Program:
     """Drops each macro whose name the kernel has declared for something of its own."""
     # A kernel that is launched directly gets no DTYPE_* macros, so it may have used their names.
     taken = {"".join(name) for name in _OWN_DECLARATION.findall(written)}
@@ -118,8 +119,11 @@ def _without_clashes(draft: Program, entry: re.Match[str], written: str) -> Prog
         if re.search(rf"\btemplate\s*<[^<>;]*\w\s+{name}\s*[,>=]", written):
             taken.add(name)
             arguments = draft.macros[name].join(re.split(rf"\b{name}\b", arguments))
+    # Nor does it get DT_* macros. One that hides its own enumerator shows as an assigned number.
+    hidden = _OWN_TYPE_NAME.findall(written) if re.search(r"[{,]\s*\d+\s*=[^=]", code) else []
     return replace(
         draft,
+        prelude="".join(f"#undef {name}\n" for name in hidden),
         macros={name: text for name, text in draft.macros.items() if name not in taken},
         callee=draft.callee.removesuffix(entry[3] or "") + arguments,
     )
@@ -180,7 +184,7 @@ def _completed(draft: Program, entry: re.Match[str], code: str, files: list[Path
                 "add to `include` the folder of the host's REGISTER_TILING_DATA_CLASS"
             )
     wanted = [name for name in host.names if name in words or name == default]
-    prelude = host.declarations(name for name in wanted if not _defines(code, name))
+    prelude = draft.prelude + host.declarations(name for name in wanted if not _defines(code, name))
     if default is not None:
         for keyed in reversed(facts["keyed"]):
             condition, _, struct = keyed.rpartition('"')

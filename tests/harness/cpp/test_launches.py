@@ -10,6 +10,7 @@ from ascdiff.cpp.launches import with_launches, without_launches
         ("if (a < b) ", "add"),
         ("else ", "::ops::add<float, 2>"),
         ("return ", "add<std::pair<int, int>, (N > 2)> "),
+        ("", "NAME(half, int)"),
         ("{ ", "(add<int, 1>)"),
         ("f(); \\\n", "name##_kernel ## type"),
     ],

@@ -31,7 +31,7 @@ def line_of(mark):
 def test_each_form_of_launch_runs_and_only_the_programs_output_is_on_stdout():
     result = execute(SCENES, "--", "forms", "--json", "a b")
     assert (result.returncode, result.stdout) == (0, "add<<<1, 0, stream>>>(x) --json|a b\n")
-    assert "6 launches, no findings" in result.stderr
+    assert "7 launches, no findings" in result.stderr
 
 
 def test_each_way_to_order_two_tasks_is_understood():

@@ -17,12 +17,12 @@ template <typename T> ASCDIFF_UNCHECKED T* passed(T** /* type */, uint64_t word)
 template <typename T> ASCDIFF_UNCHECKED T passed(T* /* type */, uint64_t word) { return Passed<T>(word).get(); }
 
 // ascdiff.cpp.signature finds the entry's type by this parameter's name.
-template <typename Result, typename... Parameters>
-ASCDIFF_UNCHECKED void enter(Result (*ascdiff_entry)(Parameters...), const uint64_t* words)
+template <typename... Parameters>
+ASCDIFF_UNCHECKED void enter(void (*ascdiff_entry)(Parameters...), const uint64_t* words)
 {
     // A braced list is evaluated in order, which a function's arguments are not.
     struct Call {
-        ASCDIFF_UNCHECKED Call(Result (*entry)(Parameters...), std::decay_t<Parameters>... arguments)
+        ASCDIFF_UNCHECKED Call(void (*entry)(Parameters...), std::decay_t<Parameters>... arguments)
         {
             entry(static_cast<Parameters&&>(arguments)...);
         }

@@ -10,6 +10,8 @@ HOST_CODE = """
 #include "acl/acl.h"
 #include "tiling/tiling_api.h"
 
+enum PrintedType { DT_UNDEFINED = -1, FLOAT };
+
 void defined_in_another_file(void* memory);
 std::string title = "a test";
 
@@ -34,3 +36,12 @@ def test_a_file_with_a_main_compiles_as_it_is(tmp_path, compiler, monkeypatch):
     source = write_entry(tmp_path / "whole.asc", "out[0] = 5;")
     source.write_text(source.read_text() + HOST_CODE)
     assert_gives(source, [5])
+
+
+def test_an_entry_may_be_named_like_a_function_of_the_c_library(tmp_path):
+    source = tmp_path / "k.cpp"
+    source.write_text(
+        "#include <stdlib.h>\n"
+        "__global__ __aicore__ void select(__gm__ int64_t* y, GM_ADDR, GM_ADDR) { *y = 5; }"
+    )
+    assert_gives(source, [5], entry="select")

@@ -51,9 +51,12 @@ def test_a_long_loop_runs_to_its_end(loop, compiler, monkeypatch):
 
 FLAG = """
     __gm__ int64_t* flag = reinterpret_cast<__gm__ int64_t*>(x);
+    GlobalTensor<int64_t> tensor;
+    tensor.SetGlobalBuffer(flag);
     int64_t raiser = ReadGmByPassDCache(flag + 1), waits = ReadGmByPassDCache(flag + 2);
     if (GetBlockIdx() == raiser) WriteGmByPassDCache<int64_t>(flag, 1);
-    else while (!ReadGmByPassDCache(flag) && waits) {}
+    else if (waits < 2) while (!ReadGmByPassDCache(flag) && waits) {}
+    else do DataCacheCleanAndInvalid<int64_t, CacheLine::SINGLE_CACHE_LINE>(tensor); while (!*flag);
 """
 
 
@@ -67,10 +70,10 @@ def flagged(folder, raiser, waits, cores):
     return run_source(source, {"x": Output(after, initial=before)}, cores=cores)
 
 
-@pytest.mark.parametrize("raiser", [0, 1])
-def test_waiting_for_another_cores_flag_is_unsupported_and_no_finding(tmp_path, raiser):
+@pytest.mark.parametrize(("raiser", "waits"), [(0, 1), (1, 1), (1, 2)])
+def test_waiting_for_another_cores_flag_is_unsupported_and_no_finding(tmp_path, raiser, waits):
     with pytest.raises(Unsupported, match="polling global memory"):
-        flagged(tmp_path, raiser, waits=1, cores=2)
+        flagged(tmp_path, raiser, waits, cores=2)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 // What a kernel can ask about the core that it runs on. Every core is a vector core.
 #pragma once
 
+#include "constants.h"
 #include "forward.h"
 
 namespace AscendC {
@@ -14,12 +15,21 @@ inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return 1; }
 
-// The entry's workspace already lies past the system's part, and the device ignores the argument.
-inline uint8_t* GetUserWorkspace(uint8_t*) { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace); }
 // Kernels only test it or pass it on. The system's part is not emulated, so touching it is a fault.
-inline uint8_t* GetSysWorkSpacePtr() { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace - (16 << 20)); }
-inline void SetSysWorkspace(uint8_t*) {}
+inline uint8_t* GetSysWorkSpacePtr() { return reinterpret_cast<uint8_t*>(ascdiff::place().workspace - RESERVED_WORKSPACE); }
+#ifdef ASCDIFF_RUNS_HOST_CODE
+// A whole program allocates the system's part itself, before the user's.
+inline void SetSysWorkspaceForce(uint8_t* workspace) { ascdiff::place().workspace = uint64_t(workspace) + RESERVED_WORKSPACE; }
+#else
+// The entry's workspace already lies past the system's part.
 inline void SetSysWorkspaceForce(uint8_t*) {}
+#endif
+inline void SetSysWorkspace(uint8_t* workspace) { if (!ascdiff::place().workspace) SetSysWorkspaceForce(workspace); }
+inline uint8_t* GetUserWorkspace(uint8_t* workspace)
+{
+    SetSysWorkspace(workspace);  // As the vendor's generated entry has done by now.
+    return reinterpret_cast<uint8_t*>(ascdiff::place().workspace);
+}
 
 inline void InitSocState(ascdiff::Site at = {}) { ascdiff::call(at, "InitSocState"); }
 

@@ -51,6 +51,10 @@ class Validity:
             self._fresh == UNDEFINED or states.find(UNWRITTEN, start, end) < 0
         )
 
+    def is_fresh_from(self, buffer: int, start: int) -> bool:
+        """True only if nothing from there on has been written. It may be false even then."""
+        return self._filled is not None and self._filled[buffer] <= start
+
     def define(self, buffer: int, start: int, end: int) -> None:
         filled = self._filled
         if filled is not None and start <= filled[buffer]:
@@ -62,8 +66,7 @@ class Validity:
             self.per_byte()[start:end].fill(DEFINED)
 
     def undefine(self, buffer: int, start: int, end: int) -> None:
-        already = self._filled is not None and self._filled[buffer] <= start
-        if not (already and self._fresh == UNDEFINED):
+        if not (self._fresh == UNDEFINED and self.is_fresh_from(buffer, start)):
             self.per_byte()[start:end] = UNDEFINED
 
     def get(self, start: int, end: int) -> Bytes | None:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ascdiff.cpp.entry_query import signature_of
 
 import ascdiff as api
 from ascdiff.backends.base import Options
@@ -19,6 +18,7 @@ from ascdiff.cpp.compiler import find_compiler
 from ascdiff.cpp.program import program_of
 from ascdiff.cpp.recipe import recipe_of
 from ascdiff.run.lookup import load_kernel
+from ascdiff.scaffold.recipes import recipe_for
 from support.command_line import ascdiff
 from support.compiled import COMPILERS, line_marked, use_compiler
 from support.fuzzing import require_compiler
@@ -32,6 +32,11 @@ EVERYTHING = (
     "const Window window, Typed* typed, uint8_t* scratch, uint8_t* read, uint8_t* cast, "
     "uint8_t* total)"
 )
+
+
+def signature_of(entry, **defines):
+    compiler, recipe = find_compiler(), recipe_for(SOURCE, entry, "910b", defines=defines)
+    return binder_of(program_of(recipe, None, compiler), compiler).signature
 
 
 def run(name, /, *options, **case):
@@ -61,7 +66,7 @@ def test_every_kind_of_argument_arrives(compiler, monkeypatch):
     use_compiler(compiler, monkeypatch)
     status, output = run("everything")
     assert (status, output["findings"]) == (0, [])
-    signature = signature_of(SOURCE, "everything", "910b", defines={"DTYPE_X": "float"})
+    signature = signature_of("everything", DTYPE_X="float")
     assert str(signature) == EVERYTHING
 
 
@@ -187,7 +192,7 @@ def test_coverage_counts_the_lines_of_a_launch_with_args():
 
 def test_the_signature_gives_each_parameters_dtype():
     require_compiler()
-    parameters = signature_of(SOURCE, "ops::shift<T>", "910b", defines={"T": "half"}).parameters
+    parameters = signature_of("ops::shift<T>", T="half").parameters
     assert [(each.name, each.passing, each.dtype) for each in parameters[:3]] == [
         ("y", "pointer", np.float16),
         ("by", "value", np.float16),

@@ -22,6 +22,7 @@ from ascdiff.spec.launch import Case, Launch, Reach
 from ascdiff.spec.platform import chip_name
 from ascdiff.spec.running import running_spec
 from kernels_py.core.chips import CHIPS, Chip
+from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Check
 
 
@@ -112,10 +113,12 @@ def prepare(
     try:
         # References overflow and meet NaN on purpose.
         with running_spec(kernel), np.errstate(all="ignore"):
-            launch = kernel.function(Data(fields["seed"], limit, generator), **arguments)
+            data = Data(fields["seed"], limit, generator)
+            launch = kernel.function(data, **arguments)
             if not isinstance(launch, Launch):
                 raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
             layout = lay_out(launch, max(kernel.padding, padding))
+            _require_separate_reference(layout, data)
         check_size(layout.nbytes, limit)
     except InvalidCase as refusal:
         raise InvalidCase(f"{kernel.name}: {refusal}") from None
@@ -123,6 +126,22 @@ def prepare(
     return Job(
         kernel, case, fields, CHIPS[fields["chip"]], launch, layout, reach, generator, padding
     )
+
+
+def _require_separate_reference(layout: Layout, data: Data) -> None:
+    """Otherwise the kernel would be given its own result, and a plain copy would pass."""
+    inputs = {_place(b.given): b for b in layout.buffers if b.read_only and b.given is not None}
+    for output in layout.outputs:
+        assert output.expected is not None
+        if (source := inputs.get(_place(output.expected))) and data.was_changed(output.expected):
+            raise ValueError(
+                f"{output.name} is {source.name} itself, which was changed in place; compute the "
+                "reference from a copy or, if the kernel only copies, expect a copy"
+            )
+
+
+def _place(array: Array) -> tuple[int, int]:
+    return array.__array_interface__["data"][0], array.nbytes
 
 
 def validate(kernel: Kernel, case: Case) -> tuple[Case, Case]:

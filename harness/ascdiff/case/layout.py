@@ -264,7 +264,8 @@ def _tensor(name: str, value: object) -> Array:
     if not isinstance(value, np.ndarray | np.generic) or value.dtype.kind in "OSU":
         kind = type(value).__name__
         raise TypeError(f"{name} must be a numpy array of numbers or a torch tensor, not {kind}")
-    return np.asanyarray(value)
+    array = np.asanyarray(value)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
 
 
 def _add(

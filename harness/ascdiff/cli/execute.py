@@ -1,6 +1,5 @@
 """`ascdiff exec`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +16,7 @@ from ascdiff.cli.options import (
     macros_defined,
 )
 from ascdiff.cli.output import errors, print_json
-from ascdiff.common.errors import Status, Unavailable
+from ascdiff.common.errors import BadInput, Status, Unavailable
 
 if TYPE_CHECKING:
     from ascdiff.execute.process import Outcome
@@ -60,7 +59,10 @@ def execute(
     check_padding(padding)
     sources = list(dict.fromkeys(file.expanduser().resolve() for file in files))
     folders = [folder.resolve() for folder in header_folders(include)]
-    chip = chips_named(chip_name)[0] if chip_name else chip_for(sources[0]) or ASCEND_910B
+    chips = chips_named(chip_name) if chip_name else list({*filter(None, map(chip_for, sources))})
+    if len(chips) > 1:
+        raise BadInput("the files' CMakeLists.txt name different chips; choose one with --chip")
+    chip = chips[0] if chips else ASCEND_910B
     compiler = find_compiler()
     program = build_program(sources, folders, macros_defined(defines), chip, compiler)
     arguments = context.meta[_ARGUMENTS]
@@ -88,7 +90,7 @@ def _show(told: "Finding | Note | str") -> None:
     from ascdiff.report.terminal import safe_text, with_facts
 
     if isinstance(told, str):
-        sys.stdout.write(told)
+        print(told, end="", flush=True)
     elif isinstance(told, Finding):
         rows = [row for row in facts(told) if row[0] not in ("case", "seen")]
         errors.print(with_facts(told, rows if told.step else []), end="\n\n")

@@ -35,6 +35,13 @@ def by_file(preprocessed: str) -> Iterator[tuple[str, str]]:
     return ((file, text) for file, _, text, system in _sections(preprocessed) if not system)
 
 
+def place_at(preprocessed: str, offset: int) -> tuple[str, int]:
+    """The file and the line that a character of a preprocessor's output came from."""
+    marker = preprocessed.rfind("\n# ", 0, offset) + 1
+    file, line, text, _ = next(_sections(preprocessed[marker:offset]))
+    return file, line + text.count("\n") - 1
+
+
 def function_lines(preprocessed: str) -> Iterator[tuple[str, range]]:
     """The lines of each function, from its name to its end. Skips system and constexpr ones."""
     head, start, depth = "", 0, 0

@@ -5,13 +5,15 @@ from collections.abc import Callable
 
 _TOKEN = re.compile(
     r"""\bR"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|operator\s*<<"""
-    r"|<<<(?P<grid>(?:\n# \d+ \"[^\n]*\n|(?!<<<)[^;{}\"]|\{[^;{}]*\})*?)>>>"
+    r"|<<<(?P<grid>(?:\n# \d+ \"[^\n]*\n|\"[^\"\n]*\"|(?!<<<)[^;{}\"]|\{[^;{}]*\})*?)>>>"
     r"[\s\\]*\((?P<end>\s*\))?",
     re.DOTALL,
 )
-# These two read backwards. A macro may paste a name together, and a keyword is no part of one.
-_NAME = re.compile(r"[\s\\]*(\w+(?:\s*(?:::|##)\s*(?!nruter\b|esle\b|od\b)\w+)*(?:::)?)")
-_MACRO = re.compile(r"(?!nruter\b|esle\b|od\b)\w+")
+# These read backwards. A macro may paste a name together, and a keyword is no part of one.
+_NAME = re.compile(r"[\s\\]*(?!nruter\b|esle\b|od\b)\w+")
+_LINK = re.compile(r"[\s\\]*(?:::|##|\.|>-)")
+_CLOSING = re.compile(r"[\s\\]*[)\]>]")
+_BRACKET = re.compile(r"<<|=[<>]|>-|[()\[\]<>]")
 _LINE_END = re.compile(r"\\?\r?\n(?:# \d+ [^\n]*)?")
 _LONGEST_CALLEE = 2000
 
@@ -31,11 +33,13 @@ def with_launches(preprocessed: str) -> str:
 
     def call(callee: str, launch: re.Match[str]) -> str:
         flat = _LINE_END.sub(" ", callee)
-        name = re.findall(r"\w+", flat.partition("<")[0])[-1:] or [""]
+        plain = re.fullmatch(r"[\s(]*(?:\w*\s*::\s*)*(\w+)\s*(?:<.*>)?[\s)]*", flat)
+        name = plain[1] if plain else ""
         return (
-            f'ascdiff::launcher("{name[0]}", [=](auto ascdiff_tag) -> '
-            f"decltype(ascdiff::parameters_of(ascdiff_tag, {flat})) {{ return {{}}; }}, "
-            f"[=](auto... ascdiff_given) {{ {callee}(ascdiff_given...); }}, "
+            f'ascdiff::launcher("{name}", [&](auto ascdiff_tag) -> '
+            f"decltype(ascdiff::known(ascdiff_tag, {flat})) "
+            f"{{ return ascdiff::known(ascdiff_tag, {flat}); }}, "
+            f"[&](auto... ascdiff_given) {{ {callee}(ascdiff_given...); }}, "
             f"ascdiff::Grid({launch['grid']})){launch[0].rpartition('>>>')[2]}"
         )
 
@@ -56,17 +60,26 @@ def _rewritten(text: str, replacement: Callable[[str, re.Match[str]], str]) -> s
 
 
 def _callee_length(backwards: str) -> int:
-    """It is a name with or without template arguments, a macro's call, or anything in brackets."""
-    start = len(backwards) - len(backwards.lstrip(" \t\r\n\\"))
-    rounds = angles = 0
-    for end, character in enumerate(backwards[start:], start + 1):
-        rounds += (character == ")") - (character == "(")
-        angles += 0 if rounds else (character == ">") - (character == "<")
-        if rounds <= 0 and angles <= 0:
-            if character == "(":
-                macro = _MACRO.match(backwards, end)
-                return macro.end() if macro else end
-            start = end if character == "<" else start
-            break
-    name = _NAME.match(backwards, start)
-    return name.end() if name else start
+    """Such as `ops::add<half>`, `(add<1, 2>)`, `NAME(half)` or `table.kernels[0]`."""
+    end = 0
+    while True:
+        while closing := _CLOSING.match(backwards, end):
+            end = _opening(backwards, closing.end() - 1)
+            if closing[0].endswith(")"):
+                break  # More brackets before these may be those of an `if`.
+        if name := _NAME.match(backwards, end):
+            end = name.end()
+        if not (link := _LINK.match(backwards, end)):
+            return end
+        end = link.end()
+
+
+def _opening(backwards: str, start: int) -> int:
+    """Just past the bracket that matches the one at `start`."""
+    others = angles = 0
+    for bracket in _BRACKET.finditer(backwards, start):
+        others += (bracket[0] in ")]") - (bracket[0] in "([")
+        angles += 0 if others else (bracket[0] == ">") - (bracket[0] == "<")
+        if others <= 0 and angles <= 0:
+            return bracket.end()
+    return len(backwards)

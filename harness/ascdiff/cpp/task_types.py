@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from ascdiff.common.errors import Unsupported
 from ascdiff.cpp.cpp_text import split_arguments
 
+_BRACE = re.compile("[{}]")
 _FACT = re.compile(r'"ascdiff " "(\w+)" ": "\s*(?:^#.*\s*)*"((?:\\.|[^"\\])*)"', re.MULTILINE)
 
 
@@ -25,16 +27,20 @@ def task_type_of(kernel: str, code: str, entry: str, key: int) -> str | None:
     return task_type
 
 
+def definitions_of(code: str, entry: str) -> Iterator[tuple[int, str]]:
+    """For code that has several kernels: each function of that name, and where the name is."""
+    for head in re.finditer(rf"\bvoid\s+(?:\w+::)*{re.escape(entry)}\b[^;]*?\)\s*\{{", code):
+        start, depth = max(code.rfind(mark, 0, head.start()) for mark in ";}") + 1, 1
+        for brace in _BRACE.finditer(code, head.end()):
+            depth += 1 if brace[0] == "{" else -1
+            if not depth:
+                yield head.start(), code[start : brace.end()]
+                break
+
+
 def entry_in(code: str, entry: str) -> str:
-    """The definition of one function, for code that has several kernels. Empty if there is none."""
-    if not (head := re.search(rf"\bvoid\s+(?:\w+::)*{re.escape(entry)}\s*\([^;]*?\)\s*\{{", code)):
-        return ""
-    start, depth = max(code.rfind(mark, 0, head.start()) for mark in ";}") + 1, 1
-    for brace in re.compile("[{}]").finditer(code, head.end()):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return code[start : brace.end()]
-    return code[start:]
+    """The first such function. Empty if there is none."""
+    return next((text for _, text in definitions_of(code, entry)), "")
 
 
 def _is_vector(code: str, entry: str) -> bool:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from ascdiff.common.errors import BadInput, CompileError
@@ -27,13 +26,10 @@ class WholeProgram:
     name: str
     chip: Chip
     library: Path
-    code: Mapping[Path, Sequence[tuple[str, str]]]
-    """For each file that was named: its preprocessed sections that the user wrote."""
-
-    @cached_property
-    def own_files(self) -> frozenset[str]:
-        files = {file for sections in self.code.values() for file, _ in sections}
-        return frozenset(map(os.path.realpath, files))
+    texts: Mapping[Path, str]
+    """Each file that was named, preprocessed."""
+    own_files: frozenset[str]
+    """Those and the user's headers."""
 
 
 def _type_constants() -> Iterator[str]:
@@ -65,7 +61,7 @@ def build_program(
         return preprocessed(name, lines, macros, [*include, PORTABLE], chip, compiler, True)
 
     def fill(folder: Path) -> None:
-        plain = [*compiler.language, "-fPIC", "-fexceptions"]
+        plain = [*compiler.language, "-fPIC", "-fexceptions", "-ffunction-sections"]
         glue_text = compiler.run("-E", "-x", "c++", "-", text=glue)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = [
@@ -88,10 +84,9 @@ def build_program(
         for file in files:
             check_encoding(file)
         texts = [text_of(file) for file in files]
-        code = {file: list(users_code(text)) for file, text in zip(files, texts, strict=True)}
-        for file in {Path(file) for sections in code.values() for file, _ in sections}:
-            if file.is_file():
-                check_encoding(file)
+        own = frozenset(os.path.realpath(file) for text in texts for file, _ in users_code(text))
+        for file in filter(Path.is_file, map(Path, own)):
+            check_encoding(file)
     except OSError as error:
         raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
     identity = [
@@ -102,4 +97,5 @@ def build_program(
         *compiler.link_options,
         runtime.parent.name,
     ]
-    return WholeProgram(name, chip, cached(identity, fill) / LIBRARY, code)
+    library = cached(identity, fill) / LIBRARY
+    return WholeProgram(name, chip, library, dict(zip(files, texts, strict=True)), own)

@@ -4,23 +4,26 @@ import ctypes
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import count
 from typing import Any, NoReturn, TypeVar
 
+from ascdiff.cpp.whole_program import WholeProgram
 from ascdiff.execute.allocations import CAPACITY, Arena
+from ascdiff.execute.kernels import launched
 from ascdiff.execute.launches import Launcher
 from ascdiff.execute.memory import Memory, Rows
 from ascdiff.execute.reporting import HostCall, Reporter
 from ascdiff.execute.streams import Clock, Stream, Task, join
 from ascdiff.spec.launch import MAX_CORES
-from kernels_py.core.chips import Chip
 
 _INVALID, _REPEATED, _NO_SUCH_DEVICE, _NO_CONTEXT = 100000, 100002, 107001, 107002
 _NOT_SUPPORTED, _OUT_OF_MEMORY = 207000, 207001
 _SOC_NAMES = {"910b": b"Ascend910B1", "950": b"Ascend950PR_9599"}
 """The parts that have the most cores."""
 _HOST_TO_HOST, _ON_HOST, _DEFAULT_CONTEXT = 0, 1, 8
-_LONGEST_COPY = 1 << 47
+_LONGEST_COPY, _MOST_QUERIES_KEPT = 1 << 47, 1024
+_KINDS = ("HOST_TO_HOST", "HOST_TO_DEVICE", "DEVICE_TO_HOST", "DEVICE_TO_DEVICE")
 
 _Kind = TypeVar("_Kind")
 
@@ -50,15 +53,19 @@ class _Context:
 class Acl:
     """A method that is named as in C gets that call's arguments, each as an unsigned word."""
 
-    def __init__(self, chip: Chip, memory: Memory, launcher: Launcher, reporter: Reporter) -> None:
-        self._chip, self._memory, self._launcher, self._reporter = chip, memory, launcher, reporter
+    def __init__(
+        self, program: WholeProgram, memory: Memory, launcher: Launcher, reporter: Reporter
+    ) -> None:
+        self._memory, self._launcher, self._reporter = memory, launcher, reporter
+        self._chip, self._kernel = program.chip, cache(partial(launched, program))
         self._call = HostCall("", ())
         self._is_initialised = False
         self._devices_set = self._context = self._last_error = 0
         self._message = ctypes.create_string_buffer(1024)
-        self._soc = ctypes.create_string_buffer(_SOC_NAMES[chip.name])
-        self._streams = [Stream()]
-        self._handles: dict[int, object] = {0: self._streams[0]}
+        self._soc = ctypes.create_string_buffer(_SOC_NAMES[program.chip.name])
+        self._handles: dict[int, object] = {0: Stream()}
+        self._stream_contexts: dict[int, int] = {}
+        self._asked_about: list[Clock] = []
         self._numbers = count(2 * _DEFAULT_CONTEXT, _DEFAULT_CONTEXT)
 
     def answer(self, call: HostCall, words: list[int]) -> int:
@@ -77,8 +84,9 @@ class Acl:
 
     # What the runtime sends
 
-    def launch(self, name: int, cores: int, handle: int, *words: int) -> None:
-        self._call = call = self._call._replace(name=ctypes.string_at(name).decode() or "a kernel")
+    def launch(self, name: int, offset: int, cores: int, handle: int, *words: int) -> None:
+        kernel = self._kernel(ctypes.string_at(name).decode(), offset or None)
+        self._call = call = self._call._replace(name=kernel.name)
         if not self._context:
             self._stop(f"{call.name} is launched with no device set; call aclrtSetDevice first")
         if not 1 <= cores <= MAX_CORES:
@@ -87,7 +95,7 @@ class Acl:
             task = self._issue(handle)
         except _Failed:
             raise Stop from None
-        if not self._launcher.launch(task, cores, list(words)):
+        if not self._launcher.launch(task, kernel, cores, list(words)):
             raise Stop
 
     def touch(self, address: int, size: int, writes: int) -> None:
@@ -101,7 +109,8 @@ class Acl:
         return _REPEATED * was
 
     def aclFinalize(self) -> None:
-        self._is_initialised = False
+        self.aclrtResetDeviceForce(0)
+        self._is_initialised, self._context = False, 0
 
     def aclrtPeekAtLastError(self) -> int:
         return self._last_error
@@ -129,6 +138,7 @@ class Acl:
     def aclrtResetDeviceForce(self, device: int) -> None:
         _require_device(device)
         self._wait_for_all()
+        self._release_streams(_DEFAULT_CONTEXT)
         self._devices_set = 0
         if self._context == _DEFAULT_CONTEXT:
             self._context = 0
@@ -145,6 +155,7 @@ class Acl:
 
     def aclrtDestroyContext(self, handle: int) -> None:
         self._destroy(handle, _Context)
+        self._release_streams(handle)
         if self._context == handle:
             self._context = _DEFAULT_CONTEXT * bool(self._devices_set)
 
@@ -200,15 +211,14 @@ class Acl:
 
     def aclrtCreateStream(self, out: int) -> None:
         self._require_context()
-        self._streams.append(Stream())
-        self._create(out, self._streams[-1])
+        self._stream_contexts[self._create(out, Stream())] = self._context
 
     aclrtCreateStreamWithConfig = aclrtCreateStream
 
     def aclrtDestroyStream(self, handle: int) -> None:
-        stream = self._destroy(handle, Stream)
-        self._memory.wait(stream.clock)
-        self._streams.remove(stream)
+        self._require_context()
+        self._memory.wait(self._destroy(handle, Stream).clock)
+        del self._stream_contexts[handle]
 
     def aclrtSynchronizeStream(self, handle: int) -> None:
         self._require_context()
@@ -217,8 +227,7 @@ class Acl:
     aclrtSynchronizeStreamWithTimeout = aclrtSynchronizeStream
 
     def aclrtStreamQuery(self, handle: int, out: int) -> None:
-        self.aclrtSynchronizeStream(handle)
-        _give(out, ctypes.c_int32, 0)
+        _give(out, ctypes.c_int32, not self._has_ended(self._live(handle, Stream).clock))
 
     def aclrtStreamWaitEvent(self, stream: int, event: int) -> None:
         join(self._live(stream, Stream).clock, self._live(event, _Event).clock)
@@ -248,8 +257,7 @@ class Acl:
     aclrtSynchronizeEventWithTimeout = aclrtSynchronizeEvent
 
     def aclrtQueryEventStatus(self, handle: int, out: int) -> None:
-        self.aclrtSynchronizeEvent(handle)
-        _give(out, ctypes.c_int32, 1)
+        _give(out, ctypes.c_int32, self._has_ended(self._live(handle, _Event).clock))
 
     def aclrtEventElapsedTime(self, out: int, first: int, last: int) -> None:
         start, end = (self._live(handle, _Event).seconds for handle in (first, last))
@@ -289,15 +297,18 @@ class Acl:
 
     aclrtMemsetAsync = aclrtMemset
 
-    def aclrtMemcpy(self, to: int, room: int, source: int, size: int, *stream: int) -> None:
+    def aclrtMemcpy(
+        self, to: int, room: int, source: int, size: int, kind: int, *stream: int
+    ) -> None:
+        if stream and kind == _HOST_TO_HOST:
+            raise _Failed(_NOT_SUPPORTED, "a copy within the host cannot be asynchronous")
+        on_device = [self._memory.device.at(address) is not None for address in (source, to)]
+        if kind < len(_KINDS) and kind != (actual := 2 * on_device[0] + on_device[1]):
+            message = f"the copy is said to be {_KINDS[kind]}, but its pointers make it"
+            self._reporter.note(f"{message} {_KINDS[actual]}", self._call)
         self.aclrtMemcpy2d(to, room, source, size, size, 1, *stream)
 
-    def aclrtMemcpyAsync(
-        self, to: int, room: int, source: int, size: int, kind: int, stream: int
-    ) -> None:
-        if kind == _HOST_TO_HOST:
-            raise _Failed(_NOT_SUPPORTED, "a copy within the host cannot be asynchronous")
-        self.aclrtMemcpy(to, room, source, size, stream)
+    aclrtMemcpyAsync = aclrtMemcpy
 
     def aclrtMemcpy2d(
         self, to: int, to_pitch: int, source: int, pitch: int, width: int, rows: int, *stream: int
@@ -340,8 +351,22 @@ class Acl:
         return self._memory.order.issue(self._call, self._live(handle, Stream))
 
     def _wait_for_all(self) -> None:
-        for stream in self._streams:
-            self._memory.wait(stream.clock)
+        for handle in (0, *self._stream_contexts):
+            self._memory.wait(self._live(handle, Stream).clock)
+
+    def _has_ended(self, clock: Clock) -> bool:
+        """Not at the first query, so that only a program that looks at the answer has waited."""
+        if clock in self._asked_about:
+            self._asked_about.remove(clock)
+            self._memory.wait(clock)
+        if not (has_ended := self._memory.order.host_knows(clock)):
+            self._asked_about = [*self._asked_about[-_MOST_QUERIES_KEPT:], clock.copy()]
+        return has_ended
+
+    def _release_streams(self, context: int) -> None:
+        for handle in [each for each, owner in self._stream_contexts.items() if owner == context]:
+            self._memory.wait(self._destroy(handle, Stream).clock)
+            del self._stream_contexts[handle]
 
     def _require_context(self) -> None:
         if not self._context:
@@ -359,8 +384,8 @@ class Acl:
         noun = kind.__name__.strip("_").lower()
         if not handle:
             raise _Failed(_INVALID, f"the {noun} is null")
-        message = f"{self._call.name} is given a {noun} that was destroyed, or never created"
-        self._reporter.host_finding("state", message.replace(" a e", " an e"), self._call)
+        message = f"{self._call.name}'s {noun} was never created, or has been destroyed or reset"
+        self._reporter.host_finding("state", message, self._call)
         raise _Failed(_INVALID)
 
     def _destroy(self, handle: int, kind: type[_Kind]) -> _Kind:

@@ -2,19 +2,23 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from ascdiff.execute.streams import Task, Use
 from kernels_py.checks.base import Subscriber
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import Array
+from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import MTE3
 from kernels_py.core.regions import Region
+from kernels_py.core.validity import UNWRITTEN
 
 
 class Journal(Subscriber):
     def __init__(self) -> None:
         self._touched: defaultdict[tuple[Buffer, bool, bool], list[Region]] = defaultdict(list)
-        self._replaced: list[tuple[Region, Array, Array | None]] = []
+        self._replaced: list[tuple[Region, Array | None, Array | None]] = []
+        """With the bytes and their states, or with neither if nothing had stored them."""
 
     def on_global_access(
         self,
@@ -27,7 +31,9 @@ class Journal(Subscriber):
     ) -> None:
         is_atomic = core.atomic is not None and pipe == MTE3
         self._touched[region.buffer, writes, is_atomic].append(region)
-        if writes:
+        if writes and region.buffer.storage.validity.is_fresh_from(0, region.start):
+            self._replaced.append((region, None, None))
+        elif writes:
             self._replaced.append((region, region.read().copy(), states_of(region)))
 
     def uses(self, task: Task) -> list[Use]:
@@ -43,6 +49,8 @@ class Journal(Subscriber):
     def undo(self) -> None:
         while self._replaced:
             region, data, states = self._replaced.pop()
+            if data is None:
+                data, states = np.zeros(region.nbytes, U8), np.full(region.nbytes, UNWRITTEN, U8)
             region.write(data, states)
 
 

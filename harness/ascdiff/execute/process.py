@@ -4,7 +4,6 @@ import ctypes
 import mmap
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -27,6 +26,7 @@ Show = Callable[[Finding | Note | str], None]
 """Prints a finding, a note, or what a kernel printed."""
 
 _LAUNCHED, _STOPPED = "launched", "stopped"
+_FAILURE, _SECONDS_TO_END = 500001, 2
 
 
 @dataclass
@@ -53,8 +53,7 @@ def execute(
 ) -> Outcome:
     crash = native.Crash.from_buffer(mmap.mmap(-1, ctypes.sizeof(native.Crash)))
     receiver, sender = Pipe(duplex=False)
-    sys.stdout.flush()
-    sys.stderr.flush()
+    print(end="", flush=True)
     if not (child := os.fork()):
         _Child(sender, show).run(program, runtime, arguments, padding, crash)
     sender.close()
@@ -73,12 +72,14 @@ def execute(
         show(told)
         outcome.add(told)
 
+    if stopped or outcome.error:
+        return outcome
     if crash.message:
         cause, call = crash.message.decode(errors="replace"), HostCall("", crash.frames.listed())
         Reporter(program, tell).host_finding("crash", cause, call)
     elif code < 0:
         outcome.signal = signal.strsignal(-code)
-    elif not (stopped or outcome.error):
+    else:
         outcome.exit_code = code
     return outcome
 
@@ -103,6 +104,7 @@ class _Child:
         self._sender, self._show = sender, show
         self._libc = ctypes.CDLL(None)
         self._one_call_at_a_time = threading.Lock()
+        self._is_ending = False
 
     def run(
         self,
@@ -116,7 +118,7 @@ class _Child:
             reporter = Reporter(program, self._tell)
             memory = Memory(reporter, padding)
             launcher = Launcher(program, runtime, memory, reporter, self._print)
-            self._acl = Acl(program.chip, memory, launcher, reporter)
+            self._acl = Acl(program, memory, launcher, reporter)
             host = native.Host(
                 native.Answer(self._answer),
                 (memory.device.base, memory.device.size),
@@ -131,6 +133,8 @@ class _Child:
         raise AssertionError("the program ends this process")
 
     def _answer(self, name: bytes, words: Any, count: int, frames: Any) -> int:
+        if self._is_ending:
+            return _FAILURE
         with self._one_call_at_a_time, self._ending_on_error():
             if name == b"launch":
                 self._sender.send(_LAUNCHED)
@@ -143,7 +147,6 @@ class _Child:
     def _print(self, told: Finding | Note | str) -> None:
         self._libc.fflush(None)
         self._show(told)
-        sys.stdout.flush()
 
     @contextmanager
     def _ending_on_error(self) -> Iterator[None]:
@@ -153,6 +156,9 @@ class _Child:
         except Exception as error:
             try:
                 self._sender.send(_STOPPED if isinstance(error, Stop) else as_shown(error))
-                self._libc.fflush(None)
             finally:
-                os._exit(1)
+                # Its destructors write out what it has buffered, but may also wait for ever.
+                self._is_ending = True
+                self._libc.fflush(None)
+                signal.alarm(_SECONDS_TO_END)
+                self._libc.exit(1)

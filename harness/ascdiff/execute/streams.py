@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,13 @@ from kernels_py.core.regions import Region
 
 Clock = dict["Stream", int]
 """For each stream, how many of its tasks are known to have ended."""
+
+_PAGE = 16 << 10
+_CONFLICTS = {
+    "read": ("write", "atomic"),
+    "atomic": ("write", "read"),
+    "write": ("write", "atomic", "read"),
+}
 
 
 @dataclass(eq=False)
@@ -43,8 +51,21 @@ class Use:
     is_atomic: bool = False
 
     @property
+    def kind(self) -> str:
+        return "atomic" if self.is_atomic else "write" if self.writes else "read"
+
+    @property
     def buffer(self) -> Buffer:
         return self.regions[0].buffer
+
+    @cached_property
+    def pages(self) -> set[int]:
+        spans = [range(each.start // _PAGE, (each.end - 1) // _PAGE + 1) for each in self.regions]
+        return set().union(*spans)
+
+    @cached_property
+    def _span(self) -> tuple[int, int]:
+        return min(each.start for each in self.regions), max(each.end for each in self.regions)
 
     @cached_property
     def _runs(self) -> tuple[Array, Array]:
@@ -55,9 +76,9 @@ class Use:
         order = starts.argsort()
         return starts[order], np.maximum.accumulate(ends[order])
 
-    def first_conflict(self, other: "Use") -> int | None:
-        """The lowest byte at which the order of the two matters."""
-        if not (self.writes or other.writes) or (self.is_atomic and other.is_atomic):
+    def first_shared(self, other: "Use") -> int | None:
+        """The lowest byte that both touch."""
+        if self._span[0] >= other._span[1] or other._span[0] >= self._span[1]:
             return None
         shared = [_starts_inside(a._runs[0], *b._runs) for a, b in ((self, other), (other, self))]
         return min((int(each[0]) for each in shared if len(each)), default=None)
@@ -79,6 +100,9 @@ class Order:
         self._host: Clock = {}
         self._pending: defaultdict[Buffer, dict[Stream, list[Use]]] = defaultdict(dict)
         """The uses that the host has not waited for."""
+        self._by_page: defaultdict[Buffer, dict[tuple[Stream, str, int], list[Use]]]
+        self._by_page = defaultdict(dict)
+        """The same and older ones, so that a use is compared only with those near it."""
 
     def issue(self, call: HostCall, stream: Stream) -> Task:
         join(stream.clock, self._host)
@@ -88,6 +112,11 @@ class Order:
     def add(self, use: Use) -> None:
         if stream := use.task.stream:
             self._pending[use.buffer].setdefault(stream, []).append(use)
+            for page in use.pages:
+                self._by_page[use.buffer].setdefault((stream, use.kind, page), []).append(use)
+
+    def host_knows(self, clock: Clock) -> bool:
+        return all(self._host.get(stream, 0) >= count for stream, count in clock.items())
 
     def pending(self, buffer: Buffer) -> Iterator[Use]:
         for uses in self._pending.get(buffer, {}).values():
@@ -96,12 +125,19 @@ class Order:
     def conflict(self, use: Use) -> tuple[Use, int] | None:
         """An earlier use that may not have ended, and the first byte that they conflict at."""
         known = use.task.stream.clock if use.task.stream else self._host
-        for stream, uses in self._pending.get(use.buffer, {}).items():
-            for earlier in reversed(uses):
-                if earlier.task.number <= known.get(stream, 0):
+        streams = [
+            stream
+            for stream, uses in self._pending.get(use.buffer, {}).items()
+            if uses[-1].task.number > known.get(stream, 0)
+        ]
+        compared: set[Use] = set()
+        for key in product(streams, _CONFLICTS[use.kind], sorted(use.pages) if streams else ()):
+            for earlier in reversed(self._by_page[use.buffer].get(key, ())):
+                if earlier.task.number <= known.get(key[0], 0):
                     break
-                if (byte := use.first_conflict(earlier)) is not None:
+                if earlier not in compared and (byte := use.first_shared(earlier)) is not None:
                     return earlier, byte
+                compared.add(earlier)
         return None
 
     def wait(self, clock: Clock) -> list[Use]:
@@ -116,7 +152,7 @@ class Order:
                 if not uses:
                     del by_stream[stream]
             if not by_stream:
-                del self._pending[buffer]
+                del self._pending[buffer], self._by_page[buffer]
         return ended
 
 

@@ -6,14 +6,14 @@ Nothing here may change what a seed gives without a new `VERSION`: fixtures rely
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ascdiff.common.errors import BadInput, InvalidCase
-from ascdiff.spec.torch_values import as_numpy, without_torch
+from ascdiff.spec.torch_values import as_numpy, was_changed_by_torch, without_torch
 from ascdiff.spec.values import ordinary
 from ascdiff.spec.values.hashing import GOLDEN, generate, mix
 from ascdiff.spec.values.mixed import mixed
@@ -54,6 +54,7 @@ class Data:
         self._key = mix(seed + GOLDEN)
         self._character = Character.MIXED if version == 1 else ordinary.character_of(seed)
         self._nbytes = 0
+        self._made: list[tuple[Array, Callable[[], Array]]] = []
 
     def reserve(self, shape: int | Sequence[int], dtype: Any) -> None:
         """Counts a tensor, such as a large output, against the size limit without making it."""
@@ -83,6 +84,25 @@ class Data:
         if 0 in dimensions:
             return np.empty(dimensions, element)
         ends = None if low is None or high is None else representable(element, low, high)
+        make = partial(self._values, key, dimensions, element, ends, finite)
+        self._made.append((values := make(), make))
+        return values
+
+    def was_changed(self, array: Array) -> bool:
+        """Whether it lies in a tensor that has been changed in place since it was made."""
+        return was_changed_by_torch(array) or any(
+            np.may_share_memory(array, made) and made.tobytes() != make().tobytes()
+            for made, make in self._made
+        )
+
+    def _values(
+        self,
+        key: int,
+        dimensions: tuple[int, ...],
+        element: DType,
+        ends: tuple[Any, Any] | None,
+        finite: bool,
+    ) -> Array:
         if self._character is Character.MIXED:
             convert = (
                 partial(spread_with_ends, dtype=element, low=ends[0], high=ends[1])

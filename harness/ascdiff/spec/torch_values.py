@@ -35,7 +35,7 @@ def without_torch(value: Any) -> Any:
 def to_torch(array: Any) -> Any:
     """A torch tensor with the array's shape, dtype and bits, also for bfloat16.
 
-    It is a copy, so a reference that works in place leaves the kernel's input as it was.
+    It is a copy, so a reference that changes it in place leaves the array as it was.
     """
     torch = import_module("torch")
     copy = np.array(as_numpy(array), order="C")
@@ -44,6 +44,13 @@ def to_torch(array: Any) -> Any:
     if not isinstance(dtype := getattr(torch, copy.dtype.name, None), torch.dtype):
         raise TypeError(f"torch has no dtype for {copy.dtype}")
     return torch.from_numpy(copy.view(f"i{copy.itemsize}")).view(dtype)
+
+
+def was_changed_by_torch(array: Any) -> bool:
+    """For an array from `as_numpy`. torch counts the changes that are made to a tensor in place."""
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return hasattr(array, "is_inference") and not array.is_inference() and array._version > 0
 
 
 def _converted(value: Any) -> Any:

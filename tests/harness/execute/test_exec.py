@@ -31,7 +31,7 @@ def line_of(mark):
 def test_each_form_of_launch_runs_and_only_the_programs_output_is_on_stdout():
     result = execute(SCENES, "--", "forms", "--json", "a b")
     assert (result.returncode, result.stdout) == (0, "add<<<1, 0, stream>>>(x) --json|a b\n")
-    assert "7 launches, no findings" in result.stderr
+    assert "10 launches, no findings" in result.stderr
 
 
 def test_each_way_to_order_two_tasks_is_understood():
@@ -76,6 +76,10 @@ def test_queries_answer_for_the_chip_and_a_refused_call_gets_its_code_and_a_note
         ("two streams", "race", "launch", "aclrtStreamWaitEvent", ["launch"]),
         ("no device", "state", "launch", "aclrtSetDevice", []),
         ("dead stream", "state", "launch", "destroyed", []),
+        ("reset", "state", "launch", "destroyed or reset", []),
+        ("only asked", "race", "copy back", "add may still be writing", []),
+        ("long read", "bounds", "long read", "writes bytes 0 to 259", []),
+        ("plain call", "crash", "meeting", "launch the kernel with <<<", []),
         ("no blocks", "state", "no blocks", "on 0 blocks", []),
         ("host array", "bounds", "load", "no buffer of global memory", ["launch"]),
         ("host heap", "bounds", "load", "no buffer of global memory", ["launch"]),
@@ -103,8 +107,9 @@ def test_a_fault_is_one_finding_at_its_line(name, check, mark, words, noted):
         ("in place", 1, "9 17", "1 finding; the program exited with 0"),
         ("exit", 1, "", "no findings; the program exited with 7"),
         ("killed", 1, "", "the program got a signal: Killed"),
-        ("kernel crash", 1, "", "the program could not go on"),
+        ("kernel crash", 1, "last words", "the program could not go on"),
         ("nothing", 3, "", "launched no kernel, so nothing was checked"),
+        ("cube by pointer", 2, "", "mixed uses what is not emulated"),
         ("cube", 2, "", "mixed uses what is not emulated: KERNEL_TYPE_MIX_AIC_1_2"),
     ],
 )
@@ -122,10 +127,11 @@ def test_padding_gives_each_allocation_room_after_its_end():
 def test_several_files_with_options_and_what_the_build_files_say(tmp_path):
     (tmp_path / "my headers").mkdir()
     (tmp_path / "my headers/run.h").write_text("void run(int* y);")
-    (tmp_path / "CMakeLists.txt").write_text(
+    (tmp_path / "device").mkdir()
+    (tmp_path / "device/CMakeLists.txt").write_text(
         'set(ARCH "dav-3510" CACHE STRING "")\nadd_compile_options(--npu-arch=${ARCH})'
     )
-    (tmp_path / "kernel.cpp").write_bytes(
+    (tmp_path / "device/kernel.cpp").write_bytes(
         b'\xef\xbb\xbf#include "kernel_operator.h"\r\n'
         b"__global__ __vector__ void k(__gm__ int* y) { *y = __NPU_ARCH__ + MORE + FLAG; }\r\n"
         b"void run(int* y) { k<<<1, 0, nullptr>>>(y); }\r\n"
@@ -151,7 +157,7 @@ def test_several_files_with_options_and_what_the_build_files_say(tmp_path):
         }"""
     )
     options = "-I", "my headers", "-DMORE=20", "-D", "FLAG"
-    result = execute("main.cpp", "kernel.cpp", *options, cwd=tmp_path)
+    result = execute("main.cpp", "device/kernel.cpp", *options, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (0, "3531"), result.stderr
 
 

@@ -19,4 +19,4 @@ def bytes_of(regions):
 @given(regions, regions)
 def test_two_uses_conflict_at_the_lowest_byte_that_they_share(read, written):
     shared = min(bytes_of(read) & bytes_of(written), default=None)
-    assert Use(None, read, False).first_conflict(Use(None, written, True)) == shared
+    assert Use(None, read, False).first_shared(Use(None, written, True)) == shared

@@ -87,3 +87,10 @@ def test_an_output_that_is_not_passed_takes_no_parameter():
 def test_a_mistake_in_args_is_named(launch, message):
     with pytest.raises(BadInput, match=message):
         job_of(lambda data: ascdiff.Launch(**launch()))
+
+
+def test_a_big_endian_array_gives_the_same_bytes():
+    def given(x):
+        return job_of(lambda data: ascdiff.Launch(args=[Y, x])).digest
+
+    assert given(X.astype(">f4")) == given(X)

@@ -108,3 +108,17 @@ prepare(k, {}), ascdiff.to_torch
 sys.exit("torch" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("library", ["numpy", "torch"])
+def test_a_reference_that_works_in_place_is_refused_and_a_plain_copy_is_not(torch, library):
+    def spec(data, in_place):
+        x = data.tensor(64, "float32", low=-2, high=-1)
+        x = ascdiff.to_torch(x) if library == "torch" else x
+        if in_place:
+            x *= -1
+        return ascdiff.Launch(args=[x, ascdiff.Output(x[:])])
+
+    prepare(kernel_of(spec), {"in_place": False})
+    with pytest.raises(BadInput, match="argument 1 is argument 0 itself"):
+        prepare(kernel_of(spec), {"in_place": True})

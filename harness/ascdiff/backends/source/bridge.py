@@ -164,6 +164,12 @@ class Runtime:
                 native.ascdiff_forget_signatures()
         return run
 
+    def variables_of(self, library: Library) -> memoryview:
+        """The library's writable data, where it lies."""
+        start_and_size = (ctypes.c_uint64 * 2)()
+        self._native.ascdiff_variables(library.handle, start_and_size)
+        return memoryview((ctypes.c_char * start_and_size[1]).from_address(start_and_size[0]))
+
     def blocks_reached(self) -> list[int]:
         """A number for each basic block that the latest launch ran."""
         return self._words[_BLOCKS : _BLOCKS + self._words[_BLOCKS_REACHED]].tolist()

@@ -79,7 +79,12 @@ void leave(Outcome outcome)
 
 void pause_core() { leave(kPaused); }
 
-Place& place() { return fibre ? fibre->place : outside_any_launch; }
+Place& place()
+{
+    if (fibre) return fibre->place;
+    refuse_device_code();
+    return outside_any_launch;
+}
 
 EXPORTED Shared* ascdiff_shared() { return &shared; }
 
@@ -96,6 +101,8 @@ EXPORTED Library* ascdiff_adopt(void (*enter)(const uint64_t*), int64_t number, 
     }
     return adopted;
 }
+
+EXPORTED void ascdiff_variables(const Library* adopted, Range* found) { *found = adopted->variables; }
 
 EXPORTED void ascdiff_release(Library* adopted)
 {

@@ -55,6 +55,14 @@ void on_host_signal(int number)
 
 bool on_host() { return !in_kernel(); }
 
+// A lone kernel's library may make such calls as it is loaded, and they do nothing.
+void refuse_device_code()
+{
+    if (host.answer) end_host("host code runs a kernel's code; launch the kernel with <<<...>>>");
+}
+
+uint64_t offset_in_program(const void* address) { return address ? uint64_t(address) - program.start : 0; }
+
 int64_t call_host(const char* name, const uint64_t* words, int count)
 {
     if (in_kernel()) {

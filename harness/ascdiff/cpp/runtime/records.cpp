@@ -78,6 +78,7 @@ void close_record()
 
 void begin_record(const char* file, int line, const char* function, const char* name)
 {
+    if (!fibre) refuse_device_code();
     if (!file) return begin_record_at_caller(name);
     open_record();
     is_call = line;  // A print or a copy of a register has no line, and is no step in Python either.

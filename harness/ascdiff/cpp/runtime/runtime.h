@@ -108,6 +108,7 @@ void watch_call(const int64_t* record, int64_t words);
 void watch_data(const void* bytes, uint64_t size);
 
 // host.cpp
+void refuse_device_code();
 EXPORTED void ascdiff_touch_on_host(uint64_t address, uint64_t size, bool writes);
 
 // guards.cpp

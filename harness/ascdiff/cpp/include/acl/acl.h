@@ -101,7 +101,7 @@ ASCDIFF_ACL(aclrtFreeHostWithDevSync, (void* memory), memory)
 
 ASCDIFF_ACL(aclrtMemset, (void* to, size_t room, int32_t byte, size_t size), to, room, byte, size)
 ASCDIFF_ACL(aclrtMemsetAsync, (void* to, size_t room, int32_t byte, size_t size, aclrtStream stream), to, room, byte, size, stream)
-ASCDIFF_ACL(aclrtMemcpy, (void* to, size_t room, const void* from, size_t size, aclrtMemcpyKind), to, room, from, size)
+ASCDIFF_ACL(aclrtMemcpy, (void* to, size_t room, const void* from, size_t size, aclrtMemcpyKind kind), to, room, from, size, kind)
 ASCDIFF_ACL(aclrtMemcpyAsync, (void* to, size_t room, const void* from, size_t size, aclrtMemcpyKind kind, aclrtStream stream),
             to, room, from, size, kind, stream)
 ASCDIFF_ACL(aclrtMemcpy2d, (void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t rows, aclrtMemcpyKind),

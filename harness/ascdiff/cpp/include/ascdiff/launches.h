@@ -1,7 +1,7 @@
 // What ascdiff.cpp.launches makes of `add<T><<<blocks, 0, stream>>>(x, y)` in a whole program:
 //
-//     ascdiff::launcher("add", [=](auto tag) -> decltype(ascdiff::parameters_of(tag, add<T>)) { return {}; },
-//                       [=](auto... given) { add<T>(given...); }, ascdiff::Grid(blocks, 0, stream))(x, y)
+//     ascdiff::launcher("add", [&](auto tag) -> decltype(ascdiff::known(tag, add<T>)) { return ...; },
+//                       [&](auto... given) { add<T>(given...); }, ascdiff::Grid(blocks, 0, stream))(x, y)
 #pragma once
 
 #include "host.h"
@@ -15,12 +15,18 @@ struct Grid {
     void* stream;
 };
 
-template <typename... Types> struct Parameters {};
-template <typename Tag, typename... Types> Parameters<Types...> parameters_of(Tag, void (*)(Types...));
+// It matches only if the name stands for one function, whatever the arguments.
+template <typename Tag, typename... Types> auto known(Tag, void (*kernel)(Types...)) { return kernel; }
 
 // The vendor's older builds give the host a stub that takes any pointer, and programs rely on it.
 template <typename T> struct AnyPointer {
     template <typename U> AnyPointer(U* pointer) : pointer((T*)pointer) {}
+    template <typename Owner, typename = std::enable_if_t<std::is_class_v<std::remove_reference_t<Owner>>>>
+    AnyPointer(Owner&& owner)
+    {
+        if constexpr (std::is_convertible_v<Owner&, T*>) pointer = owner;
+        else pointer = (T*)static_cast<const void*>(owner);
+    }
     AnyPointer(decltype(nullptr)) : pointer(nullptr) {}
     operator T*() const { return pointer; }
     T* pointer;
@@ -36,34 +42,39 @@ template <typename Closure> ASCDIFF_UNCHECKED void enter_closure(const void* ori
     (*reinterpret_cast<Closure*>(copy))();
 }
 
-// For a kernel whose parameters depend on its arguments: a template, or one of several overloads.
-template <typename Call, typename Known = void> struct Launcher {
-    template <typename... Types> ASCDIFF_UNCHECKED void operator()(Types... arguments) const
+struct Launch {
+    template <typename Call, typename... Types>
+    ASCDIFF_UNCHECKED void start(const void* kernel, Call call, Types... arguments) const
     {
         (hide_host_addresses(&arguments, sizeof(arguments)), ...);
-        auto closure = [call = call, arguments...] { call(arguments...); };
-        host("launch", name, grid.blocks, grid.stream, &enter_closure<decltype(closure)>, &closure);
+        auto closure = [call, arguments...] { call(arguments...); };
+        host("launch", name, offset_in_program(kernel), grid.blocks, grid.stream, &enter_closure<decltype(closure)>, &closure);
     }
     const char* name;
     Grid grid;
+};
+
+// For a kernel whose parameters depend on its arguments: a template, or one of several overloads.
+template <typename Call> struct DeducedLaunch : Launch {
+    template <typename... Types> void operator()(Types... arguments) const { start(nullptr, call, arguments...); }
     Call call;
 };
 
 // Otherwise the host converts the arguments, as it does for a card.
-template <typename Call, typename... Types> struct Launcher<Call, Parameters<Types...>> : Launcher<Call> {
-    ASCDIFF_UNCHECKED void operator()(typename Passing<Types>::Type... arguments) const
-    {
-        Launcher<Call>::operator()(Types(arguments)...);
-    }
+template <typename Call, typename... Types> struct KnownLaunch : Launch {
+    KnownLaunch(Launch launch, Call call, void (*kernel)(Types...)) : Launch(launch), call(call), kernel(kernel) {}
+    void operator()(typename Passing<Types>::Type... arguments) const { start((void*)kernel, kernel, Types(arguments)...); }
     // The rest have defaults.
     template <typename... Given, typename = std::enable_if_t<sizeof...(Given) < sizeof...(Types)>>
-    ASCDIFF_UNCHECKED void operator()(Given... arguments) const { Launcher<Call>::operator()(arguments...); }
+    void operator()(Given... arguments) const { start((void*)kernel, call, arguments...); }
+    Call call;
+    void (*kernel)(Types...);
 };
 
-template <typename Probe, typename Call> auto launcher(const char* name, Probe, Call call, Grid grid)
+template <typename Find, typename Call> auto launcher(const char* name, Find find, Call call, Grid grid)
 {
-    if constexpr (std::is_invocable_v<Probe, int>) return Launcher<Call, std::invoke_result_t<Probe, int>>{{name, grid, call}};
-    else return Launcher<Call>{name, grid, call};
+    if constexpr (std::is_invocable_v<Find, int>) return KnownLaunch(Launch{name, grid}, call, find(0));
+    else return DeducedLaunch<Call>{{name, grid}, call};
 }
 
 }  // namespace ascdiff

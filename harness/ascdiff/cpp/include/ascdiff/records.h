@@ -50,6 +50,7 @@ bool on_host();
 // Has ascdiff.execute make the call of that name. Outside `ascdiff exec` it gives an error code.
 int64_t call_host(const char* name, const uint64_t* words, int count);
 [[noreturn]] void end_host(const char* message, const char* detail = "");
+uint64_t offset_in_program(const void* address);
 void copy_unchecked(void* to, const void* from, uint64_t size);
 // Turns each address of one of the program's own variables into a wild one, as it is on a card.
 void hide_host_addresses(void* argument, uint64_t size);

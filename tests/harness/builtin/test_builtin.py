@@ -24,6 +24,8 @@ PORTS = Path(ports.__file__).parent
 HOST_SIDE = ["generator.py", "tiling.py", "buffer.py", "shapes.py"]
 TOO_SLOW = {"chunk-index-wraps"}
 """It takes a million calls, so only the replay of the whole folder of fixtures runs it."""
+# Its fixture is as 0.2.0 stored it, with the line of the copy that passes the wrong value on.
+BLAMED_BEFORE_ITS_COPY = {"stride-ignored-64-bit": 406}
 SEEN_OUTSIDE_THE_ORIGINAL = {
     "zero-loop-unit": "broadcast_to_base.h",
     "rows-wrap-at-16-bits": "entry.cpp",
@@ -122,7 +124,8 @@ def test_each_known_defect_shows_at_its_line_of_the_original(name, repository, o
                 assert Path(finding.file).name == SEEN_OUTSIDE_THE_ORIGINAL[defect]
             else:
                 assert Path(finding.file).samefile(originals / kernel.originals[0].path)
-            assert (finding.defect, finding.line) == (defect, fixture.seen.line)
+            line = BLAMED_BEFORE_ITS_COPY.get(defect, fixture.seen.line)
+            assert (finding.defect, finding.line) == (defect, line)
 
 
 @pytest.mark.parametrize(

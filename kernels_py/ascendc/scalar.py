@@ -11,7 +11,7 @@ from kernels_py.checks import alignment, ranges, undefined
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Scalar, as_element
 from kernels_py.core.faults import Fault
-from kernels_py.core.memory import GLOBAL, LOCAL, Buffer
+from kernels_py.core.memory import GLOBAL, LOCAL, READ_ONLY, Buffer
 from kernels_py.core.pipes import S, V
 from kernels_py.core.regions import Region
 
@@ -99,8 +99,12 @@ def read_unset_size(core: Core) -> int:
 
 def announce(core: Core, region: Region, writes: bool, covered: bool, cached: bool = True) -> None:
     """`covered` says whether auto-sync, if it is on, orders the access against the other pipes."""
+    buffer = region.buffer
+    space = buffer.space
+    is_inside = buffer.start <= region.start and region.end <= buffer.end
+    if space == READ_ONLY and is_inside and not (writes or core.events.instruction):
+        return  # No subscriber would be told of it.
     reads, write = ((), region) if writes else ((region,), None)
-    space = region.buffer.space
     if space == LOCAL and core.scope is not None:
         core.access(V, reads, write)  # The vector unit has a scalar unit of its own.
         return

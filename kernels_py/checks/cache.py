@@ -101,6 +101,10 @@ class Cache(Subscriber):
             self.on_cache_flush(core, None)
 
     def on_rendezvous(self) -> None:
+        if not self._lines:  # The scalar pipe has touched nothing yet.
+            self._copies.clear()
+            self._interval += 1
+            return
         for buffer, lines in self._lines.items():
             self._enter(lines, self._copies.get(buffer, []), more_to_come=False)
         for line in self._changed:

@@ -102,6 +102,8 @@ class CoreRace(Subscriber):
             if may_conflict and not _disjoint([access[0] for access in accesses]):
                 for earlier, later in _neighbours([Access(*access) for access in accesses]):
                     self._compare(buffer, earlier, later)
+        if self._is_last_interval:
+            return
         self._accesses.clear()
         self._written.clear()
         self._last_copy.clear()

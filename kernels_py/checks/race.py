@@ -41,8 +41,10 @@ class Race(Subscriber):
         sources: tuple[Region, ...],
     ) -> None:
         log = self._logs.get(region.buffer)
-        if log is None or core.ub.is_aliased:
+        if core.ub.is_aliased:
             log = self._log(core, region.buffer)
+        elif log is None:
+            log = self._logs[region.buffer] = BufferLog()
         pipes = core.pipes
         known = pipes.known[pipe]
         if by_compiler and core.chip.has_registers:
@@ -99,6 +101,8 @@ class Race(Subscriber):
                     log.add(epoch, V, writes, region)
 
     def on_exit(self, core: Core) -> None:
+        if core.index == core.count - 1:
+            return  # `reset` is about to drop everything.
         self._pools.pop(core.index, None)
         for buffer in core.ub.buffers.values():
             self._logs.pop(buffer, None)

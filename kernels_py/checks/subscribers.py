@@ -40,14 +40,17 @@ class Subscription:
         self._subscribers = [*made, *(kind() for kind in kinds)]
         self._stateful = self._overriding("reset")
         self.events = Events(*[self._overriding(f"on_{each.name}") for each in fields(Events)])
+        self._run: Run | None = None
         self.end()
 
     def begin(self, run: Run | None) -> None:
+        self._run = run
         for subscriber in self._subscribers:
             subscriber.run = run  # type: ignore[assignment]
 
     def end(self) -> None:
-        self.begin(None)
+        if self._run and (self._run.calls or self._run.faults):
+            self.begin(None)  # Only those would keep the launch's memory alive.
         for reset in self._stateful:
             reset()
 

@@ -29,13 +29,14 @@ class GlobalBuffer(Buffer):
         size: int,
         padding: int = 0,
         read_only: bool = False,
+        is_filled: bool = False,
     ) -> None:
         """`room` is the memory at `address`: the tensor, its padding, and space for an overrun."""
         self.name = name
         self.address = address
         self.size = size
         self.start, self.end = 0, size + padding
-        self.storage = Storage(room, Validity(UNWRITTEN, len(room), self.end))
+        self.storage = Storage(room, Validity(UNWRITTEN, len(room), self.end, size * is_filled))
         self.is_freed = False
         self.space = READ_ONLY if read_only else GLOBAL
         self.watched: int | None = None
@@ -97,7 +98,9 @@ class GlobalMemory:
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
         # than to the next. The gaps are never touched, so they cost no memory.
-        least = max(min(_USUAL_GAP, _ALL_GAPS // (len(allocations) or 1)), _SMALLEST_GAP)
+        least = _USUAL_GAP
+        if len(allocations) * least > _ALL_GAPS:
+            least = max(_ALL_GAPS // len(allocations), _SMALLEST_GAP)
         gaps = [(a.nbytes + a.padding + least) & -DEVICE_ALIGNMENT for a in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
         arena = _arenas.lend(self.size).data
@@ -108,11 +111,13 @@ class GlobalMemory:
         for each, gap in zip(allocations, gaps, strict=True):
             start, offset = offset + gap, offset + 3 * gap
             room = arena[start : start + gap + least]
+            initial = each.initial
+            if initial is not None:
+                room[: each.nbytes] = initial.data
             buffer = GlobalBuffer(
-                each.name, room, base + start, each.nbytes, each.padding, each.read_only
-            )
-            if each.initial is not None:
-                buffer.fill(each.initial.data)
+                each.name, room, base + start, each.nbytes, each.padding, each.read_only,
+                initial is not None,
+            )  # fmt: skip
             self.buffers.append(buffer)
             self.borders.append(base + offset)
         self.owners = [None, *self.buffers, None]

@@ -25,13 +25,13 @@ class Validity:
     _array: Array
     _view: memoryview
 
-    def __init__(self, fresh: int, capacity: int, size: int = 0) -> None:
-        """`fresh` is the state of a byte that nothing has written. `size` is the first buffer's."""
+    def __init__(self, fresh: int, capacity: int, size: int = 0, filled: int = 0) -> None:
+        """`fresh` is an unwritten byte's state. `size` and `filled` are the first buffer's."""
         self._fresh = fresh
         self._capacity = capacity
         # A bytearray, because its `find` is the fastest way to look for an undefined byte.
         self._states = bytearray()
-        self._filled: dict[int, int] | None = {0: 0}
+        self._filled: dict[int, int] | None = {0: filled}
         self._reach = size
 
     def clear(self) -> None:

@@ -102,7 +102,8 @@ def _launched(
         raise Unsupported.naming(job.kernel.name, [missing.name]) from None
     outputs, validity, wrong_outputs = None, None, []
     if not run.stopped:
-        outputs, validity = [b.contents() for b in buffers], [b.validity() for b in buffers]
+        outputs = [*map(GlobalBuffer.contents, buffers)]
+        validity = [*map(GlobalBuffer.validity, buffers)]
         wrong_outputs = output_findings(job, backend, outputs, validity)
     if wrong_outputs:
         run.blame_suspect(outputs_differ=not run.faults)

@@ -33,7 +33,7 @@ class PortBackend(Backend):
         port = job.kernel.port
         assert port is not None
         if job.launch.args is None:
-            values = {job.layout.position_of("tiling"): job.launch.tiling}
+            values = {job.layout.position_of("tiling") or 0: job.launch.tiling}
         else:
             job = job.named(_parameter_names(job, port))
             passed = enumerate(job.layout.arguments)
@@ -41,7 +41,9 @@ class PortBackend(Backend):
         variant = Variant(job.defines, job.launch.tiling_key, job.chip)
 
         def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
-            given = [values.get(position, word) for position, word in enumerate(arguments)]
+            given: list[Any] = [*arguments]
+            for position, value in values.items():
+                given[position] = value
             try:
                 return machine.launch(
                     lambda _: port(*given, variant),

@@ -36,11 +36,10 @@ def output_findings(
     state of every byte, or None where all are defined.
     """
     found: dict[Check, Finding] = {}
-    buffers = job.layout.outputs
-    for buffer, got, states in zip(
-        buffers, outputs, validity or [None] * len(buffers), strict=True
-    ):
-        marks = _marks(buffer, got, states)
+    layout = job.layout
+    for number, index in enumerate(layout.output_indices):
+        buffer, got = layout.buffers[index], outputs[number]
+        marks = _marks(buffer, got, validity[number] if validity else None)
         if marks is None:
             continue
         for mark, (check, adjective) in _PROBLEMS.items():

@@ -91,8 +91,9 @@ class Layout:
 
     def with_tiling(self, packed: bytes) -> "Layout":
         """Gives the tiling its buffer. Only a compiler knows its packing."""
-        last = len(self.arguments) - 1
-        return self.with_bytes("tiling", {last: packed}, {last: "tiling"})
+        tiling = Buffer("tiling", len(packed), np.frombuffer(packed, U8), read_only=True)
+        arguments = [*self.arguments[:-1], Argument("tiling", len(self.buffers))]
+        return Layout([*self.buffers, tiling], arguments, self.lists, self.output_indices)
 
     def with_bytes(
         self, role: Role, packed: Mapping[int, bytes], names: Mapping[int, str]

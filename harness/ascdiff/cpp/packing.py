@@ -103,7 +103,7 @@ def _array_store(shape: Shape, path: str, strict: bool) -> _Store:
     inner = (_store if is_nested else _numbers_store)(element, f"{path}[]", strict)
 
     def store(packed: bytearray, offset: int, values: Any) -> None:
-        is_list = isinstance(values, (list, Sequence)) or np.ndim(values)
+        is_list = isinstance(values, (list, tuple, Sequence)) or np.ndim(values)
         if isinstance(values, str) or not is_list:
             raise CannotPack(f"{path} is an array, so it takes a list, not {_shown(values)}")
         if len(values) > count:

@@ -207,6 +207,4 @@ def _verb(writes: bool) -> str:
 def _pageable(side: Rows) -> GlobalBuffer:
     """Host memory that did not come from ACL, so its bounds are not known."""
     room = memoryview((ctypes.c_char * side.extent).from_address(side.address)).cast("B")
-    buffer = GlobalBuffer("host memory", room, side.address, side.extent)
-    buffer.storage.validity.define(0, 0, side.extent)
-    return buffer
+    return GlobalBuffer("host memory", room, side.address, side.extent, is_filled=True)

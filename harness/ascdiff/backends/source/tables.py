@@ -76,9 +76,7 @@ def _buffer_of(symbol: _Symbol) -> GlobalBuffer:
         # A copy, since the kernel goes on after a store to it or an overrun has been reported.
         room = memoryview(bytearray(room) + bytes(_ROOM_FOR_OVERRUN))
     name = f"the table {symbol.name}"
-    buffer = GlobalBuffer(name, room, symbol.address, symbol.size, read_only=symbol.is_constant)
-    buffer.storage.validity.define(0, 0, symbol.size)
-    return buffer
+    return GlobalBuffer(name, room, symbol.address, symbol.size, 0, symbol.is_constant, True)
 
 
 def _plain_name(symbol: str) -> str:

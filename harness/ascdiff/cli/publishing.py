@@ -23,14 +23,14 @@ from ascdiff.report.wording import counted
 class Publisher:
     """A context manager. However the run ends, no file of an earlier run can pass for its own."""
 
-    def __init__(self, out: Path, started: float, as_json: bool) -> None:
+    def __init__(self, out: Path, started: float, as_json: bool, verbose: bool = False) -> None:
         self._junit, self._report = out / "junit.xml", out / "report.html"
         self.history = History(out)
         self.operator: str | None = None
         """The only one that is fuzzed. It gets a verdict even if an error ends the run."""
         self._started = started
         self._is_published = False
-        self._as_json = as_json
+        self._as_json, self._verbose = as_json, verbose
 
     def __enter__(self) -> Self:
         for path in (self._junit, self._report):

@@ -84,7 +84,12 @@ class Race(Subscriber):
                 if log.last_epoch > known[log.last_pipe]
                 and (histories := [h for h in log.histories() if h.epoch > known[h.pipe]])
             }
-            for start, end, step, _, buffer in transfers if unordered else ():
+            meets_one = unordered and any(
+                (writes or history.writes) and history.touched_since(known[history.pipe], region)
+                for region in regions
+                for history in unordered.get(region.buffer, ())
+            )
+            for start, end, step, _, buffer in transfers if meets_one else ():
                 region = Region(buffer, start, end)
                 conflicts = [
                     history

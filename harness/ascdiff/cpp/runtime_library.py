@@ -9,23 +9,16 @@ from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.cache import cached
 from ascdiff.cpp.compiler import HEADERS, RUNTIME, Compiler, ToolFailed
 
+_IN_KERNELS = ("launcher", "program")
+"""These are compiled with a kernel."""
+
 
 @cache
 def runtime_library(compiler: Compiler) -> Path:
-    names: tuple[str, ...] = (
-        "fibres",
-        "records",
-        "decoding",
-        "guards",
-        "loops",
-        "printing",
-        "host",
-    )
-    names += ("threads", "thread_accesses", "thread_fences", "thread_maths", "pointers")
-    sources = [RUNTIME / f"{name}.cpp" for name in names]
+    sources = [each for each in sorted(RUNTIME.glob("*.cpp")) if each.stem not in _IN_KERNELS]
     options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
     options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]
-    parts = [*sources, RUNTIME / "runtime.h", RUNTIME / "threads.h"]
+    parts = [*sources, *sorted(RUNTIME.glob("*.h"))]
     shared = ("records.h", "simt/runtime.h", "simt/float_functions.h")
     parts += [HEADERS / "ascdiff" / name for name in shared]
     whole = "".join(f"#include <{source.name}>\n" for source in sources)

@@ -7,7 +7,7 @@
 
 namespace ascdiff {
 
-int64_t records[1 << 14], words_written, reply[3];
+int64_t records[kLongestStretch + (1 << 13)], words_written, reply[3];
 bool record_is_open, reply_is_number;
 
 namespace {
@@ -74,6 +74,16 @@ void close_record()
     if (is_call) watch_call(count - 1, out - count + 1);
 }
 
+// Register calls can run as a batch only if Python gets their whole loop at once.
+bool extends_stretch()
+{
+    if (!shared.batch || words_written >= kLongestStretch) return false;
+    for (int i = token_count; i--;) {
+        if (tokens[i].token == kValue || tokens[i].token == kResult) return true;
+    }
+    return false;
+}
+
 void add_frames(const uint64_t* frames, int count)
 {
     for (int i = 0; i < count; ++i) add(kFrame, reinterpret_cast<const char*>(library->number), frames[i] - library->base);
@@ -126,7 +136,7 @@ void end_record()
 {
     elements_marked = 0;
     close_record();
-    if (words_written >= shared.batch) leave(kGoesOn);
+    if (words_written >= shared.batch && !extends_stretch()) leave(kGoesOn);
 }
 
 int64_t await_unwatched_reply()

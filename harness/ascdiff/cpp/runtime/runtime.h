@@ -17,6 +17,9 @@ namespace ascdiff {
 
 constexpr int kMaxArguments = 256, kMaxTokens = 512, kMaxRecordWords = 3 * kMaxTokens + 1, kMaxBlocks = 1 << 16;
 
+// Words of records that a run of register calls may fill before Python takes over.
+constexpr int kLongestStretch = 1 << 16;
+
 // For a recorded launch of a build that has libraries: a call inside one needs the user's line too.
 constexpr int64_t kWithCallers = 2;
 
@@ -111,6 +114,13 @@ void begin_record_at_caller(const char* name);
 const Frames& all_frames();
 // Ends the launch with a fault. Python puts the number where the message has braces.
 [[noreturn]] void stop(const Frames& frames, const char* name, const char* message, int64_t number);
+
+// stretches.cpp
+// Runs the register calls from `first` on as a batch, if that pays. The records before `done` have
+// then run, and those before `alone` are to run one at a time. Both are null after an exception.
+struct Progress { const int64_t *done, *alone; };
+Progress run_stretch(const int64_t* first, const int64_t* end);
+void forget_traits(int64_t signature);
 
 // loops.cpp
 void start_watching(Fibre* started);

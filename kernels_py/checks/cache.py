@@ -5,13 +5,19 @@ or at the kernel's end. Copies bypass that cache, and nothing keeps two cores' c
 
 The emulator stores at once, so outputs do not show these faults. Two cores that touch the same
 bytes with no SyncAll between them are left to `core-race`.
+
+Every fault needs a line that something else than one core's cache has written or reads. So from a
+run of scalar accesses on, those to private lines are postponed, with the flushes between them.
+They are entered when anything else comes near, and dropped if the launch ends first.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from typing import cast
 
-from kernels_py.checks.base import Subscriber
 from kernels_py.checks.cache_lines import STILL_HELD, Copy, Entry, Line, Lines, Write, bits, parts
+from kernels_py.checks.run_subscriber import RunSubscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import CACHE_LINE
 from kernels_py.core.faults import Fault, Related
@@ -19,11 +25,12 @@ from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import MTE3, PIPE_NAMES, Epoch, S, V
 from kernels_py.core.regions import Region
+from kernels_py.core.scalar_runs import Offer, ScalarRun
 
 _FLUSH = "DataCacheCleanAndInvalid"
 
 
-class Cache(Subscriber):
+class Cache(RunSubscriber):
     def reset(self) -> None:
         self._interval = 0
         self._lines: dict[Buffer, Lines] = {}
@@ -36,6 +43,10 @@ class Cache(Subscriber):
         """The lines that were written or written back in this interval, in order."""
         self._written_back: dict[tuple[int, Line], tuple[Epoch, int]] = {}
         """The epoch and the step at which a core last flushed a dirty line."""
+        self._postponed: list[tuple[bool, Callable[[], None]]] = []
+        """In order, each with whether it is a flush."""
+        self._cores_ended = 0
+        self._is_over = False
 
     def on_global_access(
         self,
@@ -46,6 +57,8 @@ class Cache(Subscriber):
         by_compiler: bool,
         sources: tuple[Region, ...],
     ) -> None:
+        if self._postponed and pipe != S and region.buffer in self._lines:
+            self._catch_up()
         if writes and pipe != S:
             # The race check alone says whether the scalar pipe has waited for SIMT threads.
             copy = region, self.run.step, core.index, pipe, core.pipes.epoch * (pipe == MTE3)
@@ -61,6 +74,13 @@ class Cache(Subscriber):
         lines = self._lines.get(buffer)
         if lines is None:
             lines = self._lines[buffer] = Lines(buffer)
+        step, seen = self.run.step, core.pipes.known[S][MTE3]
+        if self._postponed:
+            if cached and buffer not in self._copies and lines.claim(region, core.index, writes):
+                access = partial(self._use_own_line, core.index, step, seen, region, writes)
+                self._postponed.append((False, access))
+                return
+            self._catch_up()
         if buffer in self._copies:
             self._enter(lines, self._copies.pop(buffer), more_to_come=True)
         number, first = divmod(region.start, CACHE_LINE)
@@ -70,35 +90,37 @@ class Cache(Subscriber):
             line = lines[number]
             entry = None
             if cached:
-                entry = line.entries.get(core.index) or self._load(core, line)
+                entry = line.entries.get(core.index) or self._load(core.index, line, step, seen)
             if writes:
-                self._store(core, line, entry, first, end)
-                if entry:
-                    lines.dirty.add(number)
+                if entry is None:
+                    self._require_written_back(core, line, first)
+                self._store(core.index, lines, line, entry, first, end, step)
             elif entry is None or not line.is_private(core.index):
                 self._require_flushed(core, S, line, bits(first, end), cached)
                 if entry:
                     self._require_fresh(line, entry, first, end)
 
+    def on_scalar_offer(self, core: Core, offer: Offer) -> None:
+        buffer = offer.region.buffer
+        if buffer not in self._lines:
+            self._lines[buffer] = Lines(buffer)
+        offer.is_refused |= buffer in self._copies
+        offer.line_writers = self._lines[buffer].writers()
+
+    def on_scalar_run(self, core: Core, run: ScalarRun) -> None:
+        self._postponed.append((False, partial(self._enter_run, run, core.pipes.known[S][MTE3])))
+
     def on_cache_flush(self, core: Core, place: Region | None) -> None:
-        # assumptions.FLUSH_TAKES_WHOLE_LINE
-        held = self._held[core.index]
-        if place is None:
-            dropped = list(held)
+        flush = core.index, place, self.run.step, core.pipes.epoch
+        if self._postponed:
+            self._postponed.append((True, partial(self._flush, *flush)))
         else:
-            lines = self._lines.get(place.buffer)
-            line = lines.get(place.start // CACHE_LINE) if lines else None
-            dropped = [line] if line in held else []
-        for line in dropped:
-            entry = held.pop(line)
-            del line.entries[core.index]
-            entry.dropped_at, entry.dropped_in = self.run.step, self._interval
-            if entry.dirty:
-                self._changed[line] = None
-                self._written_back[core.index, line] = core.pipes.epoch, self.run.step
+            self._flush(*flush)
 
     def on_exit(self, core: Core) -> None:
-        if core.index in self._held:
+        self._cores_ended += 1
+        self._is_over = self._cores_ended == core.count
+        if self._postponed or core.index in self._held:
             self.on_cache_flush(core, None)
 
     def on_handover(self) -> None:
@@ -110,6 +132,7 @@ class Cache(Subscriber):
             self._copies.clear()
             self._interval += 1
             return
+        self._catch_up(only_flushes=self._is_over)
         for buffer, lines in self._lines.items():
             self._enter(lines, self._copies.get(buffer, []), more_to_come=False)
         for line in self._changed:
@@ -131,31 +154,79 @@ class Cache(Subscriber):
         for copy in copies:
             self._changed.update(dict.fromkeys(lines.add_copy(copy, self._interval, more_to_come)))
 
-    def _load(self, core: Core, line: Line) -> Entry:
-        seen = core.pipes.known[S][MTE3]
-        entry = Entry(core.index, self.run.step, self._interval, seen)
-        line.entries[core.index] = self._held[core.index][line] = entry
+    def _catch_up(self, only_flushes: bool = False) -> None:
+        for is_flush, enter in self._postponed:
+            if is_flush or not only_flushes:
+                enter()
+        self._postponed.clear()
+
+    def _enter_run(self, run: ScalarRun, seen: Epoch) -> None:
+        for step, use, region, _, _ in run.accesses():
+            self._use_own_line(run.core, step, seen, region, use.writes)
+
+    def _use_own_line(
+        self, core: int, step: int, seen: Epoch, region: Region, writes: bool
+    ) -> None:
+        lines = self._lines[region.buffer]
+        number, first = divmod(region.start, CACHE_LINE)
+        line = lines[number]
+        entry = line.entries.get(core) or self._load(core, line, step, seen)
+        if writes:
+            self._store(core, lines, line, entry, first, first + region.end - region.start, step)
+
+    def _load(self, core: int, line: Line, step: int, seen: Epoch) -> Entry:
+        line.entries[core] = self._held[core][line] = entry = Entry(
+            core, step, self._interval, seen
+        )
         return entry
 
-    def _store(self, core: Core, line: Line, entry: Entry | None, first: int, end: int) -> None:
-        step = self.run.step
+    def _store(
+        self,
+        core: int,
+        lines: Lines,
+        line: Line,
+        entry: Entry | None,
+        first: int,
+        end: int,
+        step: int,
+    ) -> None:
         if entry:
             if not entry.dirty:
                 line.stored.append(entry)
+                lines.dirty.add(line.start // CACHE_LINE)
             entry.dirty |= bits(first, end)
             entry.stored_at = step
-        elif flush := self._written_back.get((core.index, line)):
+        lines.add_write(line, Write(step, core, S, self._interval, 0, entry), first, end)
+        self._changed[line] = None
+
+    def _flush(self, core: int, place: Region | None, step: int, epoch: Epoch) -> None:
+        # assumptions.FLUSH_TAKES_WHOLE_LINE
+        held = self._held[core]
+        if place is None:
+            dropped = list(held)
+        else:
+            lines = self._lines.get(place.buffer)
+            line = lines.get(place.start // CACHE_LINE) if lines else None
+            dropped = [line] if line in held else []
+        for line in dropped:
+            entry = held.pop(line)
+            del line.entries[core]
+            entry.dropped_at, entry.dropped_in = step, self._interval
+            if entry.dirty:
+                self._changed[line] = None
+                self._written_back[core, line] = epoch, step
+
+    def _require_written_back(self, core: Core, line: Line, first: int) -> None:
+        """For a store that bypasses the cache."""
+        if flush := self._written_back.get((core.index, line)):
             epoch, flushed_at = flush
             if epoch > core.pipes.known[MTE3][S]:
                 message = (
                     f"this write may overtake the flush of {line}, which would then undo it; "
                     "DataSyncBarrier<MemDsbT::DDR> between them would order them"
                 )
-                self._report(
-                    message, line, first, S, step, ("the line is flushed here", flushed_at)
-                )
-        line.add(Write(step, core.index, S, self._interval, 0, entry), first, end)
-        self._changed[line] = None
+                other = "the line is flushed here", flushed_at
+                self._report(message, line, first, S, self.run.step, other)
 
     def _require_flushed(
         self, core: Core, pipe: int, line: Line, wanted: int, cached: bool

@@ -6,12 +6,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from kernels_py.core.chips import CACHE_LINE
+from kernels_py.core.dtypes import Array
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import Epoch
 from kernels_py.core.regions import Region
 
 STILL_HELD = 2**63
+_SEVERAL = -1
 
 
 @dataclass(slots=True, eq=False)
@@ -82,6 +86,13 @@ class Line:
         """Whether every write to it has gone through this core's cache."""
         return len(self.sources) == (core in self.sources)
 
+    def writer(self) -> int:
+        """0 for none, a core's index plus 1 if the line is private to it, or else `_SEVERAL`."""
+        if not self.sources:
+            return 0
+        core = next(iter(self.sources))
+        return _SEVERAL if core is None or len(self.sources) > 1 else core + 1
+
     def contents(self) -> bytes:
         return bytes(self.buffer.storage.view[self.start : self.start + CACHE_LINE])
 
@@ -101,10 +112,40 @@ class Lines(dict[int, Line]):
         self._buffer = buffer
         self.dirty: set[int] = set()
         """Those that have a dirty entry."""
+        self._writers: Array | None = None
 
     def __missing__(self, number: int) -> Line:
         self[number] = line = Line(self._buffer, number)
         return line
+
+    def writers(self) -> Array:
+        """`Line.writer` for every line. Whoever postpones a write enters it here at once."""
+        if self._writers is None:
+            self._writers = np.zeros(self._buffer.end // CACHE_LINE + 1, np.int32)
+            for line in self.values():
+                self._enter_writer(line)
+        return self._writers
+
+    def claim(self, region: Region, core: int, writes: bool) -> bool:
+        """Whether the bytes lie in one line that is private to the core. A write makes it so."""
+        number, writers = region.start // CACHE_LINE, self.writers()
+        if not number == (region.end - 1) // CACHE_LINE < len(writers):
+            return False
+        if writers[number] not in (0, core + 1):
+            return False
+        if writes:
+            writers[number] = core + 1
+        return True
+
+    def add_write(self, line: Line, write: Write, first: int, end: int) -> None:
+        line.add(write, first, end)
+        if self._writers is not None:
+            self._enter_writer(line)
+
+    def _enter_writer(self, line: Line) -> None:
+        number = line.start // CACHE_LINE
+        if self._writers is not None and number < len(self._writers):  # An overrun may lie past it.
+            self._writers[number] = line.writer()
 
     def add_copy(self, copy: Copy, interval: int, more_to_come: bool) -> list[Line]:
         """Enter a copy in the lines that it touches, and return them.
@@ -120,7 +161,7 @@ class Lines(dict[int, Line]):
                         self.__missing__(edge // CACHE_LINE)
         write, touched = Write(step, core, pipe, interval, epoch), []
         for number, first, end in parts(region, self):
-            self[number].add(write, first, end)
+            self.add_write(self[number], write, first, end)
             touched.append(self[number])
         return touched
 

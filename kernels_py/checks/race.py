@@ -4,14 +4,15 @@ The rule: an access is ordered after an earlier one if its pipe has waited, dire
 other pipes, for the epoch in which that one was issued. `core.pipes` keeps those epochs.
 """
 
-from kernels_py.checks.base import Subscriber
 from kernels_py.checks.history import BufferLog, History
+from kernels_py.checks.run_subscriber import RunSubscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pipes import PIPE_NAMES, Epoch, S, V
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch
+from kernels_py.core.scalar_runs import Offer
 
 _MOST_LISTED = 1024
 _VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
@@ -25,7 +26,7 @@ _THROUGH_POINTER = (
 )
 
 
-class Race(Subscriber):
+class Race(RunSubscriber):
     def reset(self) -> None:
         self._logs: dict[Buffer, BufferLog] = {}
         self._pools: dict[int, BufferLog] = {}
@@ -69,6 +70,17 @@ class Race(Subscriber):
             _report(core, pipe, region, writes, conflicts, self.run.step)
         if not by_compiler:
             log.add(pipes.epoch, pipe, writes, region)
+
+    def on_scalar_offer(self, core: Core, offer: Offer) -> None:
+        region = offer.region
+        log, known = self._log(core, region.buffer), core.pipes.known[S]
+        if log.last_epoch > known[log.last_pipe]:
+            offer.is_refused |= any(
+                history.epoch > known[history.pipe]
+                and (offer.writes or history.writes)
+                and history.touched_since(known[history.pipe], region)
+                for history in log.histories()
+            )
 
     def on_scope_end(self, core: Core, batch: Batch) -> None:
         """Judge a scope's accesses against the other pipes. `scope_race` looks inside it."""

@@ -81,6 +81,10 @@ def fuzz(
     real_routines: RealRoutinesOption = False,
     force_launch: ForceLaunchOption = False,
     recordings: RecordingsOption = None,
+    verbose: Annotated[
+        bool,
+        typer.Option("-v", "--verbose", help="Also list known defects, notes, builds and skips."),
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Draw cases, compare every back end with numpy, and shrink what fails."""
@@ -104,7 +108,7 @@ def fuzz(
     from ascdiff.run.lookup import left_out, load_kernels, split_folders
 
     out = out.expanduser()
-    with Publisher(out, started, as_json) as publisher:
+    with Publisher(out, started, as_json, verbose) as publisher:
         options = backend_options(
             backends, sources, force_launch, recordings, coverage, padding, real_routines
         )

@@ -3,6 +3,7 @@
 import gc
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
@@ -11,11 +12,14 @@ import numpy as np
 
 from kernels_py.checks import hang
 from kernels_py.checks.base import Subscriber
-from kernels_py.checks.subscribers import subscription
+from kernels_py.checks.subscribers import Subscription, subscription
 from kernels_py.core.aicore import Core, Start
 from kernels_py.core.chips import Chip
-from kernels_py.core.faults import Fault
+from kernels_py.core.excerpt import Excerpt
+from kernels_py.core.extents import Extents
+from kernels_py.core.faults import Fault, Undecided
 from kernels_py.core.global_memory import GlobalMemory
+from kernels_py.core.pace import MOST_CALLS, TOO_LONG, Pace
 from kernels_py.core.recording import Site
 from kernels_py.core.run import Run
 from kernels_py.core.unified_buffer import UnifiedBuffer
@@ -50,7 +54,7 @@ def launch(
     chip: Chip,
     cores: int,
     auto_sync: bool = True,
-    record: bool = False,
+    record: bool | Excerpt = False,
     step_budget: int | None = None,
     locate: Callable[[], Site] | None = None,
     start: Start = _PLAIN_START,
@@ -59,13 +63,21 @@ def launch(
     """Run `program` on each core. The same launch always gives the same result.
 
     Without `record` it is fast and stops at the first fault; launch again with it to explain that.
-    A `watcher` is told of each event before the checks are.
+    An `Excerpt` records only some of the calls. A `watcher` hears of events before the checks do.
     """
+    excerpt = record if isinstance(record, Excerpt) else None
+    if memory.blanks:
+        step_budget = (excerpt and excerpt.last_step) or step_budget or MOST_CALLS
     budget = step_budget
     if budget is None:
         budget = hang.default_budget(sum([each.end for each in memory.buffers]), cores)
     running.run = run = Run(record, budget, step_budget is not None, locate or _python_site)
-    checks = subscription(record, watcher)
+    if memory.blanks:
+        to_read = sum(each.nbytes for each in memory.blanks if each.starts_filled)
+        to_write = sum(each.nbytes for each in memory.blanks if not each.read_only)
+        run.pace, run.stored = Pace(budget, to_read, to_write), defaultdict(Extents)
+    only = excerpt and excerpt.cores
+    checks = subscription(record, watcher, bool(memory.blanks))
     checks.begin(run)
     events = checks.events
     spare = _spare_ubs.setdefault(chip.physical_ub_bytes, [])
@@ -74,6 +86,9 @@ def launch(
     def advance(core: Core, rest: Iterator[object] | None) -> None:
         running.core = core
         core.paused_at = core.wait = None
+        run.turns.append((run.step, core.index))
+        if excerpt:
+            checks.begin_turn(core)
         if rest is None:
             rest = program(core)
         if rest is not None and next(rest, _ENDED) is not _ENDED:
@@ -109,7 +124,9 @@ def launch(
     gc.disable()
     try:
         with np.errstate(all="ignore"):
-            for index in range(cores):
+            for index in only or range(cores):
+                if only:
+                    run.step = only[index]
                 ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)
                 advance(Core(index, cores, chip, auto_sync, memory, ub, run, events, start), None)
             rendezvous()
@@ -121,7 +138,12 @@ def launch(
                     advance(core, rest)
                 rendezvous()
     except Fault as fault:
-        _stop(run, fault, spare)
+        if run.pace and run.step > run.step_budget:
+            _give_up(run, TOO_LONG, checks, spare)
+        else:
+            _stop(run, fault, spare)
+    except Undecided as reason:
+        _give_up(run, str(reason), checks, spare)
     except ZeroDivisionError as error:
         _stop(run, _as_crash(error), spare)
     finally:
@@ -141,11 +163,26 @@ def _stop(run: Run, fault: Fault, spare: list[UnifiedBuffer]) -> None:
     run.faults.append(fault.with_traceback(None))
     run.stopped = True
     run.ran_out |= run.step > run.step_budget
+    _return_ub(spare)
+    if run.ran_out:
+        hang.refuse_polling(running.core)
+
+
+def _give_up(run: Run, reason: str, checks: Subscription, spare: list[UnifiedBuffer]) -> None:
+    try:
+        for handler in checks.give_up:
+            handler()
+    except Fault as fault:
+        run.attribute(fault)
+        run.faults.append(fault.with_traceback(None))
+    run.undecided, run.stopped = reason, True
+    _return_ub(spare)
+
+
+def _return_ub(spare: list[UnifiedBuffer]) -> None:
     if running.core.ub not in spare:
         running.core.ub.clear()
         spare.append(running.core.ub)
-    if run.ran_out:
-        hang.refuse_polling(running.core)
 
 
 def _as_crash(error: ZeroDivisionError) -> Fault:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kernels_py.ascendc import atomics, loop_mode
+from kernels_py.ascendc import atomics, blank_data, loop_mode
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
 from kernels_py.checks import alignment, ranges, state
@@ -48,14 +48,18 @@ def DataCopy(core: Core, dst: Tensor, src: Tensor, amount: int | DataCopyParams)
         store(core, write, read)
     elif type(src) is GlobalTensor:
         core.access(MTE2, (read,), write)
-        write.copy_from(read)
+        if read.buffer.is_blank:
+            blank_data.load(core.run, read, write)
+        else:
+            write.copy_from(read)
     else:
         # assumptions.LOCAL_COPY_FAULTS
         packs = write.start <= read.start < write.end and _moves_down(read, write)
         if packs:
             core.run.note("a local DataCopy overwrites its own source, behind what it reads")
         core.access(V, (read,), write, ANY_OVERLAP if packs else None)
-        write.copy_from(read)
+        if not (core.run.pace and blank_data.is_passed_on(core.run, (read,), write)):
+            write.copy_from(read)
 
 
 def require_bursts(core: Core, bursts: int) -> None:
@@ -69,7 +73,9 @@ def store(core: Core, write: Region, read: Region) -> None:
         state.report_unset(core, "the atomic mode", "SetAtomicNone")
         core.knows_atomic = True
     core.access(MTE3, (read,), write)
-    if core.atomic is None:
+    if write.buffer.is_blank:
+        blank_data.store(core.run, write)
+    elif core.atomic is None:
         write.copy_from(read)
     else:
         atomics.combine(core.atomic, write, read)

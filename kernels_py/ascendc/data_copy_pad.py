@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels_py.ascendc import loop_mode
+from kernels_py.ascendc import blank_data, loop_mode
 from kernels_py.ascendc.data_copy import DataCopyParams, require_bursts, store
 from kernels_py.ascendc.registry import call, struct
 from kernels_py.ascendc.tensors import GlobalTensor, Tensor
@@ -130,6 +130,9 @@ def _load(
     buffer, start = dst.locate(core)
     write = bursts_of(buffer, start, width, bursts, width + gap * BLOCK)
     core.access(MTE2, (read,), write)
+    if read.buffer.is_blank:
+        blank_data.load(core.run, read, write)
+        return
     if width == length:
         write.copy_from(read)
         return

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernels_py.ascendc import blank_data
 from kernels_py.ascendc.registry import call, overload_of, struct
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.checks import nd_cache, ranges
@@ -71,6 +72,9 @@ def DataCopyNd(
     if type(write) is not Region:
         _require_nesting(core, write, extents, dst_strides)
     core.access(MTE2, (read,), write)
+    if read.buffer.is_blank:
+        blank_data.load(core.run, read, write)
+        return
     if read.buffer.space == GLOBAL:
         nd_cache.load(core, read)
     if not pads:

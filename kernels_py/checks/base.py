@@ -88,5 +88,8 @@ class Subscriber:
     def on_rendezvous(self) -> None:
         """Every core has reached a SyncAll, or has ended."""
 
+    def on_give_up(self) -> None:
+        """A launch on addresses alone ends here, undecided. What it has done still counts."""
+
     def on_exit(self, core: Core) -> None:
         """A core has ended."""

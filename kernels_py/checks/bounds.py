@@ -17,7 +17,8 @@ class Bounds(Subscriber):
     def on_overrun(self, core: Core, pipe: int, region: Region, writes: bool) -> None:
         """The chip goes on while there is memory, so an overrun hides nothing that follows it."""
         fault = _left_buffer(region, pipe, writes)
-        if region.start < 0 or region.end > len(region.buffer.storage.view):
+        buffer = region.buffer
+        if buffer.is_blank or region.start < 0 or region.end > len(buffer.storage.view):
             raise fault
         write = self._last_write
         if writes:

@@ -116,10 +116,7 @@ class CoreRace(Subscriber):
             may_conflict = len(accesses) > 1 and buffer in self._written
             may_conflict = may_conflict and any(access[3] != V for access in accesses)
             if may_conflict and not _disjoint([access[0] for access in accesses]):
-                listed = [Access(*access) for access in accesses]
-                for earlier, later in _neighbours(listed, _by_pipe if self._known else _KIND):
-                    if not (self._known and self._is_handed_over(earlier, later, listed)):
-                        self._compare(buffer, earlier, later)
+                self._judge_all(buffer, [Access(*access) for access in accesses])
         if self._is_last_interval:
             return
         self._accesses.clear()
@@ -127,6 +124,11 @@ class CoreRace(Subscriber):
         self._last_copy.clear()
         self._first_writers.clear()
         self._known.clear()
+
+    def _judge_all(self, buffer: Buffer, listed: list[Access]) -> None:
+        for earlier, later in _neighbours(listed, _by_pipe if self._known else _KIND):
+            if not (self._known and self._is_handed_over(earlier, later, listed)):
+                self._compare(buffer, earlier, later)
 
     def _is_handed_over(self, earlier: Access, later: Access, listed: list[Access]) -> bool:
         if earlier.core == later.core:
@@ -258,6 +260,7 @@ def _judge(run: Run, earlier: Access, later: Access) -> None:
         message = race.describe(later.pipe, later.kind != READ, earlier.pipe, earlier.kind != READ)
     buffer = later.region.buffer
     fault = Fault(check, message, buffer=buffer.name, pipe=PIPE_NAMES[later.pipe], step=later.step)
+    fault.other_step = earlier.step
     if run.report(fault) and (call := run.call_at(earlier.step)):
         fault.offset = later.region.first_shared(earlier.region)
         label = f"core {earlier.core} {earlier_verb} them, on pipe {PIPE_NAMES[earlier.pipe]}"

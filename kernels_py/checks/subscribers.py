@@ -4,6 +4,7 @@ from dataclasses import fields
 from functools import cache
 
 from kernels_py.checks.base import Subscriber
+from kernels_py.checks.blank_races import BlankRace, CacheBesideBlanks, PaceKeeper
 from kernels_py.checks.bounds import Bounds
 from kernels_py.checks.cache import Cache
 from kernels_py.checks.core_race import CoreRace
@@ -11,11 +12,13 @@ from kernels_py.checks.freed import UseAfterFree
 from kernels_py.checks.input_write import InputWrite
 from kernels_py.checks.overlap import Overlap
 from kernels_py.checks.race import Race
-from kernels_py.checks.recorder import Recorder
+from kernels_py.checks.recorder import GapRecorder, Recorder
 from kernels_py.checks.scope_race import ScopeRace
 from kernels_py.checks.state import ModesAtExit
 from kernels_py.checks.sync import FlagsAtExit
+from kernels_py.core.aicore import Core
 from kernels_py.core.events import Events, Handlers
+from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.run import Run
 
 SUBSCRIBERS: tuple[type[Subscriber], ...] = (
@@ -31,6 +34,10 @@ SUBSCRIBERS: tuple[type[Subscriber], ...] = (
     ModesAtExit,
 )
 """In the order in which they are told of an event."""
+_ON_ADDRESSES: dict[type[Subscriber], type[Subscriber]] = {
+    CoreRace: BlankRace,
+    Cache: CacheBesideBlanks,
+}
 
 
 class Subscription:
@@ -40,6 +47,7 @@ class Subscription:
         self._subscribers = [*made, *(kind() for kind in kinds)]
         self._stateful = self._overriding("reset")
         self.events = Events(*[self._overriding(f"on_{each.name}") for each in fields(Events)])
+        self.give_up = self._overriding("on_give_up")
         self._run: Run | None = None
         self.end()
 
@@ -47,6 +55,9 @@ class Subscription:
         self._run = run
         for subscriber in self._subscribers:
             subscriber.run = run  # type: ignore[assignment]
+
+    def begin_turn(self, core: Core) -> None:
+        """A core starts, or goes on after a wait."""
 
     def end(self) -> None:
         if self._run and (self._run.calls or self._run.faults):
@@ -62,8 +73,55 @@ class Subscription:
         )
 
 
-def subscription(recorded: bool, watcher: Subscriber | None = None) -> Subscription:
-    kinds = (*SUBSCRIBERS, Recorder) if recorded else SUBSCRIBERS
+class ExcerptSubscription(Subscription):
+    """Outside its windows nothing listens to single instructions, so the fast paths stay on."""
+
+    def __init__(self, kinds: tuple[type[Subscriber], ...], *made: Subscriber) -> None:
+        self._gaps, self._recorder = GapRecorder(), Recorder()
+        super().__init__(kinds, *made, self._gaps)
+        self._subscribers.append(self._recorder)
+        self._in_gaps = self.events.instruction, self.events.register_transfer
+
+    def begin_turn(self, core: Core) -> None:
+        self._core: Core | None = core
+        if core.run.is_in_gap:
+            self._gaps.begin_gap(core, core.run.step + 1)
+
+    def begin(self, run: Run | None) -> None:
+        super().begin(run)
+        self._core = None
+        self.events.instruction, self.events.register_transfer = self._in_gaps
+        if run is not None:
+            run.on_window = self._switch
+
+    def end(self) -> None:
+        if self._run is not None:
+            self._gaps.end_gap(None, self._run.step + 1)
+            self.begin(None)
+        super().end()
+
+    def _switch(self, is_open: bool) -> None:
+        core, events, recorder = self._core, self.events, self._recorder
+        assert core is not None
+        events.instruction, events.register_transfer = self._in_gaps
+        if is_open:
+            self._gaps.end_gap(core, core.run.step)
+            events.instruction = (*events.instruction, recorder.on_instruction)
+            events.register_transfer = (*events.register_transfer, recorder.on_register_transfer)
+        else:
+            self._gaps.begin_gap(core, core.run.step)
+
+
+def subscription(
+    record: bool | Excerpt, watcher: Subscriber | None = None, on_addresses: bool = False
+) -> Subscription:
+    kinds = SUBSCRIBERS
+    if on_addresses:
+        kinds = (*[_ON_ADDRESSES.get(each, each) for each in kinds], PaceKeeper)
+    if record is True:
+        kinds = (*kinds, Recorder)
+    if isinstance(record, Excerpt):
+        return ExcerptSubscription(kinds, *[watcher] if watcher else [])
     return _made(kinds) if watcher is None else Subscription(kinds, watcher)
 
 

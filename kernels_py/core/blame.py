@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernels_py.core.excerpt import Gap, is_missing
 from kernels_py.core.faults import Related
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import Buffer
@@ -63,7 +64,7 @@ def undefined_origin(
         if instruction.stored and (tainted_at := instruction.stored.tainted_at) is not None:
             entered = run.call_at(tainted_at)
             assert entered is not None
-            if entered is reader or not entered.instructions:
+            if entered is reader or not entered.instructions or isinstance(entered, Gap):
                 cause = "uses a register that was never written, or has no defined result"
                 return Origin(entered, f"{entered.name} {cause}")
             reader = entered
@@ -93,19 +94,20 @@ def nearest_store(run: Run, buffer: GlobalBuffer, offset: int) -> Call | None:
 
 
 def _nearest_write(run: Run, buffer: Buffer, address: int, before: int) -> Related | None:
-    writes = [
+    writes = (
         (call, write)
         for call, instruction in _backwards(run)
         if call.step < before and (write := instruction.write) and write.buffer is buffer
-    ]
-    if not writes:
-        return None
+    )
 
     def distance(pair: tuple[Call, Region]) -> tuple[int, bool]:
         write = pair[1]
         return max(write.start - address, address - write.end + 1, 0), write.start > address
 
-    call, write = min(writes, key=distance)
+    nearest = min(writes, key=distance, default=None)
+    if nearest is None or is_missing(nearest[0]):
+        return None
+    call, write = nearest
     first, last = write.start - buffer.start, write.end - 1 - buffer.start
     return Related(f"this write came nearest, with bytes {first} to {last}", call)
 
@@ -124,7 +126,7 @@ def _last_write(
         if write is None or write.buffer.storage is not buffer.storage:
             continue
         if core in (None, call.core) and (position := write.position_of(address)) is not None:
-            return call, instruction, position
+            return None if is_missing(call) else (call, instruction, position)
     return None
 
 

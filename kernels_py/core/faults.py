@@ -73,12 +73,18 @@ class Fault(Exception):
         """For `bounds`: whether the access is a write."""
         self.overhang = overhang
         """For `bounds`: whether it starts inside its buffer, and ends less than a block past it."""
+        self.other_step: int | None = None
+        """That of a race's other side, if it is known before any call is recorded."""
         self.core: int | None = None
         self.call: Call | None = None
         self.related: list[Related] = []
 
     def __str__(self) -> str:
         return f"{self.check}: {self.message}"
+
+
+class Undecided(Exception):
+    """A launch on addresses alone cannot go on. The message says why, and has no figures."""
 
 
 class NotEmulated(Exception):

@@ -1,6 +1,8 @@
 """Global memory: a launch's buffers, at real addresses, since kernels follow pointers in it."""
 
 import ctypes
+import mmap
+import sys
 import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -8,7 +10,9 @@ from typing import Protocol
 
 import numpy as np
 
+from kernels_py.core.blank_memory import BlankStorage
 from kernels_py.core.dtypes import U8, Array
+from kernels_py.core.faults import Undecided
 from kernels_py.core.memory import GLOBAL, READ_ONLY, Buffer, Storage
 from kernels_py.core.validity import UNWRITTEN, Validity
 
@@ -16,6 +20,7 @@ DEVICE_ALIGNMENT = 512
 _SMALLEST_GAP, _USUAL_GAP, _ALL_GAPS = 4096, 128 << 10, 4 << 20
 """Two usual gaps hold the longest copy, so a kernel can go on after it copies a whole tile."""
 _LARGEST_KEPT = 32 << 20
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000 * (sys.platform == "linux"))
 
 
 class GlobalBuffer(Buffer):
@@ -60,6 +65,16 @@ class GlobalBuffer(Buffer):
         return None if validity.all_defined(0, 0, self.size) else validity.per_byte()[: self.size]
 
 
+class BlankBuffer(GlobalBuffer):
+    __slots__ = ()
+    is_blank = True
+    storage: BlankStorage
+
+    def __init__(self, name: str, address: int, size: int, padding: int, read_only: bool) -> None:
+        super().__init__(name, memoryview(b""), address, size, padding, read_only)
+        self.storage = BlankStorage()
+
+
 class Allocation(Protocol):
     name: str
     nbytes: int
@@ -68,6 +83,10 @@ class Allocation(Protocol):
     padding: int
     """The bytes after its end that a kernel may touch. They start undefined."""
     read_only: bool
+    is_blank: bool
+    """Whether it gets addresses alone."""
+    starts_filled: bool
+    """For a blank one: whether it stands for values that its caller has put there."""
 
 
 class _Arenas:
@@ -91,9 +110,19 @@ class _Arenas:
 _arenas = _Arenas()
 
 
+def _addresses(size: int) -> memoryview:
+    """Memory of which only the pages that are touched exist."""
+    try:
+        return memoryview(mmap.mmap(-1, size, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _NO_RESERVE))
+    except OSError:
+        raise Undecided("this machine grants too little address space (see ulimit -v)") from None
+
+
 class GlobalMemory:
     find_table: Callable[[int], GlobalBuffer | None] | None = None
     """Looks an address up among the arrays that a compiled kernel defines itself."""
+    blanks: Sequence[Allocation] = ()
+    """If there are any, a launch is on addresses alone."""
 
     def __init__(self, allocations: Sequence[Allocation]) -> None:
         # A gap as wide as the buffer keeps a pointer that overshoots nearer to its own buffer
@@ -103,7 +132,9 @@ class GlobalMemory:
             least = max(_ALL_GAPS // len(allocations), _SMALLEST_GAP)
         gaps = [(a.nbytes + a.padding + least) & -DEVICE_ALIGNMENT for a in allocations]
         self.size = 3 * sum(gaps) + DEVICE_ALIGNMENT
-        arena = _arenas.lend(self.size).data
+        self.blanks = [each for each in allocations if each.is_blank]
+        arena = _addresses(self.size) if self.blanks else _arenas.lend(self.size).data
+        self._arena = arena
         self.base = base = ctypes.addressof(ctypes.c_char.from_buffer(arena))
         self.buffers: list[GlobalBuffer] = []
         offset = -base % DEVICE_ALIGNMENT
@@ -114,11 +145,14 @@ class GlobalMemory:
             initial = each.initial
             if initial is not None:
                 room[: each.nbytes] = initial.data
-            buffer = GlobalBuffer(
-                each.name, room, base + start, each.nbytes, each.padding, each.read_only,
-                initial is not None,
+            self.buffers.append(
+                BlankBuffer(each.name, base + start, each.nbytes, each.padding, each.read_only)
+                if each.is_blank
+                else GlobalBuffer(
+                    each.name, room, base + start, each.nbytes, each.padding, each.read_only,
+                    initial is not None,
+                )
             )  # fmt: skip
-            self.buffers.append(buffer)
             self.borders.append(base + offset)
         self.owners = [None, *self.buffers, None]
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from kernels_py.core.excerpt import Gap, is_missing
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import READ_ONLY, Buffer
 from kernels_py.core.recording import Call, Instruction
@@ -41,6 +42,8 @@ def lineage(run: Run, buffer: Buffer, address: int, before: Call | None = None) 
             for each in [each for each in wanted if _may_write(call, write, each)]:
                 if (position := write.position_of(each.address)) is not None:
                     wanted.remove(each)
+                    if is_missing(call):
+                        continue
                     links.append(Link(call, instruction, position))
                     for read in instruction.reads:
                         wanted |= _source(call, read, position * read.nbytes // write.nbytes)
@@ -70,6 +73,8 @@ def _through_registers(
         value = pending.pop(0)
         # Masks are left out: they choose lanes, and are seldom what is wrong.
         if type(value) is Register and (call := run.call_at(value.step)):
+            if isinstance(call, Gap):
+                continue
             links.append(Link(call))
             pending += value.parents
             for read in [read for each in call.instructions for read in each.reads]:

@@ -1,5 +1,7 @@
 """What the memory spaces have in common: real bytes, their validity, and buffers in them."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from kernels_py.core.dtypes import U8, Array
@@ -31,6 +33,8 @@ class Buffer:
     """One allocation: bytes `start` to `end` of its storage."""
 
     __slots__ = ("end", "is_freed", "name", "space", "start", "storage")
+    is_blank: ClassVar[bool] = False
+    """Whether it has addresses and no bytes."""
     space: int
     name: str
     storage: Storage

@@ -13,7 +13,7 @@ import numpy as np
 
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.memory import Buffer
-from kernels_py.core.validity import DEFINED
+from kernels_py.core.validity import DEFINED, UNDEFINED
 
 Axis = tuple[int, int]
 """A count, and a stride in bytes."""
@@ -127,7 +127,6 @@ class Region:
         self.buffer.storage.validity.define(self.buffer.start, self.start, self.end)
 
     def undefine(self) -> None:
-        """For contiguous bytes only."""
         self.buffer.storage.validity.undefine(self.buffer.start, self.start, self.end)
 
 
@@ -139,6 +138,9 @@ class _Runs(Region):
 
     def copy_from(self, source: Region) -> None:
         self.write(source.read(), source.defined())
+
+    def undefine(self) -> None:
+        self.put(self.buffer.storage.validity.per_byte(), np.full(self.nbytes, UNDEFINED, U8))
 
 
 class Strided(_Runs):

@@ -4,8 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 
+from kernels_py.core.excerpt import Excerpt, Gap, merged
+from kernels_py.core.extents import Extents
 from kernels_py.core.faults import Fault, Note, Related
 from kernels_py.core.handovers import Handovers
+from kernels_py.core.pace import Pace
 from kernels_py.core.printout import Printout
 from kernels_py.core.recording import Call, Site
 
@@ -13,10 +16,25 @@ _CALLS_KEPT_OF_A_HANG = 64
 
 
 class Run:
+    pace: Pace | None = None
+    """Set in a launch on addresses alone."""
+    stored: dict[str, Extents]
+    """In such a launch, by the buffers' names."""
+    undecided: str | None = None
+    """Why such a launch is no pass, even if it has no fault."""
+    on_window: Callable[[bool], None]
+    """Told when an excerpt's window opens, and when it closes."""
+
     def __init__(
-        self, recorded: bool, step_budget: int, is_fixed: bool, locate: Callable[[], Site]
+        self, record: bool | Excerpt, step_budget: int, is_fixed: bool, locate: Callable[[], Site]
     ) -> None:
-        self.recorded = recorded
+        self.recorded = bool(record)
+        """Whether it goes on after a fault and explains it. It may have only some of its calls."""
+        self._windows = merged(record.windows)[::-1] if isinstance(record, Excerpt) else None
+        """Those that are not yet over, the next one last."""
+        self.is_in_gap = self._windows is not None
+        self.turns: list[tuple[int, int]] = []
+        """Each time that a core started or went on: the steps before that, and the core."""
         self.step_budget = step_budget
         self._renewal = None if is_fixed else step_budget
         self.ran_out = False
@@ -34,8 +52,11 @@ class Run:
         self.closeness: dict[str, float] = {}
         """For each limit of the chip, the largest share of it that was used."""
         self.step = 0
-        self.observe_after = 0 if recorded else step_budget - _CALLS_KEPT_OF_A_HANG
-        """Calls past this step take the slow path, which records them and ends a hang."""
+        self.observe_after = 0 if record else step_budget - _CALLS_KEPT_OF_A_HANG
+        """Calls past this step take the slow path, which records them and ends a hang.
+
+        A fast path may take any steps up to it, whether or not the launch is `recorded`.
+        """
         self.in_call = False
         self.values_labelled = 0
         self._notes: dict[str, Note] = {}
@@ -64,6 +85,22 @@ class Run:
             if not self.recorded:
                 self.observe_after = self.step_budget - _CALLS_KEPT_OF_A_HANG
 
+    def keeps_call(self, is_nested: Callable[[], bool]) -> bool:
+        """Asked for each call past `observe_after`. No window opens inside a library call."""
+        windows = self._windows
+        if windows is None:
+            return True
+        while windows and windows[-1][1] < self.step:
+            windows.pop()
+        before_hang = self.step_budget - _CALLS_KEPT_OF_A_HANG
+        before_window = min(windows[-1][0] - 1, before_hang) if windows else before_hang
+        keeps = self.step > before_window and not (self.is_in_gap and is_nested())
+        if keeps == self.is_in_gap:
+            self.is_in_gap = not keeps
+            self.on_window(keeps)
+        self.observe_after = 0 if keeps else before_window
+        return keeps
+
     def note(self, message: str, site: Site | None = None) -> None:
         if message not in self._notes:
             self._notes[message] = Note(message, site or self.locate())
@@ -80,9 +117,15 @@ class Run:
 
         A launch that is not recorded stops instead: it could not explain the fault anyway.
         """
-        if not self.recorded:
+        if not self.recorded or (self.pace and self.faults):
             raise fault
+        # A line that has been reported needs no recording, however often it fails.
+        is_here = self.is_in_gap and fault.site is None and fault.step in (None, self.step)
+        if is_here and (fault.check, self.locate(), fault.writes, fault.overhang) in self._reported:
+            return False
         self.attribute(fault)
+        if is_here:
+            fault.site = self.locate()
         kind = fault.check, fault.site, fault.writes, fault.overhang
         if kind in self._reported:
             return False
@@ -121,4 +164,7 @@ class Run:
 
     def call_at(self, step: int) -> Call | None:
         index = bisect_right(self.calls, step, key=attrgetter("step"))
-        return self.calls[index - 1] if index else None
+        call = self.calls[index - 1] if index else None
+        if isinstance(call, Gap):
+            call.needed_steps.append(step)
+        return call

@@ -51,6 +51,11 @@ class Validity:
             self._fresh == UNDEFINED or states.find(UNWRITTEN, start, end) < 0
         )
 
+    def none_defined(self, buffer: int, start: int, end: int) -> bool:
+        if self._filled is not None:
+            return self._filled[buffer] <= start
+        return self._states.find(DEFINED, start, end) < 0
+
     def is_fresh_from(self, buffer: int, start: int) -> bool:
         """True only if nothing from there on has been written. It may be false even then."""
         return self._filled is not None and self._filled[buffer] <= start

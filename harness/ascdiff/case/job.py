@@ -17,7 +17,7 @@ from ascdiff.case.layout import Buffer, Layout, lay_out
 from ascdiff.common.errors import InvalidCase, SpecError
 from ascdiff.common.validation import causes
 from ascdiff.findings.finding import Finding
-from ascdiff.spec.data import MAX_BYTES, VERSION, Data, check_size
+from ascdiff.spec.data import MAX_ADDRESSES, MAX_BYTES, VERSION, Data, DataOnAddresses, check_size
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.launch import Case, Launch, Reach
 from ascdiff.spec.platform import chip_name
@@ -64,6 +64,8 @@ class Job:
             if buffer.initial is not None and not (self.kernel.operator and buffer.given is None):
                 digest.update(buffer.nbytes.to_bytes(8, "little"))
                 digest.update(buffer.initial.data)
+            elif buffer.is_blank and buffer.given is not None:
+                digest.update(buffer.nbytes.to_bytes(8, "little"))
         if self.launch.args is not None:
             passed = [(each.buffer, _plain(each.value)) for each in self.layout.arguments]
             digest.update(json.dumps(passed).encode())
@@ -116,8 +118,12 @@ def prepare(
     limit: int = MAX_BYTES,
     generator: int = VERSION,
     padding: int = 0,
+    on_addresses: bool = False,
 ) -> Job:
-    """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails."""
+    """Runs the spec. Raises `InvalidCase` if it refuses, and `SpecError` if it fails.
+
+    Only `case.huge` sets `on_addresses`.
+    """
     case, fields = validate(kernel, case)
     wanted = _schema(kernel).parameters
     arguments = {name: value for name, value in fields.items() if name in wanted}
@@ -125,13 +131,17 @@ def prepare(
     try:
         # References overflow and meet NaN on purpose.
         with running_spec(kernel), np.errstate(all="ignore"):
-            data = Data(fields["seed"], limit, generator)
+            seed = fields["seed"]
+            data = (
+                DataOnAddresses(seed, generator) if on_addresses else Data(seed, limit, generator)
+            )
             launch = kernel.function(data, **arguments)
             if not isinstance(launch, Launch):
                 raise TypeError(f"{kernel.name} returned {type(launch).__name__}, not a Launch")
-            layout = lay_out(launch, max(kernel.padding, padding))
-            _require_separate_reference(layout, data)
-        check_size(layout.nbytes, limit)
+            layout = lay_out(launch, max(kernel.padding, padding), on_addresses)
+            if not on_addresses:
+                _require_separate_reference(layout, data)
+        check_size(layout.nbytes, MAX_ADDRESSES if on_addresses else limit)
     except InvalidCase as refusal:
         raise type(refusal)(f"{kernel.name}: {refusal}") from None
     except HostFault as raised:

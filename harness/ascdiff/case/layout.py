@@ -7,10 +7,11 @@ Only `lay_out` knows the order of the arguments. Everything else looks them up b
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 
+from ascdiff.spec.blank import LARGEST_REAL, Blank
 from ascdiff.spec.comparisons import Comparison
 from ascdiff.spec.launch import Launch, Output, Pointers, Tensors, Workspace
 from ascdiff.spec.torch_values import as_numpy, without_torch
@@ -35,6 +36,10 @@ class Buffer:
     read_only: bool = False
     given: Array | None = None
     """Set on inputs, with the input's shape and dtype."""
+    is_blank: bool = False
+    """Whether it is too large to hold. It then has no `initial`, and its tensors are `Blank`."""
+    starts_filled: bool = False
+    """For a blank one: whether its caller has put values there."""
 
 
 class Argument(NamedTuple):
@@ -67,6 +72,10 @@ class Layout:
     @property
     def nbytes(self) -> int:
         return sum(buffer.nbytes for buffer in self.buffers)
+
+    @property
+    def on_addresses(self) -> bool:
+        return any(buffer.is_blank for buffer in self.buffers)
 
     @property
     def outputs(self) -> list[Buffer]:
@@ -127,13 +136,17 @@ def flat_bytes(tensor: Array) -> Array:
     return np.ascontiguousarray(tensor).reshape(-1).view(U8)
 
 
-def lay_out(launch: Launch, padding: int = 0) -> Layout:
+def lay_out(launch: Launch, padding: int = 0, on_addresses: bool = False) -> Layout:
     """Each tensor gets `padding`."""
     layout = Layout([], [], [], [])
     if launch.args is None:
         _add_operator_convention(layout, launch, padding)
     else:
         _add_args(layout, launch.args, launch.compare, padding)
+    for argument in layout.arguments if on_addresses else ():
+        if argument.role == "workspace" and argument.buffer is not None:
+            workspace = layout.buffers[argument.buffer]
+            workspace.is_blank = workspace.nbytes > LARGEST_REAL
     layout.output_indices = [i for i, b in enumerate(layout.buffers) if b.expected is not None]
     if not layout.output_indices:
         lack = "`expect` has no output" if launch.args is None else "`args` has no ascdiff.Output"
@@ -184,7 +197,7 @@ def _add_args(layout: Layout, args: Sequence[Any], compare: Comparison, padding:
             argument = Argument("struct", None, value=without_torch(given))
         elif isinstance(given, int | float | np.generic) and not isinstance(given, str):
             argument = Argument("scalar", None, value=given)
-        elif isinstance(as_numpy(given), np.ndarray | list | tuple):
+        elif isinstance(as_numpy(given), np.ndarray | list | tuple | Blank):
             inputs[position] = _add_input(layout, name, None, given, padding)
             argument = inputs[position][1]
         else:
@@ -205,7 +218,9 @@ def _add_input(
 ) -> _Placed:
     members = _members(name, tensors)
     buffers = [
-        Buffer(label, each.nbytes, flat_bytes(each), None, "exact", padding, True, each)
+        Buffer(label, each.nbytes, None, None, "exact", padding, True, each, True, True)
+        if isinstance(each, Blank)
+        else Buffer(label, each.nbytes, flat_bytes(each), None, "exact", padding, True, each)
         for label, each in members
     ]
     return buffers, _add(layout, name, own_name, tensors, members, buffers)
@@ -222,12 +237,18 @@ def _add_output(
 ) -> Argument:
     members = _members(name, output.expect)
     if output.in_place is None:
-        buffers = [Buffer(label, tensor.nbytes, padding=padding) for label, tensor in members]
+        buffers = [
+            Buffer(label, tensor.nbytes, padding=padding, is_blank=isinstance(tensor, Blank))
+            for label, tensor in members
+        ]
         if output.initial is not None:
-            starts = [flat_bytes(tensor) for _, tensor in _members(name, output.initial)]
+            starts = [tensor for _, tensor in _members(name, output.initial)]
             _check_sizes(name, "its initial value", buffers, [s.nbytes for s in starts])
             for buffer, start in zip(buffers, starts, strict=True):
-                buffer.initial = start
+                if buffer.is_blank or isinstance(start, Blank):
+                    buffer.is_blank = buffer.starts_filled = True
+                else:
+                    buffer.initial = flat_bytes(start)
         argument = _add(layout, name, own_name, output.expect, members, buffers)
     else:
         if (shared := output.in_place) not in inputs:
@@ -260,6 +281,8 @@ def _members(name: str, tensors: Tensors) -> list[tuple[str, Array]]:
 
 def _tensor(name: str, value: object) -> Array:
     if not isinstance(value, np.ndarray):
+        if isinstance(value, Blank):
+            return cast(Array, value)
         value = as_numpy(value)
     # A reduction over every axis gives a numpy scalar.
     if not isinstance(value, np.ndarray | np.generic) or value.dtype.kind in "OSU":

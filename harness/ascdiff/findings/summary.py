@@ -96,6 +96,37 @@ def _rounded_up(error: float) -> str:
     return f"{float(Context(prec=3, rounding=ROUND_UP).create_decimal(error)):.3g}"
 
 
+class Huge(Counts):
+    """The cases that were too large to hold. A campaign does not count them among `cases`."""
+
+    ran: int = 0
+    """On addresses alone."""
+    most_elements: int = 0
+    """In any tensor of those."""
+    skipped: int = 0
+    reasons: Counter[str] = Counter()
+    """Why cases were skipped, and how many for each reason."""
+    values_checked: Literal[False] = False
+
+    def skip(self, reason: str) -> None:
+        self.skipped += 1
+        self.reasons[reason] += 1
+
+    def add(self, other: "Huge") -> None:
+        self.ran += other.ran
+        self.most_elements = max(self.most_elements, other.most_elements)
+        self.skipped += other.skipped
+        self.reasons.update(other.reasons)
+
+    def __str__(self) -> str:
+        parts = [f"{count:,} skipped, since {why}" for why, count in self.reasons.most_common()]
+        if self.ran:
+            ran = f"{self.ran:,} case{'s' * (self.ran != 1)} ran on addresses alone"
+            size = f"with tensors of up to {self.most_elements:,} elements"
+            return "; ".join([f"{ran}, {size}, so values were not checked", *parts])
+        return "; ".join(["no case ran on addresses alone", *parts])
+
+
 class KernelSummary(Counts):
     verdict: Verdict | None = None
     """Given at the end of a campaign."""
@@ -153,6 +184,7 @@ class KernelSummary(Counts):
     """By chip, the tiling keys that an operator's kernel tests for."""
     keys_launched: dict[str, set[int]] = {}
     gaps: list[Gap] = []
+    huge: Huge | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -196,6 +228,9 @@ class KernelSummary(Counts):
         for ours, theirs in ((self.keys, other.keys), (self.keys_launched, other.keys_launched)):
             for chip, keys in theirs.items():
                 ours.setdefault(chip, set()).update(keys)
+        if other.huge is not None:
+            self.huge = self.huge or Huge()
+            self.huge.add(other.huge)
         for gap in other.gaps:
             self.add_gap(gap)
         self.unchecked.update(other.unchecked)

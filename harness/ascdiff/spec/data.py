@@ -8,11 +8,12 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ascdiff.common.errors import BadInput, InvalidCase, TooLarge
+from ascdiff.spec.blank import LARGEST_REAL, Blank
 from ascdiff.spec.torch_values import as_numpy, was_changed_by_torch, without_torch
 from ascdiff.spec.values import ordinary
 from ascdiff.spec.values.hashing import GOLDEN, generate, mix
@@ -26,6 +27,10 @@ VERSION = 2
 
 MAX_BYTES = 2 << 30
 """The most that the tensors of one case may hold, outputs and workspace included."""
+
+MAX_ADDRESSES = 1 << 40
+"""The same for a case that runs on addresses alone."""
+_MOST_REAL, _ALWAYS_REAL = 64 << 20, 64 << 10
 
 _ELEMENTS = frozenset(DTYPES.values())
 
@@ -95,6 +100,23 @@ class Data:
             np.may_share_memory(array, made) and made.tobytes() != make().tobytes()
             for made, make in self._made
         )
+
+
+class DataOnAddresses(Data):
+    """For a case that is too large to hold. Its small tensors keep their values."""
+
+    def __init__(self, seed: int, version: int = VERSION) -> None:
+        super().__init__(seed, 2 * _MOST_REAL, version)
+
+    def tensor(self, shape: int | Sequence[int], dtype: Any, **ranges: Any) -> Array:
+        if self.is_real(shape, dtype):
+            return super().tensor(shape, dtype, **ranges)
+        self._key = mix(self._key + GOLDEN)
+        return cast(Array, Blank(_shape(shape), _dtype(dtype)))
+
+    def is_real(self, shape: int | Sequence[int], dtype: Any) -> bool:
+        nbytes = math.prod(_shape(shape)) * _dtype(dtype).itemsize
+        return nbytes <= (LARGEST_REAL if self._nbytes < _MOST_REAL else _ALWAYS_REAL)
 
 
 def _values(

@@ -1,0 +1,27 @@
+"""Giving up early on a launch on addresses alone that would take too many calls."""
+
+from kernels_py.core.faults import Undecided
+
+MOST_CALLS = 16_000_000
+"""Enough for 2**32 floats in tiles of 16 KiB, at a dozen calls for each."""
+TOO_LONG = "it would take too many calls"
+_GRACE = 100_000
+
+
+class Pace:
+    """A launch earns its calls by getting through its blank tensors."""
+
+    __slots__ = ("_most", "_to_read", "_to_write", "latest_work", "read", "work", "written")
+
+    def __init__(self, most_calls: int, to_read: int, to_write: int) -> None:
+        self._most, self._to_read, self._to_write = most_calls, max(to_read, 1), max(to_write, 1)
+        self.read = self.written = 0
+        self.work = 0
+        """What computing on real bytes has cost, as a number of calls."""
+        self.latest_work = 0
+        """That of the latest vector instruction, which has yet to compute anything."""
+
+    def check(self, step: int) -> None:
+        share = max(self.read / self._to_read, self.written / self._to_write)
+        if step + self.work > min(_GRACE + self._most * share, self._most):
+            raise Undecided(TOO_LONG)

@@ -20,8 +20,7 @@ from operator import attrgetter
 import numpy as np
 
 from kernels_py.checks import race
-from kernels_py.checks.base import Subscriber
-from kernels_py.checks.global_accesses import ATOMIC, READ, WRITE, Access, Listed
+from kernels_py.checks.global_accesses import ATOMIC, READ, WRITE, Access, Listed, all_runs
 from kernels_py.checks.harmless_races import (
     Drafts,
     LastWrites,
@@ -29,6 +28,8 @@ from kernels_py.checks.harmless_races import (
     clear_the_same_counters,
     stores_same_value,
 )
+from kernels_py.checks.run_subscriber import RunSubscriber
+from kernels_py.checks.unlisted_runs import Locate, UnlistedRuns
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import CACHE_LINE
 from kernels_py.core.dtypes import Array
@@ -39,6 +40,7 @@ from kernels_py.core.pipes import MTE3, PIPE_NAMES, Epoch, S, V
 from kernels_py.core.recording import Site
 from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
+from kernels_py.core.scalar_runs import Offer, ScalarRun
 
 _START, _KIND = attrgetter("start"), attrgetter("kind")
 
@@ -50,7 +52,7 @@ _REPLACED = (
 )
 
 
-class CoreRace(Subscriber):
+class CoreRace(RunSubscriber):
     def reset(self) -> None:
         self._accesses: defaultdict[Buffer, list[Listed]] = defaultdict(list)
         self._written: set[Buffer] = set()
@@ -67,6 +69,7 @@ class CoreRace(Subscriber):
         self._last_writes: LastWrites | None = None
         self._known: dict[tuple[int, int], Finished] = {}
         """By step and pipe, what an access knew of other cores, if its own had used such flags."""
+        self._unlisted: UnlistedRuns | None = None
 
     def on_global_access(
         self,
@@ -78,6 +81,9 @@ class CoreRace(Subscriber):
         sources: tuple[Region, ...],
     ) -> None:
         buffer, pipes, kind, replaced = region.buffer, core.pipes, READ, None
+        unlisted, site = self._unlisted, None
+        if unlisted and buffer not in unlisted.buffers:
+            unlisted = None
         if writes:
             self._written.add(buffer)
             kind = ATOMIC if (core.atomic and pipe == MTE3) or core.is_updating else WRITE
@@ -87,23 +93,36 @@ class CoreRace(Subscriber):
             if end - start <= CACHE_LINE and pipe != V:
                 if storage.validity.all_defined(0, start, end):
                     replaced = storage.view[start:end].tobytes()
-                if self._first_writers.setdefault((buffer, start), core.index) != core.index:
-                    self._sites[self.run.step] = self.run.locate()
-                if pipe == S and core.count > 1 and self._has_just_read(core, region):
-                    self._sets_after_test[self.run.step] = self.run.locate()
-        if by_compiler:
+                if unlisted:
+                    site = self.run.locate()
+                elif core.count > 1:
+                    self._keep_site(region, core.index, pipe, self.run.step, self.run.locate)
+        if by_compiler and self._follows_copy(core, buffer):
             # assumptions.AUTO_SYNC_IS_COMPLETE
-            copier, epoch = self._last_copy.get(buffer, (None, 0))
-            if copier == core.index and epoch > pipes.known[S][MTE3]:
-                pipes.wait(S, pipes.signal(MTE3))
+            pipes.wait(S, pipes.signal(MTE3))
         if self._drafts and buffer in self._drafts:
             self._settle(self._drafts[buffer].take(region), are_replaced=kind == WRITE)
         if core.inbox:
             self._known[self.run.step, pipe] = core.inbox.known(pipe)
         known = None if by_compiler else pipes.known[pipe]
-        self._accesses[buffer].append(
-            (region, kind, core.index, pipe, pipes.epoch, known, self.run.step, replaced)
-        )
+        access = region, kind, core.index, pipe, pipes.epoch, known, self.run.step, replaced
+        if unlisted:
+            unlisted.add_access(access, site)
+        else:
+            self._accesses[buffer].append(access)
+
+    def on_scalar_offer(self, core: Core, offer: Offer) -> None:
+        buffer = offer.region.buffer
+        if buffer in self._drafts or (offer.by_compiler and self._follows_copy(core, buffer)):
+            offer.is_refused = True
+
+    def on_scalar_run(self, core: Core, run: ScalarRun) -> None:
+        for use in run.uses.values():
+            self._accesses.setdefault(use.buffer, [])  # Buffers are judged in this order.
+            if use.writes:
+                self._written.add(use.buffer)
+        self._unlisted = self._unlisted or UnlistedRuns()
+        self._unlisted.add_run(core, run)
 
     def on_exit(self, core: Core) -> None:
         self._is_last_interval = True
@@ -112,6 +131,8 @@ class CoreRace(Subscriber):
         if self._is_last_interval:
             for drafts in self._drafts.values():
                 self._settle(drafts.remaining(), are_replaced=False)
+        if self._unlisted and self._unlisted.may_conflict(self._accesses, self._written):
+            self._list_runs()
         for buffer, accesses in self._accesses.items():
             may_conflict = len(accesses) > 1 and buffer in self._written
             may_conflict = may_conflict and any(access[3] != V for access in accesses)
@@ -124,6 +145,26 @@ class CoreRace(Subscriber):
         self._last_copy.clear()
         self._first_writers.clear()
         self._known.clear()
+        self._unlisted = None
+
+    def _list_runs(self) -> None:
+        for access, locate in self._unlisted.take(self._known) if self._unlisted else ():
+            region, kind, core, pipe, _, _, step, _ = access
+            if kind != READ and region.end - region.start <= CACHE_LINE and pipe != V:
+                self._keep_site(region, core, pipe, step, locate)
+            self._accesses[region.buffer].append(access)
+
+    def _keep_site(self, region: Region, core: int, pipe: int, step: int, locate: Locate) -> None:
+        """For a short write, before it is listed."""
+        if self._first_writers.setdefault((region.buffer, region.start), core) != core:
+            self._sites[step] = locate()
+        if pipe == S and self._has_just_read(core, region):
+            self._sets_after_test[step] = locate()
+
+    def _follows_copy(self, core: Core, buffer: Buffer) -> bool:
+        """Whether the core's scalar pipe has not waited for its own last copy to the buffer."""
+        copier, epoch = self._last_copy.get(buffer, (None, 0))
+        return copier == core.index and epoch > core.pipes.known[S][MTE3]
 
     def _judge_all(self, buffer: Buffer, listed: list[Access]) -> None:
         for earlier, later in _neighbours(listed, _by_pipe if self._known else _KIND):
@@ -138,16 +179,17 @@ class CoreRace(Subscriber):
             return True
         return clear_the_same_counters(earlier, later, listed, self.run.handovers.counters.values())
 
-    def _has_just_read(self, core: Core, region: Region) -> bool:
+    def _has_just_read(self, core: int, region: Region) -> bool:
         if not (accesses := self._accesses[region.buffer]):
             return False
         last = accesses[-1]
-        return last[1:4] == (READ, core.index, S) and region.same_bytes_as(last[0])
+        return last[1:4] == (READ, core, S) and region.same_bytes_as(last[0])
 
     def _tests_flag(self, read: Access, write: Access) -> bool:
         if read.core == write.core or write.step not in self._sets_after_test:
             return False
         if self._last_writes is None:
+            self._list_runs()
             self._last_writes = LastWrites(chain.from_iterable(self._accesses.values()))
         return self._last_writes.only_tests(read, write)
 
@@ -184,19 +226,10 @@ def _disjoint(regions: list[Region]) -> bool:
         reach = region.end
     else:
         return True
-    starts, ends = _all_runs(regions)
+    starts, ends = all_runs(regions)
     starts.sort()
     ends.sort()
     return bool((ends[:-1] <= starts[1:]).all())
-
-
-def _all_runs(regions: list[Region]) -> tuple[Array, Array]:
-    whole = np.array([(each.start, each.end) for each in regions if type(each) is Region], np.int64)
-    runs = [region.runs() for region in regions if type(region) is not Region]
-    return (
-        np.concatenate([whole.reshape(-1, 2)[:, 0], *[starts for starts, _ in runs]]),
-        np.concatenate([whole.reshape(-1, 2)[:, 1], *[starts + size for starts, size in runs]]),
-    )
 
 
 def _by_pipe(access: Access) -> Hashable:
@@ -212,7 +245,7 @@ def _neighbours(
     Cores run in turn, so a byte's first access in a group shows whether another core made one,
     and its last is the one that this core's own pipes are least likely to have waited for.
     """
-    edges = np.unique(np.concatenate(_all_runs([access.region for access in accesses])))
+    edges = np.unique(np.concatenate(all_runs([access.region for access in accesses])))
     ends: dict[Hashable, tuple[int, Array, Array]] = {}
     for index, later in enumerate(accesses):
         pieces = _pieces(later.region, edges)

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from kernels_py.core.dtypes import Array
 from kernels_py.core.pipes import Clock, Epoch
 from kernels_py.core.regions import Region
 
@@ -22,3 +25,12 @@ class Access(NamedTuple):
     step: int
     replaced: bytes | None
     """For a write of at most a cache line: what it overwrote, if that was defined."""
+
+
+def all_runs(regions: list[Region]) -> tuple[Array, Array]:
+    whole = np.array([(each.start, each.end) for each in regions if type(each) is Region], np.int64)
+    runs = [region.runs() for region in regions if type(region) is not Region]
+    return (
+        np.concatenate([whole.reshape(-1, 2)[:, 0], *[starts for starts, _ in runs]]),
+        np.concatenate([whole.reshape(-1, 2)[:, 1], *[starts + size for starts, size in runs]]),
+    )

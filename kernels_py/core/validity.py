@@ -60,6 +60,10 @@ class Validity:
         """True only if nothing from there on has been written. It may be false even then."""
         return self._filled is not None and self._filled[buffer] <= start
 
+    def filled_to(self, buffer: int) -> int | None:
+        """Where a buffer's defined bytes end, or None if each byte has a state of its own."""
+        return None if self._filled is None else self._filled[buffer]
+
     def define(self, buffer: int, start: int, end: int) -> None:
         filled = self._filled
         if filled is not None and start <= filled[buffer]:

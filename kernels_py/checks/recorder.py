@@ -1,15 +1,17 @@
 """Keeps each call's accesses, in a launch that is recorded. It checks nothing."""
 
 from kernels_py.checks.base import Subscriber
+from kernels_py.checks.run_subscriber import RunSubscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.excerpt import Gap
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.memory import Buffer
-from kernels_py.core.pipes import V
+from kernels_py.core.pipes import S, V
 from kernels_py.core.recording import Instruction
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch, Register
+from kernels_py.core.scalar_runs import ScalarRun
 from kernels_py.core.sharing import Sharing
 from kernels_py.core.snapshots import Snapshot
 
@@ -47,7 +49,7 @@ class Recorder(Subscriber):
             call.read += [(region, Snapshot.of(region)) for region in instruction.reads]
 
 
-class GapRecorder(Subscriber):
+class GapRecorder(RunSubscriber):
     """Keeps the gaps between an excerpt's windows. Each has the bytes that it wrote in global
     memory, and the first and last byte that each pipe read or wrote in each local buffer.
     """
@@ -108,6 +110,11 @@ class GapRecorder(Subscriber):
                 return
             region = self._stores[region.buffer] = Region(region.buffer, region.start, region.end)
         gap.instructions.append(Instruction(pipe, (), region, ()))
+
+    def on_scalar_run(self, core: Core, run: ScalarRun) -> None:
+        for number, use in run.uses.items():
+            if use.writes:
+                self.on_global_access(core, S, run.region(number), True, use.by_compiler, ())
 
     def on_scope_end(self, core: Core, batch: Batch) -> None:
         gaps, self._in_scope = self._in_scope, []

@@ -1,5 +1,6 @@
 """The checks that watch a launch."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 
@@ -125,4 +126,4 @@ def subscription(
     return _made(kinds) if watcher is None else Subscription(kinds, watcher)
 
 
-_made = cache(Subscription)
+_made: Callable[[tuple[type[Subscriber], ...]], Subscription] = cache(Subscription)

@@ -126,4 +126,4 @@ def subscription(
     return _made(kinds) if watcher is None else Subscription(kinds, watcher)
 
 
-_made: Callable[[tuple[type[Subscriber], ...]], Subscription] = cache(Subscription)
+_made: Callable[..., Subscription] = cache(Subscription)

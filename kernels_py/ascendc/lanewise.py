@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kernels_py.ascendc import blank_data
 from kernels_py.ascendc.registry import struct
 from kernels_py.ascendc.support import Support
 from kernels_py.ascendc.tensors import LocalTensor
@@ -78,6 +79,8 @@ def apply(
     """`factors` are two operands that `compute` multiplies. They lead `sources`, if tensors."""
     (write, *reads), sharing = walked
     core.access(V, tuple(reads), write, sharing)
+    if core.run.pace and blank_data.is_passed_on(core.run, reads, write):
+        return
     values = compute(*map(_elements, reads, sources))
     defined = defined_lanes(reads, sharing.lanes)
     if defined is not None and factors and values.dtype.kind in "iu":

@@ -49,6 +49,14 @@ class Scripts:
     def has_golden(self) -> bool:
         return (self._assets / "golden.py").is_file()
 
+    @property
+    def has_inputs(self) -> bool:
+        """Whether a script makes the inputs valid. One that cannot be loaded may."""
+        try:
+            return self._input_script is not None
+        except ScriptFailed:
+            return True
+
     def expected(self, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         if (golden := self._golden) is None:
             raise ScriptUnavailable("golden.py names no function for this operator's kernel")

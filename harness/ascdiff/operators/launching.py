@@ -1,6 +1,6 @@
 """From an operator's case to its launch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -70,7 +70,7 @@ class Launcher:
 
     def launch(self, data: Data, seed: int) -> OperatorLaunch:
         tiled = self._tiling.tiled
-        data.reserve(self._tiling.output_bytes + self._tiling.workspace, "uint8")
+        self._reserve(data)
         inputs = self._inputs(data, seed)
         expected = self._expected(inputs)
         outputs = dict(
@@ -106,6 +106,12 @@ class Launcher:
         """torch has few operations on these, so a script that is right may fail on them."""
         return any(DTYPES[each.dtype] in FLOAT8S for own in self._request.inputs for each in own)
 
+    def _reserve(self, data: Data) -> None:
+        data.reserve(self._tiling.output_bytes + self._tiling.workspace, "uint8")
+
+    def _filled(self, shape: Sequence[int], value: Any, dtype: Any) -> Array:
+        return np.full(shape, value, dtype) if value else np.zeros(shape, dtype)
+
     def _inputs(self, data: Data, seed: int) -> dict[str, Any]:
         given = dict(self._call["inputs"])
         for name, values in self._spec.values.items():
@@ -120,6 +126,10 @@ class Launcher:
                 ]
                 made[parameter.name] = _grouped(parameter, arrays)
         inputs = {each.name: made[each.name] for each in self._definition.inputs}
+        self._make_valid(inputs, seed)
+        return inputs
+
+    def _make_valid(self, inputs: dict[str, Any], seed: int) -> None:
         if not self._spec.values:
             self._customise(inputs, seed)
         for name, values in self._spec.values.items():
@@ -127,7 +137,6 @@ class Launcher:
                 with blamed_on_spec(self._spec.file):
                     new = reference.call_by_name(values, inputs | self._attributes)
                     self._replace(inputs, name, new)
-        return inputs
 
     def _customise(self, inputs: dict[str, Any], seed: int) -> None:
         try:
@@ -196,7 +205,7 @@ class Launcher:
             return name, None
         compare = AnyValue() if tensors is None else self._comparison(wanted)
         if tensors is None:
-            tensors = [np.zeros(shape, DTYPES[dtype]) for shape in shapes]
+            tensors = [self._filled(shape, 0, DTYPES[dtype]) for shape in shapes]
             if parameter.is_shaped_by_kernel:
                 tensors = [np.ma.masked_array(each, True) for each in tensors]
         expect = _grouped(parameter, tensors)
@@ -206,7 +215,7 @@ class Launcher:
             return name, Output(expect, in_place=shared, passed=is_passed, compare=compare)
         initial = None
         if parameter.initial is not None:
-            filled = [np.full(each.shape, parameter.initial, each.dtype) for each in tensors]
+            filled = [self._filled(each.shape, parameter.initial, each.dtype) for each in tensors]
             initial = _grouped(parameter, filled)
         return name, Output(expect, initial=initial, compare=compare)
 

@@ -18,12 +18,13 @@ from ascdiff.cpp.host.tiling_tests import prepare_tests
 from ascdiff.cpp.runtime_library import runtime_library
 from ascdiff.operators.golden import Scripts
 from ascdiff.operators.launching import Launcher
+from ascdiff.operators.on_addresses import AddressLauncher
 from ascdiff.operators.requests import check_call
 from ascdiff.operators.schema import Call, Cores, Tensors
 from ascdiff.operators.seeds import Seeds, seeds_of
 from ascdiff.operators.strategies import cases_for
 from ascdiff.operators.tiling import tile
-from ascdiff.spec.data import Data
+from ascdiff.spec.data import Data, DataOnAddresses
 from ascdiff.spec.kernel import Kernel
 from ascdiff.spec.launch import Case, Launch
 from ascdiff.spec.operator import OperatorSpec
@@ -79,7 +80,8 @@ class LoadedOperator:
         for each in filter(None, (call, after)):
             check_call(each, host.definition)
         tiling = tile(host, part, call, after)
-        return Launcher(self.spec, host, self._scripts(part), part, call, tiling).launch(data, seed)
+        kind = AddressLauncher if isinstance(data, DataOnAddresses) else Launcher
+        return kind(self.spec, host, self._scripts(part), part, call, tiling).launch(data, seed)
 
     def _scripts_for(self, chip: Chip) -> Scripts:
         definition = self.definition(chip)

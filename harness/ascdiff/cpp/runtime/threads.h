@@ -1,4 +1,4 @@
-// SIMT thread blocks. threads.cpp runs the threads, thread_accesses.cpp checks what they touch,
+// SIMT thread blocks. threads.cpp runs the threads, thread_accesses.h checks what they touch,
 // and thread_fences.cpp follows what they hand over with fences and flags.
 //
 // Threads take turns on their core's stack. One that has to wait copies its part of the stack away,

@@ -19,7 +19,7 @@ def runtime_library(compiler: Compiler) -> Path:
     options = [*compiler.language, "-O2", "-fPIC", "-shared", "-fvisibility=hidden"]
     options += ["-fasynchronous-unwind-tables", "-fno-semantic-interposition", f"-I{HEADERS}"]
     parts = [*sources, *sorted(RUNTIME.glob("*.h"))]
-    shared = ("records.h", "simt/runtime.h", "simt/float_functions.h")
+    shared = ("records.h", "forward.h", "simt/runtime.h", "simt/float_functions.h")
     parts += [HEADERS / "ascdiff" / name for name in shared]
     whole = "".join(f"#include <{source.name}>\n" for source in sources)
 

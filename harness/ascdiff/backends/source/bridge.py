@@ -13,6 +13,7 @@ from typing import Any
 
 from ascdiff.backends.source import arrays
 from ascdiff.backends.source.decoders import Decoder, Token, build_decoder
+from ascdiff.backends.source.scalars import Scalars
 from ascdiff.backends.source.tables import Tables
 from ascdiff.backends.source.threads import FILLERS, Threads
 from ascdiff.common.errors import Unavailable
@@ -24,6 +25,7 @@ from kernels_py.ascendc.registry import DEFINITIONS
 from kernels_py.checks.base import Subscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import Chip
+from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.faults import Fault, NotEmulated
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.memory import Buffer
@@ -80,8 +82,10 @@ class Runtime:
         self.crashed = False
         """Whether the latest launch was ended by a guard, such as that against division by zero."""
         self._threads = Threads(native)
+        self.scalars = Scalars(native, self._site_of, self._stand_at)
         self._own_calls: dict[str, Callable[..., Any]] = {
             **self._threads.calls(),
+            **self.scalars.calls(),
             "ascdiff::static_array": arrays.static_array,
             "ascdiff::dynamic_array": arrays.dynamic_array,
             "ascdiff::out_of_memory": self._out_of_memory,
@@ -118,7 +122,7 @@ class Runtime:
         library: Library,
         memory: GlobalMemory,
         arguments: Sequence[int],
-        record: bool,
+        record: bool | Excerpt,
         chip: Chip,
         cores: int,
         workspace: int,
@@ -143,7 +147,7 @@ class Runtime:
         fuel = max(_MOST_BLOCKS_WITH_NO_CALL, 100 * (step_budget or 0))
         # Lines are counted in step with the calls, or those past a fault would count too.
         batch = 0 if library.counts_lines else _BATCH_WORDS
-        recording = _WITH_CALLERS if record and libraries_of(library.path) else record
+        recording = _WITH_CALLERS if record and libraries_of(library.path) else bool(record)
         _SETTINGS.pack_into(
             words, 0, memory.base, memory.size, tiling, tiling_bytes,
             chip.physical_ub_bytes, cores, workspace,
@@ -187,6 +191,7 @@ class Runtime:
             raise
         finally:
             self._values.clear()
+            self.scalars.forget()
             if not finished:
                 native.ascdiff_forget_signatures()
         return run
@@ -232,13 +237,19 @@ class Runtime:
         self._decoders[key] = build_decoder(call, tokens[named + 1 :], self._values)
 
     def _locate(self) -> Site:
-        if self._signature not in self._sites:
-            self._sites[self._signature] = self._frame_sites()[0]
-        return self._sites[self._signature]
+        return self._site_of(self._signature)
 
-    def _frame_sites(self) -> list[Site]:
-        """The user's own lines among the frames of the current record, if there are any."""
-        frames = self._frames[self._signature]
+    def _stand_at(self, signature: int) -> None:
+        self._words[_SIGNATURE] = signature
+
+    def _site_of(self, signature: int) -> Site:
+        if signature not in self._sites:
+            self._sites[signature] = self._frame_sites(signature)[0]
+        return self._sites[signature]
+
+    def _frame_sites(self, signature: int) -> list[Site]:
+        """The user's own lines among the frames of a record, if there are any."""
+        frames = self._frames[signature]
         if not frames:
             return [Site("", 0, "")]
         path = self._libraries[frames[0].address].path
@@ -250,7 +261,7 @@ class Runtime:
 
     def _hang(self, message: str, steps: int) -> None:
         self.crashed = True
-        raise Fault("hang", message.format(steps), site=min(self._frame_sites()))
+        raise Fault("hang", message.format(steps), site=min(self._frame_sites(self._signature)))
 
     def _endless(self, message: str, steps: int) -> None:
         machine.running.run.ran_out = True

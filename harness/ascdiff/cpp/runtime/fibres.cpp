@@ -37,6 +37,7 @@ void run_fibre()
     memset(junk, 0xfe, kDeviceStackBytes - 512);
     library->enter(shared.arguments);
     settle_pointers();
+    end_scalar_run();
     leave(kEnded);
 }
 
@@ -78,7 +79,11 @@ void leave(Outcome outcome)
     _longjmp(python, 1);
 }
 
-void pause_core() { leave(kPaused); }
+void pause_core()
+{
+    end_scalar_run();
+    leave(kPaused);
+}
 
 Place& place()
 {
@@ -136,6 +141,7 @@ EXPORTED void ascdiff_launch(Library* launched, PyObject* decoders_by_signature)
     ++launches;
     forget_threads();
     forget_pointers();
+    forget_scalar_run();
     shared.blocks_reached = 0;
     if (library->initial_variables) {
         memcpy((void*)library->variables.start, library->initial_variables, library->variables.bytes);

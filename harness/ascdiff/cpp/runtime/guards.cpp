@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unwind.h>
 
+#include "buffers.h"
 #include "threads.h"
 
 namespace ascdiff {
@@ -76,7 +77,7 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     if (threads.are_running && size && !record_is_open && thread_touches(address, size, alignment, writes, caller)) return;
     if (!size || library->variables.has(address, size) || Range{uint64_t(fibre), sizeof(Fibre)}.has(address, size)) return;
     if (!writes && (library->image.has(address, size) || shared.tiling.has(address, size))) return;
-    if (!shared.memory.has(address) && !Range{fibre->place.ub, uint64_t(shared.ub_bytes)}.has(address)) {
+    if (!is_in_a_memory(address)) {
         if (!writes && is_built_in(address, size)) return;
         if (address < 4096) crash(writes ? "a write through a null pointer" : "a read through a null pointer");
         crash(writes ? "a write through a wild pointer" : "a read through a wild pointer");
@@ -84,7 +85,7 @@ __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, 
     if (record_is_open) return;
     // The access may be inside our header. Only a recorded launch pays to find the user's line then.
     if (shared.recorded) unwind(4);
-    else (frames = Frames()).add(caller.address);
+    else frames.count = 0, frames.add(caller.address);
     touch_by_pointer({{address, size}, alignment, is_element(address, size), frames}, writes);
 }
 

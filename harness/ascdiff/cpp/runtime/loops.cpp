@@ -12,7 +12,7 @@
 
 #include <type_traits>
 
-#include "runtime.h"
+#include "buffers.h"
 
 namespace ascdiff {
 
@@ -22,7 +22,7 @@ constexpr int64_t kFirstWindow = 1 << 16, kTicksOfCall = 32;
 constexpr double kLongestLoop = 1ull << 30;
 // Vector calls may change memory for long before a value that the kernel reads shows it.
 constexpr int64_t kIdleCallsWithData = 50'000;
-constexpr int kMostComparisons = 1 << 12, kSeenBits = 1 << 22;
+constexpr int kMostComparisons = 1 << 12, kSeenBits = 1 << 22, kMostUnseen = 64;
 
 struct Comparison {
     uint64_t place;
@@ -40,6 +40,8 @@ struct Watch {
     int64_t length, idle_windows, idle_calls, comparison_count, seen_count;
     uint64_t latest_call;
     Window window;
+    int64_t unseen_count;
+    uint64_t unseen[kMostUnseen];                  // Hashes that are still to be looked up in `seen`.
     Comparison comparisons[2 * kMostComparisons];  // A hash table.
     uint8_t seen[kSeenBits / 8];                   // A bit for the hash of each call and value.
 };
@@ -54,20 +56,34 @@ Watch* watching()
 
 uint64_t hashed(uint64_t so_far, uint64_t word)
 {
-    const unsigned __int128 product = (unsigned __int128)(so_far ^ word) * 0x9e3779b97f4a7c15;
-    return uint64_t(product) ^ uint64_t(product >> 64);
+    const uint64_t product = (so_far ^ word) * 0x9e3779b97f4a7c15;
+    return product ^ product >> 32;
 }
 
-void see(Watch& watch, uint64_t hash)
+// The table is larger than the processor's nearest cache, so `see` only starts to fetch each byte.
+__attribute__((noinline)) void look_up_unseen(Watch& watch)
 {
-    uint8_t& byte = watch.seen[hash % kSeenBits / 8];
-    if (byte >> hash % 8 & 1) return;
-    byte |= 1 << hash % 8;
-    watch.window.saw_new = true;
-    if (++watch.seen_count == kSeenBits / 4) {  // A full table would take new calls for old ones.
-        memset(watch.seen, 0, sizeof(watch.seen));
-        watch.seen_count = 0;
+    int64_t count = watch.seen_count;
+    bool saw_new = false;
+    for (const uint64_t *hash = watch.unseen, *end = hash + watch.unseen_count; hash < end; ++hash) {
+        uint8_t& byte = watch.seen[*hash % kSeenBits / 8];
+        const bool is_new = !(byte >> *hash % 8 & 1);
+        byte |= 1 << *hash % 8;
+        saw_new |= is_new;
+        if ((count += is_new) < kSeenBits / 4) continue;
+        memset(watch.seen, 0, sizeof(watch.seen));  // A full table would take new calls for old ones.
+        count = 0;
     }
+    watch.window.saw_new |= saw_new;
+    watch.seen_count = count;
+    watch.unseen_count = 0;
+}
+
+inline void see(Watch& watch, uint64_t hash)
+{
+    __builtin_prefetch(&watch.seen[hash % kSeenBits / 8]);
+    watch.unseen[watch.unseen_count] = hash;
+    if (++watch.unseen_count == kMostUnseen) look_up_unseen(watch);
 }
 
 void measure(Watch& watch, uint64_t place, double distance)
@@ -123,6 +139,7 @@ template <typename T> void compare(void* caller, T a, T b)
 
 void judge(Watch& watch)
 {
+    look_up_unseen(watch);
     Window& window = watch.window;
     bool counts = false, changed = window.saw_new;
     for (Comparison& entry : watch.comparisons) {
@@ -196,21 +213,23 @@ void watch_call(const int64_t* record, int64_t words)
     Watch* watch = watching();
     if (!watch) return;
     const Range ub{fibre->place.ub, uint64_t(shared.ub_bytes)};
-    uint64_t addresses = watch->latest_call = hashed(1, *record);
-    while (--words) {
-        const uint64_t word = *++record;
-        watch->latest_call = hashed(watch->latest_call, word);
+    uint64_t call = *record, addresses = call;  // A signature is a hash already.
+#pragma GCC unroll 6
+    for (int64_t i = 2; i < words; ++i) {
+        const uint64_t word = record[i];
+        call = hashed(call, word);
         if (shared.memory.has(word) || ub.has(word)) addresses = hashed(addresses, word);
     }
+    watch->latest_call = call;
     ++watch->window.calls;
-    see(*watch, addresses);
+    see(*watch, hashed(addresses, 0));
 }
 
 void watch_access(uint64_t address, uint64_t size)
 {
     Watch& watch = *fibre->watch;
     ++watch.window.calls;
-    see(watch, watch.latest_call = hashed(1, address));
+    see(watch, watch.latest_call = hashed(hashed(1, address), 0));
     if (size) watch_data(reinterpret_cast<const void*>(address), size);
 }
 
@@ -219,9 +238,9 @@ void watch_data(const void* bytes, uint64_t size)
     Watch* watch = watching();
     if (!watch) return;
     uint64_t hash = watch->latest_call;
-    for (uint64_t i = 0; i < size; ++i) hash = hashed(hash, static_cast<const uint8_t*>(bytes)[i]);
+    for (uint64_t i = 0; i < size; i += 8) hash = hashed(hash, load(static_cast<const char*>(bytes) + i, size - i < 8 ? size - i : 8));
     watch->window.read_data = true;
-    see(*watch, hash);
+    see(*watch, hashed(hash, 0));
 }
 
 #define COMPARISON_HOOK(name, T) \

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "threads.h"
+#include "scalars.h"
 
 namespace ascdiff {
 
-int64_t records[kLongestStretch + (1 << 13)], words_written, reply[3];
+int64_t records[kLongestStretch + (1 << 13)], words_written, reply[3], latest_signature;
 bool record_is_open, reply_is_number;
 
 namespace {
@@ -42,18 +42,24 @@ inline void add(Token token, const char* text, int64_t number)
     if (!travels(token)) mix(number);
 }
 
-void open_record()
+void open_aside()
 {
     record_is_open = true;
     token_count = 0;
     hash = 1;
 }
 
+void open_record()
+{
+    end_scalar_run();
+    open_aside();
+}
+
 void close_record()
 {
     record_is_open = false;
     if (!fibre) return;
-    const uint64_t key = hash >> 4 | 1;  // Python hashes an int of 60 bits fastest.
+    const uint64_t key = latest_signature = hash >> 4 | 1;  // Python hashes an int of 60 bits fastest.
     int64_t* out = records + words_written;
     if (uint64_t& slot = announced[key / 2 % kRemembered]; slot != key) {
         slot = key;
@@ -130,6 +136,15 @@ void begin_record_between_calls(const uint64_t* frames, int count, const char* n
     add_name(name);
 }
 
+void begin_aside(const char* name)
+{
+    open_aside();
+    is_call = false;
+    add(kName, name, 0);
+}
+
+void end_aside() { close_record(); }
+
 void emit(Token token, const char* text, int64_t number) { add(token, text, number); }
 
 void end_record()
@@ -169,6 +184,10 @@ void stop(const Frames& frames, const char* name, const char* message, int64_t n
 }
 
 // For when Python has dropped records unread, or a library has gone and left its addresses free.
-EXPORTED void ascdiff_forget_signatures() { memset(announced, 0, sizeof(announced)); }
+EXPORTED void ascdiff_forget_signatures()
+{
+    memset(announced, 0, sizeof(announced));
+    forget_spots();
+}
 
 }  // namespace ascdiff

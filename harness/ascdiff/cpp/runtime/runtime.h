@@ -102,7 +102,7 @@ Outcome switch_to(Fibre* next, jmp_buf where);
 void leave(Outcome outcome);
 
 // records.cpp
-extern int64_t records[], words_written, reply[3];
+extern int64_t records[], words_written, reply[3], latest_signature;
 extern bool record_is_open, reply_is_number;
 void await_python();
 // As await_reply, but loops.cpp does not take the number for data that the kernel has read.
@@ -111,6 +111,9 @@ void begin_record_at(const uint64_t* frames, int count, const char* name);
 // For what may come in the middle of an expression, and changes no memory that the kernel has read.
 void begin_record_between_calls(const uint64_t* frames, int count, const char* name);
 void begin_record_at_caller(const char* name);
+// For a record that is no call of the kernel's, and does not end a run of scalar accesses.
+void begin_aside(const char* name);
+void end_aside();
 const Frames& all_frames();
 // Ends the launch with a fault. Python puts the number where the message has braces.
 [[noreturn]] void stop(const Frames& frames, const char* name, const char* message, int64_t number);
@@ -130,12 +133,17 @@ void watch_call(const int64_t* record, int64_t words);
 void watch_access(uint64_t address, uint64_t size);
 void watch_data(const void* bytes, uint64_t size);
 
+// scalar_runs.cpp
+// It is due before each record, and before a core pauses or ends.
+void end_scalar_run();
+void forget_scalar_run();
+
 // pointers.cpp
 struct PointerAccess {
     Range range;
     uint64_t alignment;
     bool is_element;  // Of a tensor, as `tensor(i)` gives it.
-    Frames frames;
+    const Frames& frames;
 };
 void touch_by_pointer(const PointerAccess& access, bool writes);
 // Announces the stores that the compiler has not. It is due before each call, and at a core's end.

@@ -171,6 +171,7 @@ template <typename T> inline constexpr const char* kDTypeName = nullptr;
 
 template <typename T> struct DType {
     static_assert(kDTypeName<std::remove_cv_t<T>> != nullptr, "this element type is not emulated");
+    static constexpr ElementType kElement{kDTypeName<std::remove_cv_t<T>>, sizeof(T)};
     ASCDIFF_UNCHECKED void Forward() const { emit(kDType, kDTypeName<std::remove_cv_t<T>>, 0); }
 };
 template <typename T> inline constexpr DType<T> dtype{};

@@ -39,6 +39,15 @@ void emit(Token token, const char* text, int64_t number);
 void end_record();
 // Ends the record and waits until Python has run it.
 const void* await_reply();
+// GetValue and SetValue, given the fields of the tensor.
+class Site;
+struct Int;
+struct ElementType { const char* name; uint64_t size; };
+const void* get_local(const Site& at, const ElementType& type, const Int& index, uint64_t address, uint64_t nbytes, uint64_t origin);
+void set_local(const Site& at, const ElementType& type, const Int& index, uint64_t address, uint64_t nbytes, uint64_t origin,
+               const void* value);
+const void* get_global(const Site& at, const ElementType& type, const Int& index, uint64_t address, uint64_t origin);
+void set_global(const Site& at, const ElementType& type, const Int& index, uint64_t address, uint64_t origin, const void* value);
 // Until the next call that has no reply, an access to these bytes is one of `tensor(i)`.
 void mark_element(uint64_t address, uint64_t size);
 // Lets the other cores run.

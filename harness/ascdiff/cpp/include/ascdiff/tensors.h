@@ -87,13 +87,14 @@ public:
     void SetBufferLen(uint32_t nbytes) { nbytes_ = int32_t(nbytes); }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return ascdiff::place().ub + (*this)[offset].address_; }
 
-    T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
+    ASCDIFF_UNCHECKED T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
     {
-        return ascdiff::ask<T>(at, "GetValue", *this, index);
+        return *static_cast<const T*>(ascdiff::get_local(at, ascdiff::DType<T>::kElement, index, address_, nbytes_, origin_));
     }
-    template <typename U> void SetValue(ascdiff::Int index, U value, ascdiff::Site at = {}) const
+    template <typename U> ASCDIFF_UNCHECKED void SetValue(ascdiff::Int index, U value, ascdiff::Site at = {}) const
     {
-        ascdiff::call(at, "SetValue", *this, index, T(value));
+        const T element = T(value);
+        ascdiff::set_local(at, ascdiff::DType<T>::kElement, index, address_, nbytes_, origin_, &element);
     }
     T& operator()(uint32_t index) const { return ascdiff::element(reinterpret_cast<T*>(GetPhyAddr(index))); }
 
@@ -142,13 +143,13 @@ public:
     ShapeInfo GetShapeInfo() const { return shape_; }
     template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode) {}
 
-    T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
+    ASCDIFF_UNCHECKED T GetValue(ascdiff::Int index, ascdiff::Site at = {}) const
     {
-        return ascdiff::ask<T>(at, "GetValue", *this, index);
+        return *static_cast<const T*>(ascdiff::get_global(at, ascdiff::DType<T>::kElement, index, address_, origin_));
     }
-    void SetValue(ascdiff::Int index, T value, ascdiff::Site at = {}) const
+    ASCDIFF_UNCHECKED void SetValue(ascdiff::Int index, T value, ascdiff::Site at = {}) const
     {
-        ascdiff::call(at, "SetValue", *this, index, value);
+        ascdiff::set_global(at, ascdiff::DType<T>::kElement, index, address_, origin_, &value);
     }
     T& operator()(uint64_t index) const { return ascdiff::element(GetPhyAddr(index)); }
 

@@ -28,10 +28,15 @@ numbers in its record. For `Reg::Abs(dst, src, mask)`, where `constant0` is the 
             result0 = meaning(running.core, constant0, registers[word1], registers[word2], )
         registers[word0] = result0
         if isinstance(result0, Value): result0.holder = word0
+
+`caller` writes the same call for a batch, which finds the values and counts the steps itself:
+
+    def call(core, word1, word2):
+        return meaning(core, constant0, word1, word2, )
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -115,15 +120,10 @@ def decoder(
     Only a `Definition` counts as a step. `registers` has what the kernel's register variables
     hold, by their addresses.
     """
-    constants: dict[str, object] = {}
-
-    def named(value: object) -> str:
-        name = f"constant{len(constants)}"
-        constants[name] = value
-        return name
-
-    arguments = _listed(record.arguments, named)
-    slots = {f"result{n}": _source(word, named) for n, word in enumerate(record.destinations)}
+    constants = _Constants()
+    named = constants.named
+    arguments = _listed(record.arguments, named, _WORD_SOURCE)
+    slots = {f"result{n}": f"word{word.position}" for n, word in enumerate(record.destinations)}
     results = ", ".join(slots) or "result"
     scope: dict[str, Any] = {"Value": Value, "registers": registers}
     if isinstance(target, Definition):
@@ -138,6 +138,34 @@ def decoder(
         body.append(f"return {named(record.reply)}(result)")
     parameters = [f"word{position}" for position in range(record.word_count)]
     return FunctionType(_compiled("decode", parameters, body), scope | constants)
+
+
+def caller(meaning: Callable[..., Any], record: Record) -> Callable[..., Any]:
+    """A function that takes a core and the numbers of a record's arguments, and calls `meaning`.
+
+    For the address of a register variable it takes the value.
+    """
+    constants = _Constants()
+    arguments = _listed(record.arguments, constants.named, {**_WORD_SOURCE, "register": "word{}"})
+    words = [f"word{word.position}" for each in record.arguments for word in words_in(each)]
+    code = _compiled("call", ["core", *words], [f"return meaning(core, {arguments})"])
+    return FunctionType(code, {"meaning": meaning, **constants})
+
+
+def words_in(expression: Expression) -> Iterator[Word]:
+    match expression:
+        case Word():
+            yield expression
+        case Items(parts) | Apply(_, parts):
+            for part in parts:
+                yield from words_in(part)
+
+
+class _Constants(dict[str, object]):
+    def named(self, value: object) -> str:
+        name = f"constant{len(self)}"
+        self[name] = value
+        return name
 
 
 @cache
@@ -166,21 +194,25 @@ def _globals_of(definition: Definition) -> dict[str, Any]:
     return {"running": running, "meaning": definition.meaning, "observed": definition.observed}
 
 
-def _listed(expressions: Sequence[Expression], named: Callable[[object], str]) -> str:
+def _listed(
+    expressions: Sequence[Expression], named: Callable[[object], str], words: Mapping[WordKind, str]
+) -> str:
     """With a comma after each, so that brackets round a single one make a tuple."""
-    return "".join(f"{_source(each, named)}, " for each in expressions)
+    return "".join(f"{_source(each, named, words)}, " for each in expressions)
 
 
-def _source(expression: Expression, named: Callable[[object], str]) -> str:
+def _source(
+    expression: Expression, named: Callable[[object], str], words: Mapping[WordKind, str]
+) -> str:
     match expression:
         case Word(position, kind):
-            return _WORD_SOURCE[kind].format(position)
+            return words[kind].format(position)
         case Constant(value):
             return named(value)
         case Items(items):
-            return f"({_listed(items, named)})"
+            return f"({_listed(items, named, words)})"
         case Apply(function, arguments):
-            return f"{named(function)}({_listed(arguments, named)})"
+            return f"{named(function)}({_listed(arguments, named, words)})"
 
 
 def _compiled(name: str, parameters: Sequence[str], body: Sequence[str]) -> CodeType:

@@ -32,7 +32,7 @@ def _any_shared(read: list[Region], written: list[Region]) -> bool:
 
 
 def _judge(core: Core, batch: Batch) -> None:
-    loads = batch.loads
+    loads = list(batch.loads)
     accesses = [(load, False) for load in loads] + [(store, True) for store in batch.stores]
     accesses.sort(key=lambda access: access[0][2])
     publishers = batch.barriers.get((True, False), [])

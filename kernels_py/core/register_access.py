@@ -5,6 +5,7 @@ one batch at its end. Only an overrun is announced at once, as for any other acc
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.pipes import V
 from kernels_py.core.regions import Region, Scattered
 from kernels_py.core.registers import Batch, Register, Scope
-from kernels_py.core.unified_buffer import LocalBuffer
+from kernels_py.core.unified_buffer import LocalBuffer, UnifiedBuffer
 from kernels_py.core.validity import Bytes
 
 
@@ -39,18 +40,27 @@ def store(
     ub, end = core.ub, start + len(data)
     if start < buffer.start or end > buffer.end:
         core.overrun(V, Region(buffer, start, end), True)
-    (core.scope or core.outside_scope()).stores.append((start, end, core.run.step, of, buffer))
+    scope = core.scope or core.outside_scope()
+    scope.stores.append((start, end, core.run.step, of, buffer))
     if core.events.register_transfer:
         _announce(core, Region(buffer, start, end), of)
-    ub.bytes[start:end] = data
-    ub.validity.put(start, end, valid)
+    if scope.held is None:
+        ub.bytes[start:end] = data
+        ub.validity.put(start, end, valid)
+    else:
+        scope.held.write.append((start, end, core.run.step, partial(put, ub, start, data, valid)))
+
+
+def put(ub: UnifiedBuffer, start: int, data: Bytes, valid: Bytes | None) -> None:
+    ub.bytes[start : start + len(data)] = data
+    ub.validity.put(start, start + len(data), valid)
 
 
 def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tuple[Array, Array]:
     """A row of `size` bytes from each start, and their validity. Then call `list_rows`."""
     if not len(starts):
         return np.zeros((0, size), U8), np.zeros((0, size), U8)
-    require_in_ub(core, int(starts.min()), int(starts.max()) + size)
+    _read_unlisted(core, int(starts.min()), int(starts.max()) + size)
     places = starts[:, None] + np.arange(size)
     inside = (places >= buffer.start) & (places < buffer.end)
     if core.events.register_transfer and (own := starts[inside.all(axis=1)]).size:
@@ -77,16 +87,22 @@ def store_rows(
     if write.start < buffer.start or write.end > buffer.end:
         core.overrun(V, write, True)
     places = np.unique(starts)
-    (core.scope or core.outside_scope()).stores.extend(
-        (start, end, core.run.step, of, buffer) for start, end in _runs(places, size)
-    )
+    scope, step = core.scope or core.outside_scope(), core.run.step
+    scope.stores.extend((start, end, step, of, buffer) for start, end in _runs(places, size))
     _announce(core, write, of)
-    write.write(data.reshape(-1), valid.reshape(-1))
-    if len(places) < len(starts):
-        lost = (write.read().reshape(-1, size) != data).any(axis=1) | ~valid.all(axis=1)
-        if lost.any():
-            blank = np.zeros(int(lost.sum()) * size, U8)
-            Scattered(buffer, starts[lost], size).write(blank, blank)
+
+    def carry_out() -> None:
+        write.write(data.reshape(-1), valid.reshape(-1))
+        if len(places) < len(starts):
+            lost = (write.read().reshape(-1, size) != data).any(axis=1) | ~valid.all(axis=1)
+            if lost.any():
+                blank = np.zeros(int(lost.sum()) * size, U8)
+                Scattered(buffer, starts[lost], size).write(blank, blank)
+
+    if scope.held is None:
+        carry_out()
+    else:
+        scope.held.write.append((write.start, write.end, step, carry_out))
 
 
 def begin_scope(core: Core) -> None:
@@ -96,10 +112,12 @@ def begin_scope(core: Core) -> None:
 
 def end_scope(core: Core) -> None:
     scope = core.scope or core.outside_scope()
+    loads, scope.loads = scope.loads, []
     while scope.unsettled:
         scope.unsettled.pop()()
+    gathers, scope.loads = scope.loads, loads
     core.scope = None
-    batch = Batch(scope)
+    batch = Batch(scope, gathers)
     for handler in core.events.scope_end:
         handler(core, batch)
 
@@ -111,9 +129,15 @@ def require_in_ub(core: Core, start: int, end: int) -> None:
         core.overrun(V, Region(core.ub.whole, start, end), False)
 
 
+def _read_unlisted(core: Core, start: int, end: int) -> None:
+    require_in_ub(core, start, end)
+    if core.scope and core.scope.held:
+        core.scope.held.read.append((start, end, core.run.step))
+
+
 def _over_read(core: Core, buffer: LocalBuffer, start: int, end: int) -> tuple[Register, int, int]:
     """The value, and the part of the buffer that it came from."""
-    require_in_ub(core, start, end)
+    _read_unlisted(core, start, end)
     first = min(max(start, buffer.start), buffer.end)
     last = max(min(end, buffer.end), first)
     valid = bytearray(end - start)

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import repeat
 from operator import itemgetter
+from typing import NamedTuple
 
+import numpy as np
+
+from kernels_py.core.dtypes import Array
 from kernels_py.core.regions import Region
+from kernels_py.core.rows import Numbers
 from kernels_py.core.unified_buffer import LocalBuffer
 from kernels_py.core.validity import Bytes
 
@@ -16,7 +23,7 @@ class Value:
     __slots__ = ("holder", "label", "parents", "step")
 
     step: int
-    parents: tuple[Value, ...]
+    parents: Iterable[Value]
     holder: int | None
     """Names the kernel's variable that holds it, if the kernel says. Uses of one are in order."""
     label: str
@@ -26,14 +33,17 @@ class Value:
 class Register(Value):
     """A vector register. A mask register is a subclass."""
 
-    __slots__ = ("data", "live", "tainted_at", "valid")
+    __slots__ = ("data", "live", "row", "tainted_at", "valid")
+
+    row: Callable[[int], Register]
+    """Only if it has many rows: the value that one of them stands for."""
 
     def __init__(
         self,
         data: Bytes,
         valid: Bytes | None,
         step: int,
-        parents: tuple[Value, ...] = (),
+        parents: Iterable[Value] = (),
         tainted_at: int | None = None,
     ) -> None:
         self.data = data
@@ -44,7 +54,7 @@ class Register(Value):
         self.tainted_at = tainted_at
         """The step at which its undefined lanes entered the registers."""
         self.holder = None
-        self.live = 0
+        self.live: Numbers = 0
         """How many leading bytes have been used. The checks ignore the rest of a load."""
 
     @property
@@ -57,10 +67,48 @@ Transfer = tuple[int, int, int, Register, LocalBuffer]
 """Start, end and step of a load or store, with its register and buffer."""
 
 
+class Transfers(NamedTuple):
+    """A load or store that was made once for some `rows` of its register."""
+
+    starts: Array
+    ends: Array
+    steps: Array
+    register: Register
+    buffer: LocalBuffer
+    rows: Array
+
+
+Write = tuple[int, int, int, Callable[[], None]]
+"""Start, end and step of a store, and what carries it out."""
+
+
+class Writes(NamedTuple):
+    """The stores of one call. Each takes the leading bytes of its row in `data` and `valid`."""
+
+    starts: Array
+    ends: Array
+    steps: Array
+    data: Array
+    valid: Array | None
+
+
+class Held:
+    """A batch holds its stores back, so its loads see memory as it was before the first call."""
+
+    __slots__ = ("read", "reads", "write", "writes")
+
+    def __init__(self) -> None:
+        self.write: list[Write] = []
+        self.writes: list[Writes] = []
+        self.read: list[tuple[int, int, int]] = []
+        """Start, end and step of each load that the scope's log does not have whole."""
+        self.reads: list[tuple[Array, Array, Array]] = []
+
+
 class Scope:
     """What a vector scope has done so far."""
 
-    __slots__ = ("barriers", "depth", "loads", "stores", "unsettled")
+    __slots__ = ("barriers", "batched", "depth", "held", "loads", "rows", "stores", "unsettled")
 
     def __init__(self) -> None:
         self.depth = 1
@@ -71,6 +119,11 @@ class Scope:
         """Steps of the LocalMemBars, by whether the earlier and the later access are stores."""
         self.unsettled: list[Callable[[], None]] = []
         """Run last to first at the end, each passes on which of a result's lanes were stored."""
+        self.rows = 1
+        """How many iterations the current call stands for."""
+        self.held: Held | None = None
+        self.batched: tuple[list[Transfers], list[Transfers]] | None = None
+        """More loads and stores, once it has run a batch. No list is in the order of steps then."""
 
 
 class Batch:
@@ -78,15 +131,83 @@ class Batch:
 
     __slots__ = ("barriers", "loads", "read", "rewrites", "stores", "written")
 
-    def __init__(self, scope: Scope) -> None:
-        self.barriers, self.stores = scope.barriers, scope.stores
-        self.loads = [
-            load if load[3].live >= load[1] - load[0] else _cut(load)
-            for load in scope.loads
-            if load[3].live
-        ]
-        self.read, _ = _merged(self.loads)
-        self.written, self.rewrites = _merged(self.stores)
+    loads: Iterable[Transfer]
+    stores: Iterable[Transfer]
+
+    def __init__(self, scope: Scope, gathers: list[Transfer]) -> None:
+        """`gathers` are the loads that were listed only at the scope's end."""
+        self.barriers = scope.barriers
+        loads, stores = _used(scope.loads), scope.stores
+        if gathers:
+            gathers = _used(gathers)
+        if scope.batched is None:
+            self.loads, self.stores = (loads := loads + gathers), stores
+            self.read, _ = _merged(loads)
+            self.written, self.rewrites = _merged(stores)
+            return
+        many_loads, many_stores = scope.batched
+        many_loads = [used for each in many_loads if len((used := _used_rows(each)).rows)]
+        gathers.sort(key=_STEP, reverse=True)
+        self.loads = _InOrder(loads, many_loads, gathers)
+        self.stores = _InOrder(stores, many_stores, [])
+        self.read, _ = _merged_rows(loads + gathers, many_loads)
+        self.written, self.rewrites = _merged_rows(stores, many_stores)
+
+
+class _InOrder:
+    """The transfers, as a scope without batches lists them. Few checks ever ask."""
+
+    def __init__(self, single: list[Transfer], many: list[Transfers], last: list[Transfer]) -> None:
+        self._single, self._many, self._last = single, many, last
+
+    def __iter__(self) -> Iterator[Transfer]:
+        return iter(self._listed)
+
+    @cached_property
+    def _listed(self) -> list[Transfer]:
+        listed = self._single.copy()
+        for starts, ends, steps, register, buffer, rows in self._many:
+            registers = map(register.row, rows.tolist())
+            listed += zip(starts.tolist(), ends.tolist(), steps.tolist(), registers, repeat(buffer))
+        return sorted(listed, key=_STEP) + self._last
+
+
+_STEP = itemgetter(2)
+
+
+def _used(loads: list[Transfer]) -> list[Transfer]:
+    return [
+        load if load[3].live >= load[1] - load[0] else _cut(load) for load in loads if load[3].live
+    ]
+
+
+def _used_rows(loads: Transfers) -> Transfers:
+    starts, ends, steps, register, buffer, rows = loads
+    live = register.live[rows] if isinstance(register.live, np.ndarray) else register.live
+    ends = np.minimum(ends, starts + live)
+    if np.all(live):
+        return Transfers(starts, ends, steps, register, buffer, rows)
+    used = np.flatnonzero(live)
+    return Transfers(starts[used], ends[used], steps[used], register, buffer, rows[used])
+
+
+def _merged_rows(single: list[Transfer], many: list[Transfers]) -> tuple[list[Region], bool]:
+    """As `_merged`, to which each call's rows go as a few long transfers."""
+    runs, twice = single.copy(), False
+    for starts, ends, _, register, buffer, _ in many:
+        if np.count_nonzero(starts[1:] != ends[:-1]):
+            order = starts.argsort()
+            starts, ends = starts[order], np.maximum.accumulate(ends[order])
+            gaps = starts[1:] - ends[:-1]
+            twice = twice or bool(gaps.min() < 0)
+            breaks = np.flatnonzero(gaps > 0)
+            inner_starts, inner_ends = starts[breaks + 1].tolist(), ends[breaks].tolist()
+        else:
+            inner_starts = inner_ends = []
+        edges = zip([int(starts[0]), *inner_starts], [*inner_ends, int(ends[-1])], strict=True)
+        runs += [(start, end, 0, register, buffer) for start, end in edges]
+    regions, across = _merged(runs)
+    return regions, twice or across
 
 
 def _cut(load: Transfer) -> Transfer:

@@ -1,4 +1,7 @@
-"""Loads and stores of a whole register, at an address that is a multiple of what they move."""
+"""Loads and stores of a whole register, at an address that is a multiple of what they move.
+
+A plain one of a single row is by far the most common call, so it takes a short cut.
+"""
 
 from typing import Any
 
@@ -12,33 +15,34 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import DType
 from kernels_py.core.registers import Register
+from kernels_py.core.rows import Numbers
 
 
 @register_call
-def LoadAlign(core: Core, dtype: DType, address: int, offset: int, dist: str) -> Any:
+def LoadAlign(core: Core, dtype: DType, address: Numbers, offset: Numbers, dist: str) -> Any:
     """`offset` is an address register's bytes. The buffer is the one that `address` is in.
 
     It gives a register, or two for a distribution that deals elements out.
     """
+    if dist != "DIST_NORM" or type(address) is not int:
+        return distributions.load(core, address, offset, dist)
     buffer, start = core.ub.nearest(address), address + offset
-    if dist == "DIST_NORM":
-        if start % BLOCK:
-            raise alignment.misaligned(buffer, start, BLOCK)
-        return register_access.load(core, buffer, start, REPEAT)
-    return distributions.load(core, buffer, start, dist)
+    if start % BLOCK:
+        raise alignment.misaligned(buffer, start, BLOCK)
+    return register_access.load(core, buffer, start, REPEAT)
 
 
 @register_call
 def StoreAlign(
     core: Core,
     dtype: DType,
-    address: int,
+    address: Numbers,
     register: Any,
-    offset: int,
+    offset: Numbers,
     mask: Mask | None,
     dist: str,
 ) -> None:
-    if dist != "DIST_NORM":
+    if dist != "DIST_NORM" or type(address) is not int:
         distributions.store(core, dtype, address, register, offset, mask, dist)
         return
     size = dtype.itemsize

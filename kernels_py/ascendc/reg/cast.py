@@ -19,6 +19,7 @@ from kernels_py.ascendc.reg.lanes import (
     undefined_if_any_is,
 )
 from kernels_py.ascendc.reg.layouts import place_of, require_mode, spread
+from kernels_py.ascendc.reg.values import row_count
 from kernels_py.ascendc.registry import register, register_call, struct
 from kernels_py.ascendc.support import supports
 from kernels_py.core.aicore import Core
@@ -135,12 +136,13 @@ def Cast(
         ((U8, U32) if dtype in NIBBLES else (U32, U8)) if paired else (dtype, target)
     )
     lanes = lanes_of(core, taken_as, source)
-    given, made = len(lanes.values), registers * REPEAT // made_as.itemsize
+    width = REPEAT * row_count(core)
+    given, made = len(lanes.values), registers * width // made_as.itemsize
     count, place = min(given, made), 0
     if given != made:
         place = place_of(trait.layoutMode, max(given, made) // count, dtype, target)
     taken = slice(place if given > made else 0, None, given // count)
-    gate = gate_of(core, mask, REPEAT // count, taken.start * taken_as.itemsize)
+    gate = gate_of(core, mask, width // count, taken.start * taken_as.itemsize)
 
     inputs = lanes.values[taken]
     corrupted = None if lanes.undefined_bits is None else lanes.undefined_bits[taken] != 0

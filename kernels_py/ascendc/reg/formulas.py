@@ -11,7 +11,9 @@ from kernels_py.ascendc.reg.lanes import (
     undefined_if_any_is,
     undefined_lanes,
 )
+from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import FLOATS, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.rows import NotTogether
 
 Formula = Callable[..., Array]
 
@@ -46,7 +48,12 @@ def undefined_in_place(*operands: Unpacked) -> Array | None:
 
 
 def undefined_of_xor(a: Unpacked, b: Unpacked) -> Array | None:
-    return None if a.registers == b.registers else undefined_in_place(a, b)
+    if a.registers == b.registers:
+        return None
+    undefined_bits = undefined_in_place(a, b)
+    if undefined_bits is not None and len(a.registers[0].data) > REPEAT:
+        raise NotTogether  # In some of the rows the two may be one value.
+    return undefined_bits
 
 
 def undefined_unless_decided(deciding_bit: int) -> UndefinedRule:

@@ -11,6 +11,7 @@ from kernels_py.ascendc.reg.lanes import (
     lanes_of,
     parents_of,
     result_of,
+    scalar_lanes,
     undefined_lanes,
 )
 from kernels_py.ascendc.reg.layouts import place_of, spread
@@ -20,7 +21,7 @@ from kernels_py.ascendc.type_sets import REAL
 from kernels_py.ascendc.vector.formulas import flushed, rounded_once
 from kernels_py.ascendc.vector.saturation import HALF, saturating
 from kernels_py.core.aicore import Core
-from kernels_py.core.dtypes import F16, F32, DType, Scalar, as_element
+from kernels_py.core.dtypes import F16, F32, DType, Scalar
 from kernels_py.core.faults import Fault
 from kernels_py.core.rounding import convert
 
@@ -65,7 +66,7 @@ def MulsCast(
     place = place_of(layout, 2, dtype, target)
     lanes = lanes_of(core, dtype, source)
     narrow = saturating(core, lambda products: convert(products, F16, "CAST_ROUND"), F16, HALF)
-    values = narrow(lanes.values * as_element(factor, F32))
+    values = narrow(lanes.values * scalar_lanes(factor, F32, len(lanes.values)).values)
     corrupted = undefined_lanes(lanes)
     undefined_bits = None if corrupted is None else all_or_nothing(corrupted, F16.itemsize)
     gate = gate_of(core, mask, F32.itemsize)

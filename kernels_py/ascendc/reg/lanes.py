@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels_py.ascendc.reg.gates import Gate, Mask, gate_of
-from kernels_py.ascendc.reg.values import Demand, derive, never_written, validity
+from kernels_py.ascendc.reg.values import Demand, derive, never_written, row_count, validity
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, U32, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
@@ -37,7 +37,7 @@ class Unpacked(NamedTuple):
     @property
     def pitch(self) -> int:
         """The bytes that a lane takes in each of its registers, and its bits in a mask."""
-        return REPEAT // len(self.values)
+        return self.values.itemsize // len(self.registers)
 
 
 UndefinedRule = Callable[..., Array | None]
@@ -58,8 +58,14 @@ def lanes_of(core: Core, dtype: DType, operand: Operand) -> Unpacked:
     return Unpacked(np.frombuffer(register.data, dtype), undefined_bits, (register,))
 
 
-def scalar_lanes(value: Scalar, dtype: DType, count: int) -> Unpacked:
-    return Unpacked(as_element(value, dtype).repeat(count), None)
+def elements(value: Scalar | Array, dtype: DType) -> Array:
+    """A scalar argument, as one element or as one for each row."""
+    return value.astype(dtype) if isinstance(value, np.ndarray) else as_element(value, dtype)
+
+
+def scalar_lanes(value: Scalar | Array, dtype: DType, count: int) -> Unpacked:
+    own = elements(value, dtype)
+    return Unpacked(own.repeat(count // len(own)), None)
 
 
 def woven(evens: Array, odds: Array) -> Array:
@@ -109,7 +115,7 @@ def result_of(
     demand: Demand | None,
 ) -> Result:
     """One register, or two if the values fill two."""
-    if values.nbytes == REPEAT:
+    if values.nbytes == REPEAT * row_count(core):
         defined = None if undefined_bits is None else undefined_bits.view(U8) == 0
         return derive(core, Register, values, defined, parents, demand)
 
@@ -132,7 +138,7 @@ def lanewise(
     mask: Mask | None,
 ) -> Result:
     """The result of a call that made each lane of `values` from that lane of its operands."""
-    gate = gate_of(core, mask, REPEAT // len(values))
+    gate = gate_of(core, mask, REPEAT * row_count(core) // len(values))
     return result_of(
         core, *gated(values, undefined_bits, gate), parents_of(operands, mask), gate.demand
     )

@@ -10,9 +10,11 @@ from kernels_py.ascendc.reg.lanes import woven
 from kernels_py.ascendc.reg.rearrange import Deal, deinterleaved, demands_of, interleaved
 from kernels_py.ascendc.reg.values import (
     Demand,
+    by_row,
     derive,
     never_written,
     pass_back,
+    row_count,
     same_bytes,
     validity,
 )
@@ -20,7 +22,8 @@ from kernels_py.ascendc.registry import register, register_call
 from kernels_py.checks import ranges
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
-from kernels_py.core.dtypes import BOOL, UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.dtypes import UNSIGNED_OF_SIZE, Array, DType
+from kernels_py.core.rows import least, most
 
 _HALF = REPEAT // 2
 
@@ -64,20 +67,20 @@ def MaskPack(core: Core, part: str, source: Mask | None) -> Mask:
     return _moved(
         core,
         source,
-        lambda bits: np.pad(bits[::2], (first, _HALF - first)),
-        lambda live: min(max(2 * (live - first), 0), REPEAT),
+        lambda bits: np.pad(by_row(core, bits[::2]), ((0, 0), (first, _HALF - first))),
+        lambda live: least(most(2 * (live - first), 0), REPEAT),
     )
 
 
 @register_call
 def MaskUnPack(core: Core, part: str, source: Mask | None) -> Mask:
     first = 0 if part == "LOWEST" else _HALF
-    return _moved(
-        core,
-        source,
-        lambda bits: woven(bits[first : first + _HALF], np.zeros(_HALF, BOOL)),
-        lambda live: first + (live + 1) // 2,
-    )
+
+    def spread(bits: Array) -> Array:
+        half = by_row(core, bits)[:, first : first + _HALF].ravel()
+        return woven(half, np.zeros_like(half))
+
+    return _moved(core, source, spread, lambda live: first + (live + 1) // 2)
 
 
 @register_call
@@ -115,9 +118,9 @@ def _dealt(
 ) -> tuple[Mask, ...]:
     ranges.require("the element's size", dtype.itemsize, 4, 1)
     group = UNSIGNED_OF_SIZE[dtype.itemsize]
-    sources = a or never_written(core, Mask), b or never_written(core, Mask)
-    bits = deal(*[source.bits.view(group) for source in sources])
-    valid = deal(*[validity(source).view(group) for source in sources])
+    first, second = sources = a or never_written(core, Mask), b or never_written(core, Mask)
+    bits = deal(first.bits.view(group), second.bits.view(group), row_count(core))
+    valid = deal(validity(first).view(group), validity(second).view(group), row_count(core))
     masks = tuple(
         [derive(core, Mask, bits[which], valid[which], sources, None) for which in (0, 1)]
     )

@@ -1,17 +1,17 @@
 """Making mask registers and address registers."""
 
-from functools import cache
-
 import numpy as np
 
 from kernels_py.ascendc.reg.gates import Mask
-from kernels_py.ascendc.reg.values import derive, never_written, validity
+from kernels_py.ascendc.reg.patterns import pattern_of, patterned
+from kernels_py.ascendc.reg.values import derive, never_written, row_count, validity
 from kernels_py.ascendc.registry import register_call
 from kernels_py.checks import ranges, state
 from kernels_py.core.aicore import FULL_MASK, UNSET, Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import U8, Array, DType
 from kernels_py.core.registers import Register
+from kernels_py.core.rows import Numbers, is_unusual, least
 from kernels_py.core.validity import Bytes
 
 
@@ -20,16 +20,19 @@ def CreateMask(core: Core, dtype: DType, pattern: str = "ALL") -> Mask:
     size = dtype.itemsize
     lanes = REPEAT // size
     if pattern in ("M3", "M4"):
-        return _mask(size, lanes, int(pattern[1]))
-    shares = {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}
-    return _mask(size, shares[pattern] if pattern in shares else min(int(pattern[2:]), lanes), 1)
+        code = pattern_of(size, lanes, int(pattern[1]))
+    else:
+        shares = {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}
+        lanes = shares[pattern] if pattern in shares else min(int(pattern[2:]), lanes)
+        code = pattern_of(size, lanes, 1)
+    return patterned(code if (rows := row_count(core)) == 1 else np.full(rows, code))
 
 
 @register_call
-def UpdateMask(core: Core, dtype: DType, remaining: int) -> Mask:
+def UpdateMask(core: Core, dtype: DType, remaining: Numbers) -> Mask:
     """The caller then takes the lanes off its own count."""
     size = dtype.itemsize
-    return _mask(size, min(remaining & ranges.UINT32, REPEAT // size), 1)
+    return patterned(pattern_of(size, least(remaining & ranges.UINT32, REPEAT // size), 1))
 
 
 @register_call
@@ -56,17 +59,17 @@ def MaskGenWithRegTensor(core: Core, dtype: DType, offset: int, source: Register
 
 
 @register_call
-def CreateAddrReg(core: Core, dtype: DType, *indices_and_strides: int) -> int:
+def CreateAddrReg(core: Core, dtype: DType, *indices_and_strides: Numbers) -> Numbers:
     """An offset in bytes."""
     # assumptions.ADDRESS_REGISTER_INDICES
     offset = 0
     terms = iter(indices_and_strides)
     for index in terms:
         stride = next(terms)
-        if index >> 16 or stride >> 32:
+        if is_unusual(index >> 16 | stride >> 32):
             ranges.require("a loop index", index, ranges.UINT16)
             ranges.require("a stride", stride, ranges.UINT32)
-        offset += index * stride
+        offset = offset + index * stride
     return offset * dtype.itemsize
 
 
@@ -77,14 +80,3 @@ def _lane_size(dtype: DType) -> int:
 
 def _filling_lanes(octets: Bytes, size: int) -> Array:
     return np.unpackbits(np.frombuffer(octets, U8), bitorder="little").repeat(size)
-
-
-@cache
-def _mask(size: int, lanes: int, every: int) -> Mask:
-    # assumptions.INTEGER_DIVISION: the bits between lanes are zero
-    bits = bytearray(REPEAT)
-    for lane in range(0, lanes, every):
-        bits[lane * size] = 1
-    mask = Mask(bytes(bits), None, 0)
-    mask.label = f"{lanes} lanes of {8 * size} bits" + (f", one in {every}" if every > 1 else "")
-    return mask

@@ -14,13 +14,14 @@ from kernels_py.ascendc.reg.lanes import (
     result_of,
     woven,
 )
-from kernels_py.ascendc.reg.values import Demand, derive, pass_back
+from kernels_py.ascendc.reg.values import Demand, by_row, derive, pass_back, row_count
 from kernels_py.ascendc.registry import register_call
 from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
 from kernels_py.core.registers import Register
+from kernels_py.core.rows import Numbers, least, most
 
 _HALF = REPEAT // 2
 
@@ -71,12 +72,12 @@ def UnPack(
     lanes = lanes_of(core, narrow, source)
     first = 0 if part == "LOWEST" else _HALF
     taken = slice(first // narrow.itemsize, (first + registers * _HALF) // narrow.itemsize)
-    undefined_bits = (
-        None
-        if lanes.undefined_bits is None
-        else lanes.undefined_bits[taken].view(narrow).astype(wide)
-    )
-    values, size = lanes.values[taken].astype(wide), wide.itemsize // registers
+
+    def widened(elements: Array) -> Array:
+        return by_row(core, elements.view(narrow))[:, taken].astype(wide).ravel()
+
+    undefined_bits = None if lanes.undefined_bits is None else widened(lanes.undefined_bits)
+    values, size = widened(lanes.values), wide.itemsize // registers
     return result_of(
         core,
         values,
@@ -94,28 +95,29 @@ def Pack(core: Core, narrow: DType, wide: DType, source: Operand, part: str) -> 
     first = 0 if part == "LOWEST" or len(lanes.registers) == 2 else _HALF
 
     def packed(elements: Array) -> Array:
-        register = np.zeros(REPEAT // narrow.itemsize, narrow)
-        register[first // narrow.itemsize :][: len(elements)] = elements.astype(narrow)
-        return register
+        table = by_row(core, elements.astype(narrow))
+        register = np.zeros((len(table), REPEAT // narrow.itemsize), narrow)
+        register[:, first // narrow.itemsize :][:, : table.shape[1]] = table
+        return register.ravel()
 
-    def demand(live: int) -> int:
-        return min(max(-((first - live) // narrow.itemsize), 0) * lanes.pitch, REPEAT)
+    def demand(live: Numbers) -> Numbers:
+        return least(most(-((first - live) // narrow.itemsize), 0) * lanes.pitch, REPEAT)
 
     undefined_bits = None if lanes.undefined_bits is None else packed(lanes.undefined_bits)
     return result_of(core, packed(lanes.bits), undefined_bits, lanes.registers, demand)
 
 
-def interleaved(a: Array, b: Array) -> tuple[Array, Array]:
-    both = woven(a, b)
-    return both[: len(a)], both[len(a) :]
+def interleaved(a: Array, b: Array, rows: int) -> tuple[Array, Array]:
+    both = woven(a, b).reshape(rows, 2, -1)
+    return both[:, 0].ravel(), both[:, 1].ravel()
 
 
-def deinterleaved(a: Array, b: Array) -> tuple[Array, Array]:
-    both = np.concatenate([a, b])
-    return both[0::2].copy(), both[1::2].copy()
+def deinterleaved(a: Array, b: Array, rows: int) -> tuple[Array, Array]:
+    both = np.concatenate([a.reshape(rows, -1), b.reshape(rows, -1)], axis=1)
+    return both[:, 0::2].flatten(), both[:, 1::2].flatten()
 
 
-Deal = Callable[[Array, Array], tuple[Array, Array]]
+Deal = Callable[[Array, Array, int], tuple[Array, Array]]
 
 
 @cache
@@ -123,11 +125,11 @@ def demands_of(deal: Deal, pitch: int, which: int) -> tuple[Demand, Demand]:
     """What the result number `which` needs of the first source, and of the second."""
 
     def of_source(source: int) -> Demand:
-        def demand(live: int) -> int:
+        def demand(live: Numbers) -> Numbers:
             used = -(-live // pitch)
             if deal is interleaved:
                 return which * _HALF + (used + 1 - source) // 2 * pitch
-            return min(max((2 * used - 1 + which) * pitch - source * REPEAT, 0), REPEAT)
+            return least(most((2 * used - 1 + which) * pitch - source * REPEAT, 0), REPEAT)
 
         return demand
 
@@ -139,12 +141,13 @@ def _dealt(core: Core, dtype: DType, a: Operand, b: Operand, deal: Deal) -> tupl
     first, second = lanes_of(core, lane, a), lanes_of(core, lane, b)
     if first.pitch == 8:
         raise Fault("range", f"this call takes {dtype.name} only with RegTraitNumTwo")
+    rows = row_count(core)
     undefined_bits: tuple[Array | None, Array | None] = (None, None)
     if first.undefined_bits is not None or second.undefined_bits is not None:
-        undefined_bits = deal(first.undefined_or_zeros, second.undefined_or_zeros)
+        undefined_bits = deal(first.undefined_or_zeros, second.undefined_or_zeros, rows)
     registers: list[Register] = []
     parents = first.registers + second.registers
-    for which, values in enumerate(deal(first.values, second.values)):
+    for which, values in enumerate(deal(first.values, second.values, rows)):
         result = result_of(core, values, undefined_bits[which], parents, None)
         of_first, of_second = demands_of(deal, first.pitch, which)
         pass_back(core, result, first.registers, of_first)

@@ -14,6 +14,7 @@ from kernels_py.ascendc.reg.lanes import (
     parents_of,
     result_of,
 )
+from kernels_py.ascendc.reg.values import row_count
 from kernels_py.ascendc.registry import register_call
 from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.type_sets import REAL
@@ -23,6 +24,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import BLOCK, REPEAT
 from kernels_py.core.dtypes import I16, I32, I64, U16, U32, U64, UNSIGNED_OF_SIZE, Array, DType
 from kernels_py.core.faults import Fault
+from kernels_py.core.rows import Numbers, least
 
 _NARROW = REAL | {I16, U16, I32, U32}
 _IN_BLOCKS = supports("Reg::ReduceDataBlock", on_950=_NARROW)
@@ -64,11 +66,11 @@ def _reduced(
     if target != (_SUM_OF.get(dtype, dtype) if kind == "SUM" else dtype):
         raise Fault("range", f"the {kind} of {dtype.name} lanes does not go into {target.name}")
     gate = gate_of(core, mask, lanes.pitch)
-    groups = REPEAT // span
+    rows, groups = row_count(core), REPEAT // span
     inputs = np.where(gate.on, lanes.values, neutral(kind, dtype)).astype(target)
     combine = saturating(core, _COMBINE[kind], target, HALF_AND_INTEGERS if kind == "SUM" else ())
     partial = inputs
-    while len(partial) > groups:
+    while len(partial) > rows * groups:
         partial = combine(partial[0::2], partial[1::2])
     partial = saturating(core, np.asarray, target, HALF)(partial)
 
@@ -77,18 +79,24 @@ def _reduced(
         doubtful |= gate.unsure
     unsigned = UNSIGNED_OF_SIZE[target.itemsize]
     values, undefined_bits = np.zeros(
-        (2, len(lanes.registers) * REPEAT // target.itemsize), unsigned
+        (2, rows, len(lanes.registers) * REPEAT // target.itemsize), unsigned
     )
-    values[:groups] = partial.view(unsigned)
-    undefined_bits[:groups] = all_or_nothing(
-        doubtful.reshape(groups, -1).any(axis=1), target.itemsize
+    values[:, :groups] = partial.view(unsigned).reshape(rows, groups)
+    undefined_bits[:, :groups] = all_or_nothing(
+        doubtful.reshape(rows, groups, -1).any(axis=2), target.itemsize
     )
     if groups == 1 and kind != "SUM" and target.itemsize < 8:
         # assumptions.ZEROS_IN_REDUCTIONS
-        found = inputs != inputs if (inputs != inputs).any() else inputs.view(unsigned) == values[0]
-        values[1], undefined_bits[1] = (found & gate.on).argmax(), undefined_bits[0]
+        table = inputs.reshape(rows, -1)
+        found, nans = table.view(unsigned) == values[:, :1], table != table
+        if nans.any():
+            found = np.where(nans.any(axis=1, keepdims=True), nans, found)
+        values[:, 1] = (found & gate.on.reshape(rows, -1)).argmax(axis=1)
+        undefined_bits[:, 1] = undefined_bits[:, 0]
 
-    def demand(live: int) -> int:
-        return min(-(-live // target.itemsize) * span, gate.reach)
+    def demand(live: Numbers) -> Numbers:
+        return least(-(-live // target.itemsize) * span, gate.reach)
 
-    return result_of(core, values, undefined_bits, parents_of([lanes], mask), demand)
+    return result_of(
+        core, values.ravel(), undefined_bits.ravel(), parents_of([lanes], mask), demand
+    )

@@ -20,7 +20,6 @@ from kernels_py.ascendc.support import supports
 from kernels_py.ascendc.type_sets import NUMBERS
 from kernels_py.ascendc.vector.compare import RELATIONS
 from kernels_py.core.aicore import Core
-from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import BOOL, DType, Scalar
 
 _COMPARABLE = supports("Reg::Compare", "Reg::Compares", on_950=NUMBERS)
@@ -62,11 +61,11 @@ def _compared(core: Core, relation: str, a: Unpacked, b: Unpacked, mask: Mask | 
     pitch = a.pitch
     gate = gate_of(core, mask, pitch)
     # assumptions.INTEGER_DIVISION: the bits between lanes are zero
-    bits, defined = np.zeros(REPEAT, BOOL), None
+    bits, defined = np.zeros(len(gate.on) * pitch, BOOL), None
     bits[::pitch] = RELATIONS[relation](a.values, b.values) & gate.on
     corrupted = undefined_lanes(a, b)
     if corrupted is not None or gate.unsure is not None:
-        defined = np.ones(REPEAT, BOOL)
+        defined = np.ones(len(bits), BOOL)
         if corrupted is not None:
             defined[::pitch] = ~(corrupted & gate.on)
         if gate.unsure is not None:

@@ -11,28 +11,44 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.registers import Register
+from kernels_py.core.rows import NotTogether, Numbers, most
 from kernels_py.core.validity import UNDEFINED
 
 _NOTHING = bytes(REPEAT)
 _Kind = TypeVar("_Kind", bound=Register)
 
-Demand = Callable[[int], int]
+Demand = Callable[[Numbers], Numbers]
 """From how many leading bytes of a result are used, to how many of its sources' that takes."""
 
 
-def same_bytes(live: int) -> int:
+def same_bytes(live: Numbers) -> Numbers:
     """The Demand of a call that keeps each byte in its place."""
     return live
 
 
+def row_count(core: Core) -> int:
+    """How many iterations the current call stands for."""
+    return core.scope.rows if core.scope else 1
+
+
+def require_one_row(core: Core) -> None:
+    if row_count(core) > 1:
+        raise NotTogether
+
+
+def by_row(core: Core, lanes: Array) -> Array:
+    return lanes.reshape(row_count(core), -1)
+
+
 def never_written(core: Core, kind: type[_Kind]) -> _Kind:
     """What a register holds before the kernel writes it: undefined data."""
+    require_one_row(core)
     step = core.run.step
     return kind(_NOTHING, _NOTHING, step, (), step)
 
 
 def validity(value: Register) -> Array:
-    return np.ones(REPEAT, U8) if value.valid is None else np.frombuffer(value.valid, U8)
+    return np.ones(len(value.data), U8) if value.valid is None else np.frombuffer(value.valid, U8)
 
 
 def derive(
@@ -69,13 +85,23 @@ def at_scope_end(core: Core, settle: Callable[[], None]) -> None:
     (core.scope or core.outside_scope()).unsettled.append(settle)
 
 
+def used_bytes(value: Register) -> Numbers:
+    return REPEAT if isinstance(value, Mask) and value.leading else value.live
+
+
 def _pass_back(value: Register, parents: Sequence[Register], demand: Demand) -> None:
-    live = REPEAT if isinstance(value, Mask) and value.leading else value.live
-    if live:
+    live = used_bytes(value)
+    if type(live) is np.ndarray:
+        needed = demand(live) * (live > 0)
+    elif live:
         needed = demand(live)
-        for parent in parents:
-            if needed > parent.live:
-                parent.live = needed
+    else:
+        return
+    for parent in parents:
+        if type(needed) is not int or type(parent.live) is not int:
+            parent.live = most(parent.live, needed)
+        elif needed > parent.live:
+            parent.live = needed
 
 
 def _taint(
@@ -83,6 +109,22 @@ def _taint(
 ) -> tuple[bytes | None, int | None]:
     if defined is None or (first := (valid := defined.tobytes()).find(UNDEFINED)) < 0:
         return None, None
+    if len(valid) > REPEAT:
+        return valid, _origins(core, valid, parents)
     # Most parents have over-read lanes, so the likeliest origin is one undefined in this place.
     origins = [(each.valid[first], each.tainted_at) for each in parents if each.valid is not None]
     return valid, min(origins, key=lambda origin: origin[0])[1] if origins else core.run.step
+
+
+def _origins(core: Core, valid: bytes, parents: Sequence[Register]) -> Numbers:
+    """The same choice for each of many rows."""
+    firsts = np.frombuffer(valid, U8).reshape(-1, REPEAT).argmin(axis=1)
+    origins: Numbers = core.run.step
+    best = 0
+    for each in parents:
+        if each.valid is not None:
+            step: Numbers = each.tainted_at
+            table = validity(each).reshape(-1, REPEAT)
+            claim = 2 - table.min(axis=1) - table[np.arange(len(table)), firsts]
+            origins, best = np.where(claim > best, step, origins), most(best, claim)
+    return origins

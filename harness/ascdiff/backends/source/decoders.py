@@ -5,6 +5,7 @@ This module reads the signature. `kernels_py.ascendc.codegen` writes the functio
 
 import ctypes
 from collections.abc import Callable, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,17 +13,22 @@ import numpy as np
 
 from ascdiff.cpp.cpp_text import integer, split_arguments
 from kernels_py.ascendc import codegen
+from kernels_py.ascendc.batch.run import run_batch
+from kernels_py.ascendc.batch.sites import COPY, ENDS_STRETCH, Traits, site_of
 from kernels_py.ascendc.codegen import Apply, Constant, Expression, Items, Word, WordKind
 from kernels_py.ascendc.print_formats import Pointer
 from kernels_py.ascendc.registry import STRUCTS
 from kernels_py.ascendc.tensors import GlobalTensor, local_tensor
-from kernels_py.core.dtypes import IN_KERNELS, DType
+from kernels_py.core.dtypes import IN_KERNELS, UNSIGNED_OF_SIZE, DType
 from kernels_py.core.faults import NotEmulated
+from kernels_py.core.rows import Numbers
 
 Decoder = Callable[..., object]
 """Takes a record's numbers, and returns the reply if the kernel waits for one."""
 
 _WORDS: dict[str, WordKind] = {"i": "signed", "u": "large", "b": "bool", "v": "register"}
+_COPY = codegen.Record(2, [Word(0, "register")], [Word(1)], None)
+"""Of all that is no call of the API, only the copy of a register has this form."""
 
 
 def _string(address: int, length: int) -> Pointer:
@@ -61,7 +67,15 @@ def build_decoder(
 
     `values` has what the kernel's register variables hold, by their addresses.
     """
-    return codegen.decoder(target, _SignatureReader(signature).record(), values)
+    record = _SignatureReader(signature).record()
+    decoder = codegen.decoder(target, record, values)
+    # runtime/stretches.cpp reads `traits` and calls `run_batch`, which reads `site`.
+    if site := site_of(target, record):
+        vars(decoder).update(traits=site.traits, site=site, run_batch=partial(run_batch, values))
+    else:
+        is_copy = not isinstance(target, codegen.Definition) and record == _COPY
+        vars(decoder).update(traits=Traits(COPY if is_copy else ENDS_STRETCH))
+    return decoder
 
 
 class _SignatureReader:
@@ -137,11 +151,13 @@ def _dtype(token: Token) -> DType:
     return IN_KERNELS[name]
 
 
-def _float_reader(dtype: DType) -> Callable[[int], Any]:
+def _float_reader(dtype: DType) -> Callable[[Numbers], Any]:
     word = memoryview(bytearray(8)).cast("q")
     elements = np.frombuffer(word, dtype)
 
-    def read(bits: int) -> Any:
+    def read(bits: Numbers) -> Any:
+        if type(bits) is not int:
+            return bits.astype(UNSIGNED_OF_SIZE[dtype.itemsize]).view(dtype)
         word[0] = bits
         return elements[0]
 

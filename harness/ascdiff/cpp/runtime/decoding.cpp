@@ -49,7 +49,17 @@ Outcome run(Fibre* running, jmp_buf from)
     show_block_index(running->place);
     for (;; from = running->paused) {
         const Outcome outcome = switch_to(running, from);
-        for (const int64_t *record = records, *end = records + words_written; record < end;) {
+        for (const int64_t *record = records, *alone = records, *end = records + words_written; record < end;) {
+            if (record >= alone) {
+                const Progress progress = run_stretch(record, end);
+                if (!progress.done) return kEnded;
+                alone = progress.alone;
+                if (progress.done > record) {
+                    record = progress.done;
+                    continue;
+                }
+            }
+            if (!record[0]) forget_traits(record[2]);
             PyObject* result = decode(record[0], record + 2, record[1]);
             record += 2 + record[1];
             const bool succeeded = result && (outcome != kAsks || record < end || take_reply(result));

@@ -140,9 +140,19 @@ def program(draw):
     care = draw.choice([0.3, 0.8, 1.0])
     places = draw.choice([range(6), range(3), [IN_PLACE], [OUTPUT, IN_PLACE], range(3, 6)])
     weights = {
-        COPY_IN: 1, COPY_OUT: 1, FILL: 1, SCOPE: chip == "950", BARRIER: 1, FLAG: 1,
-        FLUSH: 1, FLUSH_ALL: 1, BYPASS: 0.3, SYNC_ALL: 1.5, HAND_OVER: 0.5,
-        FREE: 0.2, ALIAS: 0.5,
+        COPY_IN: 1,
+        COPY_OUT: 1,
+        FILL: 1,
+        SCOPE: chip == "950",
+        BARRIER: 1,
+        FLAG: 1,
+        FLUSH: 1,
+        FLUSH_ALL: 1,
+        BYPASS: 0.3,
+        SYNC_ALL: 1.5,
+        HAND_OVER: 0.5,
+        FREE: 0.2,
+        ALIAS: 0.5,
     }
     weights = {what: weight * draw.choice([0.01, 1, 3]) for what, weight in weights.items()}
     rows = [Row(FILL, type=each, count=draw.choice([32] * 9 + [9])) for each in (0, 1)]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from rich.text import Text
 
+from ascdiff.cli.brief import no_card
+from ascdiff.cli.tables import details, labelled, verdict_style
 from ascdiff.findings.summary import Summary, Verdict
 from ascdiff.report.excerpt import clipped
 from ascdiff.report.library import Entry, by_verdict
@@ -16,15 +18,16 @@ _MOST_IN_FULL = 5
 _MOST_LINES = 20
 """For each verdict. The other operators are only named."""
 _NO_REFERENCE = "values not compared with a reference"
-_STYLES = {"findings": "bold red", "clean": "green"}
 
 
-def library_text(summary: Summary, sources: Path | None, is_saved: bool) -> Iterator[Text]:
+def library_text(
+    summary: Summary, sources: Path | None, is_saved: bool, verbose: bool = False
+) -> Iterator[Text]:
     """What could not be saved is known from the terminal alone, so then nothing is left out."""
     groups = {verdict: entries for verdict, entries in by_verdict(summary).items() if entries}
     yield Text(counted(len(summary.kernels), "operator"), "bold")
     for verdict, entries in groups.items():
-        yield safe_text(f"{len(entries):7,}  ", (verdict, _style(verdict)))
+        yield safe_text(f"{len(entries):7,}  ", (verdict, verdict_style(verdict)))
     if (changes := summary.changes) is not None:
         first_seen = counted(len(changes.findings), "finding")
         verdicts = counted(len(changes.verdicts), "verdict")
@@ -35,7 +38,7 @@ def library_text(summary: Summary, sources: Path | None, is_saved: bool) -> Iter
         (each for each in findings if not each.finding.known),
         key=lambda each: (not each.is_first_seen, each.finding.overhang),
     )
-    shown = findings[:_MOST_IN_FULL] if is_saved else findings
+    shown = findings[:_MOST_IN_FULL] if is_saved and not verbose else findings
     for each in shown:
         yield render(each.finding, sources) + "\n"
     if rest := len(findings) - len(shown):
@@ -43,36 +46,31 @@ def library_text(summary: Summary, sources: Path | None, is_saved: bool) -> Iter
     for verdict, entries in groups.items():
         yield from (_line(verdict, entry) for entry in entries[:_MOST_LINES])
         yield from _named(verdict, entries[_MOST_LINES:])
-    absent = defaultdict(list)
-    for backend, reason in summary.unavailable.items():
-        absent[reason].append(backend)
-    for reason, names in absent.items():
-        yield safe_text(("did not run: ", "dim"), f"{', '.join(names)}: {reason}")
+    if verbose or not is_saved:
+        yield from details(summary)
+        return
+    yield from no_card(summary)
     for problem in summary.problems:
-        yield safe_text(("problem: ", "bold red"), problem)
-
-
-def _style(verdict: Verdict) -> str:
-    return _STYLES.get(verdict, "yellow")
+        yield labelled("problem", problem, "bold red")
 
 
 def _line(verdict: Verdict, entry: Entry) -> Text:
     kernel = entry.kernel
-    details = [counted(kernel.cases, "case")] if kernel.cases else []
+    parts = [counted(kernel.cases, "case")] if kernel.cases else []
     if kernel.without_reference:
         some = f" in {kernel.without_reference:,} of them" * bool(kernel.has_reference)
         why = f": {kernel.why_no_reference}" * (
             verdict == "clean" and bool(kernel.why_no_reference)
         )
-        details.append(_NO_REFERENCE + some + why)
-    details += ["partly not checked"] * (verdict == "findings" and bool(kernel.cause))
-    details += [f"{entry.first_seen} new since the last run"] * bool(entry.first_seen)
-    details += [entry.change] * bool(entry.change)
+        parts.append(_NO_REFERENCE + some + why)
+    parts += ["partly not checked"] * (verdict == "findings" and bool(kernel.cause))
+    parts += [f"{entry.first_seen} new since the last run"] * bool(entry.first_seen)
+    parts += [entry.change] * bool(entry.change)
     return safe_text(
-        (f"{verdict}: ", _style(verdict)),
+        (f"{verdict}: ", verdict_style(verdict)),
         (entry.name, "bold"),
         entry.gist and f": {clipped(entry.gist, 200)}",
-        (f" ({'; '.join(details)})" if details else "", "dim"),
+        (f" ({'; '.join(parts)})" if parts else "", "dim"),
     )
 
 
@@ -86,5 +84,5 @@ def _named(verdict: Verdict, entries: list[Entry]) -> Iterator[Text]:
             names[f" ({entry.gist})" * has_had_no_turn].append(entry.name)
     for remark, own in names.items():
         yield safe_text(
-            (f"{verdict}, {len(own):,} more{remark}: ", _style(verdict)), ", ".join(own)
+            (f"{verdict}, {len(own):,} more{remark}: ", verdict_style(verdict)), ", ".join(own)
         )

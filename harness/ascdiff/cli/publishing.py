@@ -10,9 +10,10 @@ from typing import Self
 from ascdiff.campaign.history import History
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.verdict import failure_of, give_verdict
+from ascdiff.cli.brief import brief
 from ascdiff.cli.library_text import library_text
 from ascdiff.cli.output import console, print_json
-from ascdiff.cli.tables import summary_table
+from ascdiff.cli.tables import details, kernel_table
 from ascdiff.common.errors import AscdiffError, as_shown
 from ascdiff.findings.summary import KernelSummary, Summary
 from ascdiff.report.junit import write_junit
@@ -79,7 +80,8 @@ class Publisher:
             print_json(summary)
             return
         if is_library:
-            for text in library_text(summary, plan.options.sources, is_saved=not troubles):
+            sources = plan.options.sources
+            for text in library_text(summary, sources, not troubles, self._verbose):
                 console.print(text, soft_wrap=True)
         else:
             self._print(summary, plan, is_saved=not troubles)
@@ -90,7 +92,10 @@ class Publisher:
         # What could not be saved is known from the terminal alone.
         for finding in new if is_saved else summary.findings:
             console.print(render(finding, plan.options.sources), end="\n\n", soft_wrap=True)
-        console.print(summary_table(summary), soft_wrap=True)
+        is_brief = is_saved and not self._verbose
+        rest = brief(summary, plan.options.coverage) if is_brief else details(summary)
+        for line in (*kernel_table(summary), "", *rest):
+            console.print(line, soft_wrap=True)
 
     def _print_ending(self, summary: Summary, plan: Plan, is_saved: bool) -> None:
         new = [finding for finding in summary.findings if not finding.known]
@@ -102,5 +107,7 @@ class Publisher:
         ending = f"{verdict} in {cases} and {summary.seconds:.1f} s, with seed {plan.seed}"
         ending += " (interrupted)." if summary.interrupted else "."
         if is_saved:
-            ending += f" Report: {self._report}"
+            report = f"Report: {self._report}"
+            is_cramped = console.is_terminal and len(ending) + len(report) >= console.width
+            ending += ("\n" if is_cramped else " ") + report
         console.print(f"\n{ending}", style="bold green" if passed else "bold red", soft_wrap=True)

@@ -50,6 +50,8 @@ def uncovered(kernel: KernelSummary) -> list[tuple[str, str]]:
         some = f" in {counted(kernel.without_reference, 'case')}" * bool(kernel.has_reference)
         why = kernel.why_no_reference and f": {kernel.why_no_reference}"
         rows.append(("no reference", f"values were not compared with a reference{some}{why}"))
+    if kernel.too_long:
+        rows.append(("too long", f"{counted(kernel.too_long, 'case')} stopped, and not judged"))
     refused = kernel.refused_dtypes.items()
     if never := [
         row for row, n in refused if n >= _FEWEST_REFUSALS and row not in kernel.accepted_dtypes
@@ -58,6 +60,17 @@ def uncovered(kernel: KernelSummary) -> list[tuple[str, str]]:
     for chip, keys in kernel.keys_never_reached.items():
         text = f"{listed([str(key) for key in keys], _MOST_KEYS)} on the {chip}"
         rows.append(("keys never reached", text))
+    return rows
+
+
+def activity(kernel: KernelSummary) -> list[tuple[str, str]]:
+    """What was done for it besides running cases."""
+    rows = []
+    if kernel.compared:
+        rows.append(("compared", f"port and original, in {counted(kernel.compared, 'case')}"))
+    if kernel.tilings:
+        corners = len(+kernel.corners)
+        rows.append(("searched", f"{kernel.tilings:,} tilings; corners launched: {corners}"))
     return rows
 
 

@@ -9,7 +9,7 @@ from ascdiff.common.atomic import write_atomically
 from ascdiff.findings.summary import Changes, FileCoverage, Summary
 from ascdiff.report.command import reproduce
 from ascdiff.report.excerpt import Line, clipped, excerpt, source_lines
-from ascdiff.report.facts import actor, facts, uncovered
+from ascdiff.report.facts import activity, actor, facts, uncovered
 from ascdiff.report.library import by_verdict, most_wanted
 from ascdiff.report.paths import location, nearby
 from ascdiff.report.svg import draw
@@ -53,7 +53,7 @@ def _template(name: str, sources: Path | None) -> Template:
     )
     helpers = (actor, clipped, draw, excerpt, facts, location, nearby, timeline, unreached)
     environment.globals.update({helper.__name__: helper for helper in helpers})
-    environment.globals.update(counted=counted, uncovered=uncovered, spans=spans)
+    environment.globals.update(activity=activity, counted=counted, uncovered=uncovered, spans=spans)
     environment.globals["reproduce"] = lambda finding: reproduce(finding, sources)
     environment.filters["grouped"] = "{:,}".format
     return environment.get_template(name, globals={"version": version("ascdiff")})

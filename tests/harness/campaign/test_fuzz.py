@@ -71,9 +71,10 @@ def test_a_known_defect_hides_nothing_outside_its_condition():
 
 
 def test_the_terminal_gets_a_table_and_every_known_defect():
-    result = ascdiff("fuzz", toy("listed"), toy("clean"), "--max-examples=1", "--backend=emulator")
+    options = ["--max-examples=1", "--backend=emulator", "--verbose"]
+    result = ascdiff("fuzz", toy("listed"), toy("clean"), *options)
     rows = [line.split() for line in result.stdout.splitlines()]
-    assert ["listed", "1", "0", "0", "1", "0", "0"] in rows
+    assert ["listed", "1", "1", "0", "0", "clean"] in rows
     assert "listed/short (not hit): the last block is dropped" in result.stdout
 
 

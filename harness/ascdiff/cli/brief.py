@@ -48,7 +48,7 @@ def _not_run(summary: Summary, kernel: KernelSummary) -> Iterator[tuple[str, str
         explained.add("source")
         skips = kernel.backends["source"].reasons if "source" in kernel.backends else ()
         why = _gist(next(iter(skips), summary.unavailable.get("source", "")))
-        why = "give its checkout with --sources DIR" if why == _MISSING_ORIGINAL else why
+        why = "give the originals with --sources DIR" if why == _MISSING_ORIGINAL else why
         yield "ports only", "the C++ did not run" + (why and f" ({why})")
     for backend, tally in kernel.backends.items():
         for reason, count in () if backend in explained else tally.reasons.items():

@@ -2,8 +2,11 @@
 
 console   Each command runs, and must print the lines that are shown under it.
 diff      The edit is made, for the commands that follow.
-sh        Each ascdiff command must parse. It runs too, briefly, if it needs nothing but this tree.
+sh        Each ascdiff command runs and must pass; a campaign gets two cases. Any other command, and
+          one that cannot run here, needs a reason in support/commands_not_run.py.
 python    Must compile. A whole spec must also pass on the example that it names.
+
+`--sources DIR` gets the five originals. A translation has its original's blocks, and is not run.
 """
 
 import os
@@ -23,15 +26,16 @@ from kernels_py.ascendc.registry import CALLS
 from kernels_py.ascendc.support import SUPPORT
 from kernels_py.checks import subscribers
 from support import pages
+from support.commands_not_run import NOT_RUN
 from support.compiled import run_source, write_entry
 from support.emulated import computed, contents, holding
 from support.fuzzing import fuzz_source, require_compiler
 
 every_page = pytest.mark.parametrize("page", pages.PAGES, ids=lambda page: page.name)
 
-_ASCDIFF = re.compile(r"(?:^|[\s/])ascdiff (\w.*?|--\w.*?)(?: [|&>].*)?$")
-_ON_BUILT_INS = re.compile(r"ascdiff (run|fuzz|replay|doctor)\b(?!.*\.py)")
-_NEEDS_MORE = re.compile(r"^(build|probe|recheck)\b|--backend (npu|sim)|--tx|[A-Z]{3}\b|~")
+ENGLISH = [page for page in pages.PAGES if pages.original_of(page) == page]
+BARE = {command: page.name for page in ENGLISH for command in pages.bare_commands(page)}
+COMMANDS = typer.main.get_command(app).commands
 
 
 @pytest.fixture
@@ -46,13 +50,12 @@ def folder(repository, tmp_path):
 
 @pytest.fixture
 def shell(folder, request):
-    def shell(command, wants_source=False):
+    def shell(command):
         environment = os.environ | {"COLUMNS": "100", "NO_COLOR": "1"}
         environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        if wants_source and _ON_BUILT_INS.search(command):
-            environment["ASCDIFF_SOURCES"] = str(request.getfixturevalue("originals"))
-        else:
-            environment.pop("ASCDIFF_SOURCES", None)
+        if "--sources DIR" in command:
+            originals = shlex.quote(str(request.getfixturevalue("originals")))
+            command = command.replace("--sources DIR", f"--sources {originals}")
         return subprocess.run(
             ["bash", "-c", command],
             cwd=folder,
@@ -66,7 +69,7 @@ def shell(folder, request):
 
 
 def having(*languages):
-    chosen = [p for p in pages.PAGES if any(b.language in languages for b in pages.blocks(p))]
+    chosen = [p for p in ENGLISH if any(b.language in languages for b in pages.blocks(p))]
     return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
 
 
@@ -76,37 +79,58 @@ def test_commands_print_what_the_page_shows(page, folder, shell):
         if language == "diff" and text.startswith("---"):
             pages.apply_diff(text, folder)
         for command, shown in pages.exchanges(text) if language == "console" else ():
-            result = shell(command, wants_source="--backend emulator" not in command)
+            result = shell(command)
             missing = pages.first_not_printed(shown, result.stdout)
             assert missing is None, f"$ {command}\n{result.stdout}"
             assert shown or result.returncode == 0, f"$ {command}\n{result.stdout}"
 
 
-def shell_commands():
-    """The arguments of each ascdiff command in an sh block, once."""
-    found = {}
-    for page in pages.PAGES:
-        for language, text in pages.blocks(page):
-            for line in text.replace("\\\n", "").splitlines() if language == "sh" else ():
-                words = shlex.join(shlex.split(line, comments=True))
-                if match := _ASCDIFF.search(re.sub(r"'([|&>]+)'", r"\1", words)):
-                    found.setdefault(match[1], page.name)
-    return [pytest.param(command, id=f"{name}: {command[:60]}") for command, name in found.items()]
+@pytest.mark.parametrize("command", [each for each in BARE if each not in NOT_RUN])
+def test_a_command_runs_unless_it_has_a_reason_not_to(command, shell):
+    arguments = pages.ascdiff_arguments(command)
+    advice = f"Show its output in a console block of {BARE[command]}, or list it in NOT_RUN."
+    assert arguments and not any(each.startswith("--tx") for each in arguments), advice
+    budget = ["--max-examples=2", "--seed=1"] * (arguments[0] == "fuzz")
+    result = shell(shlex.join(["ascdiff", *arguments, *budget]))
+    assert result.returncode == 0, f"{result.stdout}\n{advice}"
 
 
-@pytest.mark.parametrize("command", shell_commands())
-def test_a_command_is_accepted(command, folder, shell):
-    name, *arguments = shlex.split(command)
-    if name.startswith("--"):
-        assert shell(f"ascdiff {command}").returncode == 0
-        return
-    with typer.main.get_command(app).commands[name].make_context(name, list(arguments)):
-        pass
-    paths = [word.partition("::")[0] for word in arguments if "/" in word or ".py" in word]
-    if not _NEEDS_MORE.search(command) and all((folder / path).exists() for path in paths):
-        budget = " --max-examples 2" if name == "fuzz" else ""
-        result = shell(f"ascdiff {command}{budget}", wants_source="--backend source" in command)
-        assert result.returncode in (0, 1), result.stdout
+def test_a_command_that_is_not_run_is_in_the_manual_and_parses():
+    assert set() == NOT_RUN - BARE.keys()
+    for name, *arguments in filter(None, map(pages.ascdiff_arguments, NOT_RUN)):
+        with COMMANDS[name].make_context(name, arguments):
+            pass
+
+
+def test_a_command_is_noticed_in_any_kind_of_block(tmp_path):
+    (page := tmp_path / "page.md").write_text(
+        "```sh\nmake && ascdiff list  # why\n```\n"
+        "```text\nascdiff: an error\nA=1 tox\n$ ls\nci/npu.sh\n```\n"
+        "```bash\nascdiff fuzz \\\n  --wide\n```\n"
+    )
+    found = ["make", "ascdiff list", "A=1 tox", "ls", "ci/npu.sh", "ascdiff fuzz --wide"]
+    assert list(pages.bare_commands(page)) == found
+
+
+def options_of(command):
+    return {option for each in command.params for option in each.opts if option.startswith("-")}
+
+
+@every_page
+def test_a_command_in_a_sentence_exists_with_its_options(page):
+    for name, rest in re.findall(r"`ascdiff (\w+)([^`]*)`", pages.prose(page)):
+        assert set(re.findall(r"(?<!\S)--?[a-zA-Z][\w-]*", rest)) <= options_of(COMMANDS[name])
+
+
+def test_every_option_is_in_the_manual():
+    text = "".join(page.read_text(encoding="utf-8") for page in ENGLISH)
+    options = {option for command in COMMANDS.values() for option in options_of(command)}
+    assert options - set(re.findall(r"--?[a-zA-Z][\w-]*", text)) == set()
+
+
+@pytest.mark.parametrize("page", sorted({*pages.PAGES} - {*ENGLISH}), ids=lambda page: page.name)
+def test_a_translation_has_the_same_commands_edits_and_output(page):
+    assert pages.blocks(page) == pages.blocks(pages.original_of(page))
 
 
 @having("python")

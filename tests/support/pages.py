@@ -1,6 +1,7 @@
 """The code blocks of the manual, and what it means for a command to print what a page shows."""
 
 import re
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ REPOSITORY = Path(__file__).parent.parent.parent
 PAGES = sorted([*REPOSITORY.glob("README*.md"), *REPOSITORY.glob("docs/*.md")])
 
 _BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+_COMMAND = re.compile(
+    r"\$ |[A-Z_]+=\S|(\S*/)?(ascdiff|pytest|tox|python3?|pip|git|gdb|bash) |\S+\.sh\b"
+)
 _SECONDS = re.compile(r"\b[\d.]+ ?s\b")
 
 
@@ -23,6 +27,27 @@ def blocks(page):
 
 def prose(page):
     return _BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def original_of(page):
+    """The English page of a translation, or else the page itself."""
+    return page.with_name(page.name.replace(".zh-CN", ""))
+
+
+def bare_commands(page):
+    """Those with no output to check: all of an `sh` block, and any in a block of plain text."""
+    for language, text in blocks(page):
+        if language not in ("console", "diff", "python", "cpp", "json"):
+            for line in text.replace("\\\n", "").splitlines():
+                if language == "sh" or _COMMAND.match(line):
+                    parts = re.sub(r"^\$ |\s+# .*|^#.*", "", line).split(" && ")
+                    yield from filter(None, (" ".join(part.split()) for part in parts))
+
+
+def ascdiff_arguments(command):
+    """None if it runs another program."""
+    program, *arguments = shlex.split(command)
+    return arguments if Path(program).name == "ascdiff" else None
 
 
 def exchanges(console):

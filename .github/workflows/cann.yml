@@ -1,3 +1,5 @@
+# To compile the originals too, set the repository variable ASCDIFF_CANN_SOURCES to their folder
+# inside the container.
 name: Compile with CANN
 
 on:

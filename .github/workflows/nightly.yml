@@ -1,3 +1,6 @@
+# Repository variables: ASCDIFF_BACKENDS and ASCDIFF_SOURCES as in docs/nightly.md, and ASCDIFF_RUNNER,
+# the label of a runner that has that folder. Nothing here downloads the vendor's sources, so on a
+# hosted runner set ASCDIFF_BACKENDS to `emulator`.
 name: Nightly fuzzing
 
 on:

@@ -63,6 +63,8 @@ def _line(verdict: Verdict, entry: Entry) -> Text:
             verdict == "clean" and bool(kernel.why_no_reference)
         )
         parts.append(_NO_REFERENCE + some + why)
+    if kernel.huge and kernel.huge.ran:
+        parts.append(f"{kernel.huge.ran:,} more on addresses alone, with no values checked")
     parts += ["partly not checked"] * (verdict == "findings" and bool(kernel.cause))
     parts += [f"{entry.first_seen} new since the last run"] * bool(entry.first_seen)
     parts += [entry.change] * bool(entry.change)

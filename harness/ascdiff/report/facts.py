@@ -50,6 +50,8 @@ def uncovered(kernel: KernelSummary) -> list[tuple[str, str]]:
         some = f" in {counted(kernel.without_reference, 'case')}" * bool(kernel.has_reference)
         why = kernel.why_no_reference and f": {kernel.why_no_reference}"
         rows.append(("no reference", f"values were not compared with a reference{some}{why}"))
+    if kernel.huge is not None:
+        rows.append(("huge", str(kernel.huge)))
     if kernel.too_long:
         rows.append(("too long", f"{counted(kernel.too_long, 'case')} stopped, and not judged"))
     refused = kernel.refused_dtypes.items()

@@ -5,9 +5,10 @@ from collections import Counter
 import pytest
 
 from ascdiff.cli.brief import brief
+from ascdiff.cli.library_text import library_text
 from ascdiff.cli.tables import kernel_table
 from ascdiff.findings.finding import Note
-from ascdiff.findings.summary import FileCoverage, KernelSummary, Summary, Tally
+from ascdiff.findings.summary import FileCoverage, Huge, KernelSummary, Summary, Tally
 from support.command_line import ascdiff
 
 NO_CARD = "no card: nothing ran on hardware"
@@ -51,6 +52,7 @@ def skipping(reason, ran=0):
             "unsupported: op: 2 cases reached Mmad, which is not emulated",
         ),
         ({"keys": {"950": {7}}}, "keys never reached: op: 7 on the 950"),
+        ({"huge": Huge()}, "huge: op: no case ran on addresses alone"),
         ({"too_long": 2}, "too long: op: 2 cases stopped, and not judged"),
         (
             {"backends": {"source": Tally(ran=9), "npu": skipping("it hangs", ran=5)}},
@@ -64,6 +66,13 @@ def skipping(reason, ran=0):
 )
 def test_what_limits_a_pass_needs_no_flag(kernel, line):
     assert shown(kernel) == [line]
+
+
+def test_a_library_says_what_ran_on_addresses_alone_and_that_there_was_no_card():
+    summary = Summary(kernels={"op": KernelSummary(verdict="clean", cases=9, huge=Huge(ran=2))})
+    *_, line, card = (each.plain for each in library_text(summary, None, is_saved=True))
+    assert line == "clean: op (9 cases; 2 more on addresses alone, with no values checked)"
+    assert card == NO_CARD
 
 
 def test_a_kernel_with_no_port_lacks_nothing():

@@ -61,9 +61,9 @@ class Scalars:
         """How many accesses the runtime has made by itself."""
         self.set_patience()
 
-    def set_patience(self, least: int = 64, most: int = 4096) -> None:
-        """How many accesses in a row come here as calls, before the runtime tries a run."""
-        self._words[:_FILLED] = least, most
+    def set_patience(self, first: int = 512, shortest: int = 32) -> None:
+        """A launch's `first` accesses come as calls. A run pays if it has `shortest` or more."""
+        self._words[:_FILLED] = first, shortest
 
     def calls(self) -> dict[str, Any]:
         return {"ascdiff::lease": self._lease, "ascdiff::scalar_run": self._take_run}

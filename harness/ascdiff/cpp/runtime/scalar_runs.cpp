@@ -11,9 +11,7 @@ namespace ascdiff {
 namespace {
 
 constexpr int kMostLeases = 64, kMostSpots = 1 << 11;
-constexpr int64_t kLongestRun = 1 << 14;
-// A lease and a hand-over cost about as much as this many calls.
-constexpr int64_t kShortestWorthwhile = 16;
+constexpr int64_t kLongestRun = 1 << 14, kMostPatience = 1 << 13;
 
 // ascdiff.backends.source.scalars has these structs in the same order.
 struct Lease {
@@ -34,7 +32,7 @@ struct Logged {
 };
 
 struct ScalarsShared {
-    int64_t least_patience, most_patience;
+    int64_t first_patience, shortest_run;
     uint64_t filled[kMostLeases];
     Lease leases[kMostLeases];
     Logged logs[2][kLongestRun];  // By space. Nothing is kept of reads in read-only memory.
@@ -49,14 +47,20 @@ Form lease_forms[kMostLeases];
 Spot spots[2 * kMostSpots];  // A hash table.
 int spot_count;
 
-// A run starts after `patience` accesses in a row. That grows while runs turn out too short to pay.
-int64_t streak, patience;
+// A run has a price, so one is tried only after `patience` plain accesses, and in a streak that would
+// have paid. Each try that does not pay doubles the wait. One that does is followed by another at once.
+int64_t streak, plain_count, patience;
+bool is_eager;
 
-void adjust_patience(int64_t steps_served)
+bool is_worth_trying() { return is_eager || (streak >= scalars_shared.shortest_run && plain_count >= patience); }
+
+void judge_try(int64_t steps)
 {
-    const int64_t more = 2 * patience < scalars_shared.most_patience ? 2 * patience : scalars_shared.most_patience;
-    patience = steps_served >= kShortestWorthwhile ? 0 : more > scalars_shared.least_patience ? more : scalars_shared.least_patience;
-    streak = 0;
+    const int64_t shortest = scalars_shared.shortest_run;
+    is_eager = streak + steps >= shortest;
+    if (steps >= shortest) patience = 0;
+    else if (patience < kMostPatience) patience = 2 * patience + shortest;
+    streak = plain_count = 0;
 }
 
 bool covers(int lease, Form form, uint64_t origin, uint64_t address)
@@ -69,7 +73,7 @@ bool covers(int lease, Form form, uint64_t origin, uint64_t address)
 __attribute__((noinline)) bool find_lease(Spot& spot, Form form, uint64_t origin, uint64_t address)
 {
     if (scalar_run.lease_count && scalar_run.steps == kLongestRun) end_scalar_run();
-    if (!scalar_run.lease_count && streak < patience) return false;
+    if (!scalar_run.lease_count && !is_worth_trying()) return false;
     if (scalar_run.lease_count && scalar_run.steps == scalar_run.most_steps) return false;
     for (spot.lease = 0; spot.lease < scalar_run.lease_count; ++spot.lease) {
         if (covers(spot.lease, form, origin, address)) return true;
@@ -82,7 +86,7 @@ __attribute__((noinline)) bool find_lease(Spot& spot, Form form, uint64_t origin
     emit(kReply, "int64", 0);
     const int64_t steps_left = await_unwatched_reply();
     if (steps_left <= 0) {
-        if (!scalar_run.lease_count) adjust_patience(0);
+        if (!scalar_run.lease_count) judge_try(0);
         return false;
     }
     scalar_run.most_steps = steps_left < kLongestRun ? steps_left : kLongestRun;
@@ -150,11 +154,10 @@ bool join_run(Spot& spot, Form form, uint64_t origin, uint64_t address)
 // Python reads the leases and the logs before it grants another lease, so this need not wait for it.
 void end_scalar_run()
 {
-    streak = 0;
-    if (!scalar_run.lease_count) return;
+    if (!scalar_run.lease_count) return void(streak = 0);
     const Run ended = scalar_run;
     scalar_run = {};
-    adjust_patience(ended.steps);
+    judge_try(ended.steps);
     begin_aside("ascdiff::scalar_run");
     for (int64_t number : {ended.steps, ended.logged[kLocal], ended.logged[kGlobal], ended.latest_signature}) emit(kSigned, nullptr, number);
     end_aside();
@@ -163,8 +166,8 @@ void end_scalar_run()
 void forget_scalar_run()
 {
     scalar_run = {};
-    streak = 0;
-    patience = scalars_shared.least_patience;
+    streak = plain_count = is_eager = 0;
+    patience = scalars_shared.first_patience;
 }
 
 PlainAccess::PlainAccess(Spot* spot) : spot_(spot), streak_(scalar_run.lease_count ? 0 : streak) {}
@@ -172,6 +175,7 @@ PlainAccess::PlainAccess(Spot* spot) : spot_(spot), streak_(scalar_run.lease_cou
 PlainAccess::~PlainAccess()
 {
     streak = streak_ + 1;
+    ++plain_count;
     if (spot_) spot_->signature = latest_signature;
 }
 

@@ -33,7 +33,7 @@ INPUT, OUTPUT, IN_PLACE, BUFFER, QUEUED, ALIASED = range(6)
 SIZES = (1, 2, 4, 4, 8)
 PIPES = (0, 1, 4, 5)
 ROWS, LOCAL_BYTES, GLOBAL_BYTES = 40, 256, 764
-NEVER, AT_ONCE, SOON, USUAL = (1 << 60, 1 << 60), (0, 0), (3, 6), ()
+NEVER, AT_ONCE, SOON, USUAL = (1 << 60, 1), (0, 0), (3, 4), ()
 
 
 class Row(NamedTuple):
@@ -214,7 +214,7 @@ def test_generated_programs_do_the_same_with_runs_as_without(launch, taken):
 
 @pytest.mark.parametrize("route", [CALLS, BRACKETS, POINTER])
 def test_cores_that_keep_to_their_own_lines_are_served_and_checked_in_bulk(launch, taken, route):
-    share = 17_600 if route == CALLS else 2000  # The first takes more than one run.
+    share = 17_600 if route == CALLS else 4000  # The first takes more than one run.
     rows = [
         Row(WRITE, route=route, place=OUTPUT, spread=4 * share, count=share),
         Row(UPDATE, route=route, place=OUTPUT, spread=4 * share, count=share // 20, stride=20),
@@ -237,9 +237,14 @@ def test_a_launch_that_records_every_call_has_no_run(launch):
     assert [name for _, name, _ in done["calls"]].count("SetValue") == 50
 
 
-def test_a_few_accesses_in_a_row_start_no_run(launch):
-    rows = [Row(WRITE, place=BUFFER, count=40), Row(BARRIER)] * 10
-    assert launch(Program(rows), USUAL)[1] == 0
+@pytest.mark.parametrize(
+    ("in_a_row", "times", "is_served"), [(250, 2, False), (31, 19, False), (40, 19, True)]
+)
+def test_runs_start_only_after_many_accesses_and_in_long_streaks(
+    launch, in_a_row, times, is_served
+):
+    rows = [Row(WRITE, type=0, place=BUFFER, count=in_a_row), Row(BARRIER)] * times
+    assert bool(launch(Program(rows), USUAL)[1]) == is_served
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,15 @@ def _between(first, last):
 _LOADS, _STORES = _between("Load", "LoadGathered"), _between("Store", "Scatter")
 _COMPUTING = _between("Add", "MaskDeInterleave")
 _STRIDES = {
-    "LoadFirst": 4, "StoreFirst": 4, "LoadStream": 20, "StoreStream": 20, "EndStream": 20,
-    "LoadMask": 32, "StoreMask": 32, "StoreQuarter": 64, "StorePacked": 128,
+    "LoadFirst": 4,
+    "StoreFirst": 4,
+    "LoadStream": 20,
+    "StoreStream": 20,
+    "EndStream": 20,
+    "LoadMask": 32,
+    "StoreMask": 32,
+    "StoreQuarter": 64,
+    "StorePacked": 128,
 }
 
 

@@ -230,6 +230,18 @@ def test_cores_that_keep_to_their_own_lines_are_served_and_checked_in_bulk(launc
     assert not taken
 
 
+@pytest.mark.parametrize("writes_after", [False, True])
+def test_a_run_counts_among_what_a_core_writes_after_it_tests_a_flag(launch, writes_after):
+    elsewhere = Row(WRITE, place=OUTPUT, spread=256, count=40)
+    flag = Row(UPDATE, place=IN_PLACE)
+    rows = [elsewhere, Row(BARRIER), flag, Row(BARRIER), *[elsewhere] * writes_after]
+    drawn = Program(rows, cores=2, dumps=False)
+    (fast, served), (plain, _) = launch(drawn, SOON), launch(drawn, NEVER)
+    assert served
+    assert fast == plain
+    assert [fault[0] for fault in fast["faults"]] == ["core-race"] * writes_after
+
+
 def test_a_launch_that_records_every_call_has_no_run(launch):
     drawn = Program([Row(WRITE, place=BUFFER, count=50)], record=True)
     done, served = launch(drawn, AT_ONCE)

@@ -6,7 +6,7 @@ set -euo pipefail
 
 seed=${ASCDIFF_SEED:-$(($(od -An -N4 -tu4 /dev/urandom)))}
 command=(
-    ascdiff fuzz
+    ascdiff fuzz --huge
     --seed "$seed"
     --time "${ASCDIFF_SECONDS:-3600}"
     -j "${ASCDIFF_JOBS:-$(getconf _NPROCESSORS_ONLN)}"
@@ -25,4 +25,13 @@ command+=("$@")
 echo "seed: $seed"
 printf '%q ' "${command[@]}"
 echo
-exec "${command[@]}"
+# A night for the built-in kernels also tests the search itself, on faults that it must find.
+if [[ ${ASCDIFF_REAL_BUGS:-$(($# == 0))} == 0 ]]; then
+    exec "${command[@]}"
+fi
+status=0
+"${command[@]}" || status=$?
+if ((status < 128)); then
+    python "$(dirname "$0")/real_bugs.py" "$seed" || ((status)) || status=1
+fi
+exit "$status"

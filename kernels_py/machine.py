@@ -4,7 +4,7 @@ import gc
 import sys
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import FrameType
 
@@ -72,10 +72,13 @@ def launch(
     if budget is None:
         budget = hang.default_budget(sum([each.end for each in memory.buffers]), cores)
     running.run = run = Run(record, budget, step_budget is not None, locate or _python_site)
+    order: Sequence[int] = range(cores)
     if memory.blanks:
         to_read = sum(each.nbytes for each in memory.blanks if each.starts_filled)
         to_write = sum(each.nbytes for each in memory.blanks if not each.read_only)
-        run.pace, run.stored = Pace(budget, to_read, to_write), defaultdict(Extents)
+        run.pace, run.stored = Pace(to_read, to_write), defaultdict(Extents)
+        # An offset that wraps does so in the last core, and lands among the first one's bytes.
+        order = [*dict.fromkeys([0, cores - 1, *order])]
     only = excerpt and excerpt.cores
     checks = subscription(record, watcher, bool(memory.blanks))
     checks.begin(run)
@@ -124,7 +127,7 @@ def launch(
     gc.disable()
     try:
         with np.errstate(all="ignore"):
-            for index in only or range(cores):
+            for index in only or order:
                 if only:
                     run.step = only[index]
                 ub = spare.pop() if spare else UnifiedBuffer(chip.physical_ub_bytes)

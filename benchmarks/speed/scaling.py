@@ -56,12 +56,12 @@ def _run(backend: Backend, name: str, size: int) -> int:
 def _growth(backend_name: str, options: Options, name: str) -> tuple[int, int]:
     backend = make_backend(backend_name, options)
     small = _run(backend, name, 1)
-    before = _peak_bytes()
+    before = peak_bytes()
     tensors = _run(backend, name, 10)
-    return _peak_bytes() - before, tensors - small
+    return peak_bytes() - before, tensors - small
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     # The usual `ru_maxrss` starts from the parent's peak.
     with open("/proc/self/status") as status:
         return next(int(line.split()[1]) << 10 for line in status if line.startswith("VmHWM"))

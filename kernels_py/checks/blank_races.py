@@ -84,6 +84,12 @@ class BlankRace(CoreRace):
                 self._room[buffer] = buffer.end
                 self._judge_rows(buffer)
 
+    def on_exit(self, core: Core) -> None:
+        super().on_exit(core)
+        # Only the first core and the last have run, and most faults of size show between those.
+        if len(self.run.turns) == 2 and core.count > 2:
+            self._judge_so_far()
+
     def on_rendezvous(self) -> None:
         stored = self.run.stored
         for buffer, packed in self._rows.items():
@@ -101,6 +107,9 @@ class BlankRace(CoreRace):
         super().on_rendezvous()
 
     def on_give_up(self) -> None:
+        self._judge_so_far()
+
+    def _judge_so_far(self) -> None:
         for buffer in self._rows:
             self._judge_rows(buffer)
 

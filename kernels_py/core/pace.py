@@ -11,10 +11,10 @@ _GRACE = 100_000
 class Pace:
     """A launch earns its calls by getting through its blank tensors."""
 
-    __slots__ = ("_most", "_to_read", "_to_write", "latest_work", "read", "work", "written")
+    __slots__ = ("_to_read", "_to_write", "latest_work", "read", "work", "written")
 
-    def __init__(self, most_calls: int, to_read: int, to_write: int) -> None:
-        self._most, self._to_read, self._to_write = most_calls, max(to_read, 1), max(to_write, 1)
+    def __init__(self, to_read: int, to_write: int) -> None:
+        self._to_read, self._to_write = max(to_read, 1), max(to_write, 1)
         self.read = self.written = 0
         self.work = 0
         """What computing on real bytes has cost, as a number of calls."""
@@ -23,5 +23,5 @@ class Pace:
 
     def check(self, step: int) -> None:
         share = max(self.read / self._to_read, self.written / self._to_write)
-        if step + self.work > min(_GRACE + self._most * share, self._most):
+        if step + self.work > min(_GRACE + MOST_CALLS * share, MOST_CALLS):
             raise Undecided(TOO_LONG)

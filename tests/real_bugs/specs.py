@@ -2,7 +2,7 @@
 
 Each function declares two kernels: NAME has the fault, and NAME_mended does not. To try one:
 
-    ascdiff fuzz tests/real_bugs/specs.py::narrow_gap
+    ascdiff fuzz tests/real_bugs/specs.py::narrow_gap --huge
 """
 
 import numpy as np
@@ -39,10 +39,12 @@ def narrow_gap(data, rows, row_blocks):
     return Launch(inputs=[x], expect=[x[:, :8]], tiling={"rows": rows, "rowBlocks": row_blocks})
 
 
-@twins("910b", cores=st.integers(1, 48), cols=sizes(max_value=4096))
-def wrapped_offset(data, cores, cols):
-    x = data.tensor((cores, cols), "float32")
-    return Launch(inputs=[x], expect=[x], tiling={"cols": cols}, cores=cores)
+# The large totals cannot be held, so only `--huge` runs them.
+@twins("910b", cores=st.integers(1, 48), total=sizes() | st.integers(2**31 + 1, 2**34))
+def wrapped_offset(data, cores, total):
+    x = data.tensor(total, "int8")
+    tiling = {"total": total, "share": -(-total // cores)}
+    return Launch(inputs=[x], expect=[x], tiling=tiling, cores=cores)
 
 
 @twins("910b", count=sizes(max_value=128))

@@ -27,7 +27,7 @@ FAULTS = {
 
 
 def fuzz(name, cases=50):
-    return fuzz_source(f"{HERE / 'specs.py'}::{name}", cases)
+    return fuzz_source(f"{HERE / 'specs.py'}::{name}", cases, huge=True)
 
 
 def blamed(name):
@@ -41,6 +41,9 @@ def test_the_fault_is_found(name):
     [finding] = fuzz(name, cases=120).findings
     assert (finding.check, (finding.file, finding.line)) == (check, blamed(name))
     assert smallest.items() <= finding.case.items()
+    if name == "wrapped_offset":
+        cores, total = finding.case["cores"], finding.case["total"]
+        assert 2**32 <= (cores - 1) * -(-total // cores) < 1.02 * 2**32
 
 
 def test_an_empty_copy_is_noted_since_the_documents_call_it_a_no_op():
@@ -55,3 +58,5 @@ def test_an_empty_copy_is_noted_since_the_documents_call_it_a_no_op():
 def test_the_mended_twin_is_clean(name):
     summary = fuzz(f"{name}_mended")
     assert (summary.findings, summary.notes) == ([], [])
+    if name == "wrapped_offset":
+        assert summary.kernels[f"{name}_mended"].huge.most_elements > 2**32

@@ -19,11 +19,11 @@ def require_compiler():
         pytest.skip(availability.detail)
 
 
-def fuzz_source(spec, cases):
+def fuzz_source(spec, cases, huge=False):
     """The summary of `ascdiff fuzz SPEC --backend source --max-examples CASES --seed 1`."""
     require_compiler()
     results = Results(None)
-    plan = Plan(options=SOURCE, seed=1, max_examples=cases)
+    plan = Plan(options=SOURCE, seed=1, max_examples=cases, huge=huge)
     work(plan, [load_kernel(str(spec))], Alarm(), results.receive)
     summary = results.close()
     assert summary.backends["source"].ran == cases

@@ -60,6 +60,11 @@ class Availability:
 class Skip(Exception):
     """Raised by `run` for one case. Skips are counted by message, so keep the case out of it."""
 
+    def __init__(self, reason: str, steps: int = 0) -> None:
+        super().__init__(reason)
+        self.steps = steps
+        """The calls that were emulated before it gave up."""
+
 
 @dataclass
 class Result:
@@ -69,7 +74,8 @@ class Result:
     findings: list[Finding] = field(default_factory=list)
     """Its faults, and how its outputs differ from numpy's (see `ascdiff.case.compare`)."""
     outputs: Sequence[Array] | None = None
-    """The flat bytes of each output buffer, in the layout's order; None if it did not finish."""
+    """The flat bytes of each output buffer, in the layout's order; None if it did not finish, or
+    ran on addresses alone."""
     layout: Layout | None = None
     """The launch's buffers, named as this back end's findings name them."""
     validity: Sequence[Array | None] | None = None

@@ -1,29 +1,26 @@
-"""What the back ends that run on the emulated AI Core share: its memory, and the verdict."""
+"""What the back ends that run on the emulated AI Core share: the launches, and the verdict."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ascdiff.backends.base import Result
-from ascdiff.backends.explain import fault_finding, place_of
+from ascdiff.backends.excerpts import MOST_EXCERPTS, Excerpts, is_complete
+from ascdiff.backends.explain import fault_finding
+from ascdiff.backends.launching import Byte, Launcher, launch_once, notes_of
+from ascdiff.backends.on_addresses import emulate_on_addresses
 from ascdiff.backends.output_blame import traced
 from ascdiff.case.compare import output_findings
 from ascdiff.case.job import Job
 from ascdiff.case.layout import Layout
-from ascdiff.common.errors import UnsupportedCase
-from ascdiff.cpp.dependencies import with_advice
-from ascdiff.findings.finding import Finding, Note
+from ascdiff.findings.finding import Finding
 from kernels_py.core.dtypes import Array
-from kernels_py.core.faults import NotEmulated
-from kernels_py.core.global_memory import GlobalBuffer, GlobalMemory
+from kernels_py.core.excerpt import Excerpt, Gap
+from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.recording import Call, Site
 from kernels_py.core.run import Run
 
-Launcher = Callable[[GlobalMemory, list[int], bool], Run]
-"""Launches the kernel on fresh memory, given the entry's arguments and whether to record."""
-_Byte = tuple[str | None, int | None]
-"""A buffer's name, and an offset in it."""
 _DUMP_HIDES_RACE = (
     "on a card a dump waits for every pipe, which can hide this race until the dump is removed"
 )
@@ -31,37 +28,34 @@ _DUMP_HIDES_RACE = (
 
 class _Launched(NamedTuple):
     run: Run
-    buffers: list[GlobalBuffer]
-    """Those of the outputs."""
     outputs: list[Array] | None
     validity: list[Array | None] | None
-    faults: list[Finding]
-    wrong_outputs: list[Finding]
+    findings: list[Finding]
 
     @property
-    def first_mismatch(self) -> _Byte | None:
-        mismatches = (each for each in self.wrong_outputs if each.check == "mismatch")
+    def first_mismatch(self) -> Byte | None:
+        mismatches = (each for each in self.findings if each.check == "mismatch")
         return next(((each.buffer, each.offset) for each in mismatches), None)
 
 
 def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bool) -> Result:
-    """Launches once, and again with recording if there is something to explain."""
+    """Launches once and, if there is something to explain, again until enough is recorded."""
+    if layout.on_addresses:
+        return emulate_on_addresses(job, backend, layout, launch)
     latest = _launched(job, backend, layout, launch, record, None)
-    watched = None
+    watched, excerpts = None, Excerpts()
     earlier: list[Finding] = []
     # Only a launch that runs to its end shows which byte the next one must watch.
-    for _ in range(2):
-        found = latest.faults + latest.wrong_outputs
-        if not found or (latest.run.is_explained and latest.first_mismatch in (None, watched)):
+    for _ in range(2 if record else MOST_EXCERPTS + 2):
+        found = latest.findings
+        if not found or (is_complete(latest.run) and latest.first_mismatch in (None, watched)):
             break
         earlier, watched = earlier + found, latest.first_mismatch
+        recording = record or excerpts.after(latest.run)
         del latest  # One arena at a time.
-        latest = _launched(job, backend, layout, launch, True, watched)
+        latest = _launched(job, backend, layout, launch, recording, watched)
 
-    run, buffers, outputs, validity, findings, wrong_outputs = latest
-    for finding in wrong_outputs:
-        index = [buffer.name for buffer in buffers].index(str(finding.buffer))
-        findings.append(traced(finding, run, buffers[index], layout.outputs[index]))
+    run, outputs, validity, findings = latest
     for each in earlier:
         if all(each.check != other.check for other in findings):
             message = f"{each.message}; a second launch of the same case did not repeat this"
@@ -74,10 +68,7 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
         outputs=outputs,
         layout=layout,
         validity=validity,
-        notes=[
-            Note(kernel=job.kernel.name, message=note.message, **place_of(note.site))
-            for note in run.notes
-        ],
+        notes=notes_of(job, run),
         calls=run.calls if record else None,
         closeness=run.closeness,
         steps=run.step,
@@ -88,19 +79,14 @@ def emulate(job: Job, backend: str, layout: Layout, launch: Launcher, record: bo
 
 
 def _launched(
-    job: Job, backend: str, layout: Layout, launch: Launcher, record: bool, watched: _Byte | None
+    job: Job,
+    backend: str,
+    layout: Layout,
+    launch: Launcher,
+    record: bool | Excerpt,
+    watched: Byte | None,
 ) -> _Launched:
-    memory = GlobalMemory(layout.buffers)
-    addresses = [buffer.address for buffer in memory.buffers]
-    for index, table in layout.tables(addresses):
-        memory.buffers[index].fill(table)
-    buffers = [memory.buffers[index] for index in layout.output_indices]
-    for buffer in buffers if watched else ():
-        buffer.watched = watched[1] if watched and buffer.name == watched[0] else None
-    try:
-        run = launch(memory, layout.addresses_passed(addresses), record)
-    except NotEmulated as missing:
-        raise with_advice(UnsupportedCase.of(job.kernel.name, missing)) from None
+    run, buffers = launch_once(job, layout, launch, record, watched)
     outputs, validity, wrong_outputs = None, None, []
     if not run.stopped:
         outputs = [*map(GlobalBuffer.contents, buffers)]
@@ -108,11 +94,17 @@ def _launched(
         wrong_outputs = output_findings(job, backend, outputs, validity)
     if wrong_outputs:
         run.blame_suspect(outputs_differ=not run.faults)
-    faults = [fault_finding(job, backend, run, fault) for fault in run.faults]
-    return _Launched(run, buffers, outputs, validity, faults, wrong_outputs)
+    findings = [fault_finding(job, backend, run, fault) for fault in run.faults]
+    for each in wrong_outputs:
+        index = [buffer.name for buffer in buffers].index(str(each.buffer))
+        findings.append(
+            traced(each, run, buffers[index], layout.outputs[index]) if record else each
+        )
+    return _Launched(run, outputs, validity, findings)
 
 
 def _paths(calls: Sequence[Call]) -> Iterator[Hashable]:
     """Each pair of lines that made consecutive calls, and whether once, twice or many times."""
-    for (before, after), count in Counter(pairwise(call.site for call in calls)).items():
+    sites = (None if isinstance(call, Gap) else call.site for call in calls)
+    for (before, after), count in Counter(pairwise(sites)).items():
         yield before, after, min(count, 3)

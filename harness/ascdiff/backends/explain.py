@@ -9,6 +9,7 @@ from typing import Any
 from ascdiff.case.job import Job
 from ascdiff.cpp.sites import LibrarySite
 from ascdiff.findings.finding import Finding, Place, Related, Step
+from kernels_py.core.excerpt import Gap
 from kernels_py.core.faults import Fault
 from kernels_py.core.printout import Printout
 from kernels_py.core.recording import Call, Site
@@ -28,6 +29,8 @@ def place_of(site: Site | None) -> dict[str, Any]:
 
 
 def step_of(call: Call) -> Step:
+    if isinstance(call, Gap):
+        call.is_shown = True
     return Step(
         step=call.step,
         core=call.core,

@@ -8,6 +8,7 @@ from ascdiff.backends.explain import blaming, step_of
 from ascdiff.case.layout import Buffer, flat_bytes
 from ascdiff.findings.finding import Finding, Related
 from kernels_py.core import blame
+from kernels_py.core.excerpt import is_missing
 from kernels_py.core.global_memory import GlobalBuffer
 from kernels_py.core.lineage import Link, lineage
 from kernels_py.core.recording import Call
@@ -121,10 +122,10 @@ def _stopped_short(
         return None
     # Anything else that touched the element must be left over from an earlier tile.
     since = max(ours - theirs, default=None)
-    if since is not None and not any(
-        since < call.step < store.step and _line(call) == _line(store) for call in run.calls
-    ):
-        return None
+    if since is not None:
+        between = (call for call in reversed(run.calls) if since < call.step < store.step)
+        if not any(is_missing(call) or _line(call) == _line(store) for call in between):
+            return None
     return _Culprit(missing[0].call, "this call makes the element before it, and stops short of it")
 
 

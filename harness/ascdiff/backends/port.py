@@ -13,6 +13,7 @@ from ascdiff.common.errors import SpecError, is_ours, spec_error
 from ascdiff.cpp.auto_sync import auto_sync_of
 from ascdiff.spec.kernel import Kernel
 from kernels_py import machine
+from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.faults import NotEmulated
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
@@ -40,7 +41,7 @@ class PortBackend(Backend):
             values = {position: each.value for position, each in passed if each.value is not None}
         variant = Variant(job.defines, job.launch.tiling_key, job.chip)
 
-        def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+        def launch(memory: GlobalMemory, arguments: list[int], record: bool | Excerpt) -> Run:
             given: list[Any] = [*arguments]
             for position, value in values.items():
                 given[position] = value
@@ -52,7 +53,7 @@ class PortBackend(Backend):
                     job.launch.cores,
                     auto_sync=auto_sync_of(job.kernel, job.chip).on,
                     record=record,
-                    step_budget=job.launch.step_budget,
+                    step_budget=job.most_calls or job.launch.step_budget,
                 )
             except NotEmulated:
                 raise

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Hashable, Iterator
+from functools import partial
 from random import Random
 from typing import NoReturn
 
@@ -12,11 +13,13 @@ from ascdiff.campaign.alarm import Alarm
 from ascdiff.campaign.corner_search import CornerSearch
 from ascdiff.campaign.corpus import Choices, Corpus
 from ascdiff.campaign.drawing import Drawer, Drawn
+from ascdiff.campaign.huge_search import HugeSearch
+from ascdiff.campaign.huge_sizes import measure_spec
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.saved_cases import SavedCases
 from ascdiff.campaign.triage import Report, Triage
 from ascdiff.case.job import Job, prepare
-from ascdiff.common.errors import InvalidCase, NoValidCase, UnsupportedCase
+from ascdiff.common.errors import InvalidCase, NoValidCase, TooLarge, UnsupportedCase
 from ascdiff.findings.summary import FileCoverage, Gap, Unfinished
 from ascdiff.run.runner import Outcome, Runner
 from ascdiff.spec.kernel import Kernel
@@ -34,6 +37,8 @@ _MOST_REFUSED, _MOST_UNSUPPORTED = 500, 100
 _SLOW_SECONDS, _SLOW_SHARE, _SLOW_FACTOR = 0.5, 1 / 3, 5
 """Some case is always running when the time ends. One that has run this long may never end."""
 _SEARCH_STEP = 16
+_FEW_CASES, _ENOUGH_CASES = 8, 64
+"""Before the first huge one: if each chip has had a launch, and if not."""
 _LAUNCHING_TO_SEARCHING = 1 / 3
 """Against the clock, new mixes of corners already launched get no more of the time than this."""
 
@@ -71,6 +76,9 @@ class Explorer:
         self._triage = self._triage_class(
             kernel, self._drawer, runner, alarm, report, plan.shrink_known
         )
+        self._plan, self._huge = plan, None
+        if plan.huge:
+            self._huge = self._huge_search(Random(f"{plan.seed} {plan.stream} {kernel.name} huge"))
         key = f"{kernel.name} {[each.chip.name for each in platforms]} wide={plan.wide}"
         self._stored = SavedCases(database, f"{key} corpus", random if plan.reuse else None)
         self._failures = SavedCases(database, f"{key} failures", random if plan.reuse else None)
@@ -85,6 +93,12 @@ class Explorer:
         """Those that it can draw cases for."""
         return platforms
 
+    def _huge_search(self, random: Random) -> HugeSearch:
+        return HugeSearch(
+            self._kernel, self._drawer, self._runner, self._alarm, self._triage, random,
+            partial(measure_spec, self._kernel), None,
+        )  # fmt: skip
+
     def host_coverage(self) -> list[FileCoverage]:
         return []
 
@@ -94,7 +108,28 @@ class Explorer:
         With a count of cases, the search keeps pace with them instead, so that the run repeats.
         """
         apart = self._searches and not self._is_counted
-        return [self.launches(), self._searching()] if apart else [self.launches()]
+        launches = self.launches()
+        if self._huge and not (self._is_counted and self._plan.seconds is None):
+            launches = self._with_huge(launches, self._huge)
+        return [launches, self._searching()] if apart else [launches]
+
+    def _with_huge(self, launches: Iterator[None], huge: HugeSearch) -> Iterator[None]:
+        """Huge cases get up to half of the time, once the ordinary ones have said something."""
+        for _ in launches:
+            yield
+            least = _ENOUGH_CASES if self.counts.chips_left else _FEW_CASES
+            if self.counts.cases >= least and 2 * huge.seconds <= self.counts.seconds:
+                huge.advance()
+                yield
+
+    def finish(self) -> None:
+        """For when its count of cases is done. Huge ones come last, so that the run repeats."""
+        if self._huge and self._plan.max_examples:
+            started = time.monotonic()
+            try:
+                self._huge.finish(self._plan.max_examples)
+            finally:
+                self.counts.seconds += time.monotonic() - started
 
     def launches(self) -> Iterator[None]:
         """Launches one case at each step, for ever."""
@@ -188,6 +223,8 @@ class Explorer:
             except InvalidCase as refusal:
                 self._refusal = str(refusal)
                 self.counts.refused += 1
+                if self._huge and isinstance(refusal, TooLarge):
+                    self._huge.offer(drawn)
                 return False
             record = record and job.layout.nbytes <= _LARGEST_RECORDED
             if shortened := self._triage.has_new_runaway:

@@ -7,6 +7,7 @@ passes a width. A few others are launched too, for what only the kernel decides.
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
+from random import Random
 from typing import NamedTuple, NoReturn, cast
 
 import numpy as np
@@ -14,6 +15,8 @@ import numpy as np
 from ascdiff.campaign.corpus import Corpus
 from ascdiff.campaign.drawing import Drawn
 from ascdiff.campaign.explorer import Explorer
+from ascdiff.campaign.huge_operators import large_cases, measure_operator
+from ascdiff.campaign.huge_search import HugeSearch
 from ascdiff.campaign.operator_launches import OperatorTriage, steps_of, within
 from ascdiff.campaign.plan import Plan
 from ascdiff.campaign.tiling_features import Feature, build_of, features_of, name_of
@@ -100,6 +103,12 @@ class OperatorExplorer(Explorer):
         if not usable:
             raise errors[0]
         return usable
+
+    def _huge_search(self, random: Random) -> HugeSearch:
+        return HugeSearch(
+            self._kernel, self._drawer, self._runner, self._alarm, self._triage, random,
+            partial(measure_operator, self._kernel), large_cases,
+        )  # fmt: skip
 
     def _note_dtypes(self, chip: Chip) -> None:
         if lacking := lacking_dtypes(self._operator.definition(chip)):

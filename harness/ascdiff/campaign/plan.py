@@ -20,6 +20,7 @@ class Plan(Record):
     """For each kernel. With neither this nor `seconds`, the campaign runs until it is stopped."""
     seconds: float | None = None
     wide: bool = False
+    huge: bool = False
     chip: str | None = None
     """The only one to draw cases for."""
     honour_known: bool = True

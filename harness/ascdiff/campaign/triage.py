@@ -87,7 +87,18 @@ class Triage:
                 self._shrink(key)
             self._waiting.popleft()
 
-    def _improvements(self, findings: list[Finding], drawn: Drawn) -> list[Finding]:
+    def keep(self, findings: list[Finding], drawn: Drawn, is_shrinking: bool) -> None:
+        """As `observe`, for a case that its caller shrinks."""
+        better = self._improvements(findings, drawn._replace(choices=()), to_shrink=False)
+        self._report(better, self._kernel.name if is_shrinking else None)
+
+    def is_smallest(self, finding: Finding) -> bool:
+        best = self._best.get(signature(finding))
+        return best is None or best.finding.case == finding.case
+
+    def _improvements(
+        self, findings: list[Finding], drawn: Drawn, to_shrink: bool = True
+    ) -> list[Finding]:
         better = []
         for finding in across_backends(findings):
             best = self._best.get(key := signature(finding))
@@ -97,7 +108,7 @@ class Triage:
                 )
                 better.append(kept)
                 smaller = best is None or kept.input_bytes < best.finding.input_bytes
-                wanted = smaller and (self._shrink_known or not finding.known)
+                wanted = to_shrink and smaller and (self._shrink_known or not finding.known)
                 if wanted and key not in self._waiting and self._shrinks[key] < self._most_shrinks:
                     self._waiting.append(key)
         return better

@@ -74,6 +74,8 @@ class _WorkerLoop:
         ]
         try:
             self._take_turns(explorers)
+            for explorer in explorers:
+                explorer.finish()
         finally:
             for explorer in explorers:
                 explorer.save()

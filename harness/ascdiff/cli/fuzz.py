@@ -69,6 +69,10 @@ def fuzz(
     wide: Annotated[
         bool, typer.Option("--wide", help="Also draw what the signature merely accepts.")
     ] = False,
+    huge: Annotated[
+        bool,
+        typer.Option("--huge", help="Also run tensors past 2^31 elements, on addresses alone."),
+    ] = False,
     coverage: Annotated[
         bool, typer.Option("--coverage", help="Measure which lines and branches of the C++ ran.")
     ] = False,
@@ -133,6 +137,7 @@ def fuzz(
             max_examples=max_examples or (None if seconds else DEFAULT_EXAMPLES),
             seconds=seconds,
             wide=wide,
+            huge=huge,
             chip=chip and chips_named(chip)[0].name,
             honour_known=not no_known,
             database=out.resolve() / "database",

@@ -92,7 +92,7 @@ def run(
 ) -> None:
     """Run one case, or each row of a TTK file."""
     from ascdiff.campaign.dtype_names import with_own_dtype_names
-    from ascdiff.case.job import prepare
+    from ascdiff.case.huge import prepare_any_size
     from ascdiff.cli.trace import Trace
     from ascdiff.findings.grouping import ranked
     from ascdiff.run.lookup import load_kernel
@@ -139,7 +139,10 @@ def run(
     typed = with_own_dtype_names(loaded, _parse(case or ""))
     if chip is not None and chip_name(typed.setdefault("chip", chips[0].name)) != chips[0].name:
         raise BadInput(f"the case is for the chip {typed['chip']!r}, and --chip says {chip}")
-    job = prepare(loaded, typed, generator=generator, padding=padding)
+    job = prepare_any_size(loaded, typed, generator, padding)
+    is_huge = job.layout.on_addresses
+    if is_huge and (trace or save):
+        raise BadInput("this case runs on addresses alone, so it cannot be traced or saved")
     with Runner(options, [job.kernel], honour_known=not no_known) as runner:
         runner.require_sources([loaded], named=True)
         with chosen.keeping_data():
@@ -156,7 +159,8 @@ def run(
         runner.require_ran()
         # An empty tensor is a case worth typing, though nothing can come out of it.
         is_empty = any(each.given is not None and not each.nbytes for each in job.layout.buffers)
-        proves_nothing = failure_if_idle(job, outcome.results.values()) is None and not is_empty
+        results = outcome.results.values()
+        proves_nothing = not (is_huge or is_empty) and failure_if_idle(job, results) is None
         if proves_nothing or failure_of_reference(job):
             raise summary.not_checked([loaded.name])[0]
     traces = {
@@ -239,6 +243,8 @@ def _print_outcome(
     console.print(heading, soft_wrap=True)
     has_reference = all(each.has_reference is not False for each in summary.kernels.values())
     passed = "agrees with numpy" if has_reference else "no check failed"
+    if any(each.huge for each in summary.kernels.values()):
+        passed = "no check failed on addresses alone; values were not checked"
     for name in outcome.results:
         checks = dict.fromkeys(f.check for f in outcome.findings if f.backend == name)
         verdict = ", ".join(checks) or passed

@@ -18,7 +18,7 @@ from ascdiff.case.job import Job
 from ascdiff.common.errors import Unavailable
 from ascdiff.cpp.auto_sync import auto_sync_of
 from ascdiff.findings.finding import EMULATED, Finding, Note
-from ascdiff.findings.summary import Gap, KernelSummary, KnownDefect, Summary, Tally
+from ascdiff.findings.summary import Gap, Huge, KernelSummary, KnownDefect, Summary, Tally
 from ascdiff.run.divergence import first_difference
 from ascdiff.run.known import matched
 from ascdiff.run.unchecked import why_unchecked
@@ -41,6 +41,8 @@ class Outcome:
     """From all back ends, with known defects marked."""
     compared: bool = False
     """Whether the port's calls were compared with the original's."""
+    skipped_steps: int = 0
+    """The calls that back ends emulated before they skipped it."""
 
 
 class Runner:
@@ -139,6 +141,7 @@ class Runner:
             job = replace(job, real_routines=True)
         # A port issues the models' calls.
         mirrored = name in self._mirrored and only is None and not job.real_routines
+        mirrored = mirrored and not job.layout.on_addresses
         outcome = Outcome(skipped=dict(self._obstacles[name]))
         results = outcome.results
         for backend in self._able(job.kernel):
@@ -151,6 +154,7 @@ class Runner:
                 results[backend.name] = _run_on(backend, job, results, record or mirrored)
             except Skip as skip:
                 outcome.skipped[backend.name] = str(skip)
+                outcome.skipped_steps += skip.steps
         outcome.compared = mirrored and "emulator" in results and "source" in results
         judged = list(results.values())
         if outcome.compared and (
@@ -189,14 +193,17 @@ class Runner:
         counts.compared += outcome.compared
         finished = any(result.outputs is not None for result in outcome.results.values())
         counts.outputs_compared += finished
-        counts.cut_short += bool(outcome.results) and not finished
+        if is_huge := job.layout.on_addresses:
+            self.count_huge(job, outcome)
+        else:
+            counts.cut_short += bool(outcome.results) and not finished
         if job.chip.name not in counts.auto_sync:
             counts.auto_sync[job.chip.name] = str(auto_sync_of(job.kernel, job.chip))
-        if outcome.results and not counts.checked:
+        if outcome.results and not (counts.checked or is_huge):
             reason = why_unchecked(job, outcome.findings, outcome.results.values(), counts.mended)
             counts.checked = reason is None
             counts.unchecked.update([reason] if reason else [])
-        if isinstance(job.launch, OperatorLaunch) and outcome.results:
+        if isinstance(job.launch, OperatorLaunch) and outcome.results and not is_huge:
             self._count_operator(job, job.launch, outcome)
         if job.reach:
             counts.reach[job.reach] += 1
@@ -212,6 +219,21 @@ class Runner:
         tripped = {finding.defect for finding in outcome.findings}
         for defect in counts.known:
             defect.hits += defect.name in tripped
+
+    def count_huge(self, job: Job, outcome: Outcome) -> None:
+        counts = self.summary.kernels[job.kernel.name]
+        huge = counts.huge = counts.huge or Huge()
+        if not outcome.results:
+            # A back end that has no port, say, has not been given the case.
+            obstacles = self._obstacles[job.kernel.name]
+            reasons = [why for name, why in outcome.skipped.items() if name not in obstacles]
+            huge.skip(reasons[0] if reasons else "no back end can run it")
+            return
+        tensors = [each for b in job.layout.buffers for each in (b.given, b.expected)]
+        huge.ran += 1
+        huge.most_elements = max(huge.most_elements, *[t.size for t in tensors if t is not None])
+        for result in outcome.results.values():
+            self.summary.add_notes(result.notes)
 
     def _count_operator(self, job: Job, launch: OperatorLaunch, outcome: Outcome) -> None:
         counts, chip = self.summary.kernels[job.kernel.name], job.chip.name
@@ -249,6 +271,8 @@ class Runner:
 
 def _run_on(backend: Backend, job: Job, earlier: dict[str, Result], record: bool) -> Result:
     results = list(earlier.values())
+    if job.layout.on_addresses and backend.name not in EMULATED:
+        raise Skip("only the emulator can run a case on addresses alone")
     if not lacks_reference(job):
         return backend.run(job, results, record)
     if results and is_usable(results[0]):

@@ -77,6 +77,7 @@ class DeviceBackend(Backend):
         return self._source.obstacle(kernel)
 
     def run(self, job: Job, earlier: Sequence[Result], record: bool) -> Result:
+        assert not job.layout.on_addresses  # The runner has skipped it.
         card = self.card_for(job.chip)
         emulated = self._emulate_first(job, earlier)
         unit = self._units.of(job)

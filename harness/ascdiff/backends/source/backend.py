@@ -21,6 +21,7 @@ from ascdiff.findings.finding import Finding
 from ascdiff.findings.summary import FileCoverage
 from ascdiff.spec.kernel import Kernel
 from kernels_py.core.dtypes import U8
+from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.global_memory import GlobalMemory
 from kernels_py.core.run import Run
 
@@ -75,7 +76,7 @@ class SourceBackend(Backend):
         result.reached = self._runtime.blocks_reached()
         # Counts add up only if each function ends; or, under g++, is left inside a call.
         unfinished = result.outputs is None if self._compiler.is_clang else self._runtime.crashed
-        if self.options.coverage and not unfinished:
+        if self.options.coverage and not (unfinished or job.layout.on_addresses):
             self._counter = self._counter or LineCounter(self._compiler, self._runtime)
             self._emulate(bound, built, self._counter.library(built), record=False)
         return result
@@ -115,7 +116,7 @@ class SourceBackend(Backend):
         job, layout, values = bound
         workspace, tiling = layout.position_of("workspace"), layout.position_of("tiling")
 
-        def launch(memory: GlobalMemory, arguments: list[int], record: bool) -> Run:
+        def launch(memory: GlobalMemory, arguments: list[int], record: bool | Excerpt) -> Run:
             # These stay out of global memory, where a stray access might be blamed on them.
             for position, value in values.items():
                 arguments[position] = np.frombuffer(value, U8).ctypes.data

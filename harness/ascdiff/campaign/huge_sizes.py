@@ -1,0 +1,71 @@
+"""Finding cases of a given size among those that a strategy draws.
+
+A case is resized through the choices that drew it, so it is always one that the strategy allows.
+"""
+
+import math
+from collections.abc import Callable, Hashable
+from random import Random
+from typing import NamedTuple
+
+from ascdiff.campaign.drawing import Drawer, Drawn
+from ascdiff.case.huge import prepare_on_addresses
+from ascdiff.common.errors import InvalidCase
+from ascdiff.spec.kernel import Kernel
+
+_MOST_RESIZED = 4
+_KEPT_BITS = 8
+"""A round size has no tail for scalar code to move, and suits a host that wants whole blocks."""
+
+
+class Sized(NamedTuple):
+    drawn: Drawn
+    elements: int
+    """Of its largest tensor."""
+    itemsize: int
+    cores: int
+    chip: str
+    variant: Hashable
+    """Cases with the same one run the same code."""
+
+
+Measure = Callable[[Drawn], Sized | None]
+"""None for a case that is refused."""
+
+
+def measure_spec(kernel: Kernel, drawn: Drawn) -> Sized | None:
+    try:
+        job = prepare_on_addresses(kernel, drawn.case, drawn.reach)
+    except InvalidCase:
+        return None
+    tensors = [t for b in job.layout.buffers for t in (b.given, b.expected) if t is not None]
+    largest = max(tensors, key=lambda each: (each.size, each.itemsize))
+    variant = job.launch.tiling_key, str(job.launch.defines), largest.dtype
+    return Sized(drawn, largest.size, largest.itemsize, job.launch.cores, job.chip.name, variant)
+
+
+def resized(
+    start: Sized, elements: int, slack: float, drawer: Drawer, measure: Measure, is_round: bool
+) -> Sized | None:
+    """A case like `start` with at least so many elements, and at most `slack` times that."""
+
+    def distance(sized: Sized) -> float:
+        return abs(math.log(max(sized.elements, 1) / elements / math.sqrt(slack)))
+
+    # The last choice is the data's seed.
+    numbers = {at: n for at, n in enumerate(start.drawn.choices[:-1]) if type(n) is int and n > 0}
+    best = start
+    for position in sorted(numbers, key=numbers.__getitem__, reverse=True)[:_MOST_RESIZED]:
+        script = [*best.drawn.choices[:-1], 0]
+        if position >= len(script) - 1 or type(old := script[position]) is not int:
+            break
+        new = -(-old * elements // max(best.elements, 1))
+        unit = 1 << max(new.bit_length() - _KEPT_BITS, 0) if is_round else 1
+        script[position] = new + -new % unit
+        for sized in filter(None, map(measure, drawer.draw([script], Random(0)))):
+            if (sized.chip, sized.itemsize) != (start.chip, start.itemsize):
+                continue
+            if elements <= sized.elements <= slack * elements:
+                return sized
+            best = min(best, sized, key=distance)
+    return None

@@ -1,13 +1,12 @@
 """The slow path of a call, which records it, or ends a launch that is out of steps."""
 
-import inspect
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from kernels_py.ascendc import call_data, codegen
+from kernels_py.ascendc import call_data
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor
 from kernels_py.checks import hang
 from kernels_py.core.aicore import Core
@@ -19,11 +18,18 @@ from kernels_py.core.registers import Value
 from kernels_py.machine import running
 
 
-def observe(name: str, meaning: Callable[..., Any], compared: bool, arguments: Any) -> Any:
+def observe(
+    name: str,
+    meaning: Callable[..., Any],
+    compared: bool,
+    arguments: Any,
+    may_be_nested: bool = True,
+) -> Any:
+    """A call from Python `may_be_nested` in a library call. One from compiled code cannot."""
     run, core = running.run, running.core
     if run.step > run.step_budget:
         raise hang.out_of_steps(run.step_budget)
-    if run.in_call or not run.keeps_call(_is_nested):
+    if run.in_call or not run.keeps_call(may_be_nested):
         return meaning(core, *arguments)
     call = Call(run.step, core.index, name, _describe(core, arguments), run.locate(), compared)
     run.calls.append(call)
@@ -44,16 +50,6 @@ def observe(name: str, meaning: Callable[..., Any], compared: bool, arguments: A
     if call.read is not None:
         call_data.keep(core, call, arguments, result, finished=True)
     return result
-
-
-def _is_nested() -> bool:
-    """Whether a library call that is not recorded has made this one. Those use a port's entries."""
-    frame, entries = inspect.currentframe(), []
-    while frame is not None:
-        if frame.f_code.co_filename == codegen.__file__:
-            entries.append(frame.f_code.co_name)
-        frame = frame.f_back
-    return len(entries) > 1 and entries[0] == "issue"
 
 
 def _describe(core: Core, arguments: Iterable[Any]) -> tuple[object, ...]:

@@ -35,6 +35,7 @@ _MOST_ROWS, _MOST_LISTED = 4_000_000, 200_000
 """Each keeps the memory within a few hundred megabytes."""
 _AT_ONCE, _MOST_JUDGED = 2000, 200_000
 _CALLS_FOR_A_ROW, _BYTES_FOR_A_CALL = 4, 2048
+_FIRST_ROOM = 256 << 20
 _SAME_PLACE = "cores store to the same bytes, and only the values can tell whether that is a race"
 
 
@@ -43,8 +44,8 @@ class BlankRace(CoreRace):
         super().reset()
         self._rows: defaultdict[Buffer, bytearray] = defaultdict(bytearray)
         self._row_count = self._listed = 0
-        self._room: dict[Buffer, int] = {}
-        """The bytes that may be written to each buffer before it is judged early."""
+        self._room = self._allowed = _FIRST_ROOM
+        """The bytes that may be written before the rows are next judged. They double each time."""
 
     def on_global_access(
         self,
@@ -78,11 +79,11 @@ class BlankRace(CoreRace):
         if self._row_count > _MOST_ROWS:
             raise Undecided(TOO_LONG)
         if kind == WRITE:
-            self._room[buffer] = room = self._room.get(buffer, buffer.end) - region.nbytes
-            # A loop whose counter wraps never ends, so no rendezvous would come.
-            if room < 0 and self._is_last_interval:
-                self._room[buffer] = buffer.end
-                self._judge_rows(buffer)
+            self._room -= region.nbytes
+            # A loop whose counter wraps never ends, so its core must not be waited for.
+            if self._room < 0 and self._is_last_interval:
+                self._room = self._allowed = 2 * self._allowed
+                self._judge_so_far()
 
     def on_exit(self, core: Core) -> None:
         super().on_exit(core)
@@ -102,7 +103,6 @@ class BlankRace(CoreRace):
             spans = np.array([(each.region.start, each.region.end, each.step) for each in listed])
             stored[buffer.name].add(*spans.T)
         self._rows.clear()
-        self._room.clear()
         self._row_count = self._listed = 0
         super().on_rendezvous()
 

@@ -22,6 +22,8 @@ class Run:
     """In such a launch, by the buffers' names."""
     undecided: str | None = None
     """Why such a launch is no pass, even if it has no fault."""
+    _waiting: tuple[int, Site | None] = (-1, None)
+    """The step and the line of the last call at which a window could not yet open."""
     on_window: Callable[[bool], None]
     """Told when an excerpt's window opens, and when it closes."""
 
@@ -85,7 +87,7 @@ class Run:
             if not self.recorded:
                 self.observe_after = self.step_budget - _CALLS_KEPT_OF_A_HANG
 
-    def keeps_call(self, is_nested: Callable[[], bool]) -> bool:
+    def keeps_call(self, may_be_nested: bool) -> bool:
         """Asked for each call past `observe_after`. No window opens inside a library call."""
         windows = self._windows
         if windows is None:
@@ -94,7 +96,11 @@ class Run:
             windows.pop()
         before_hang = self.step_budget - _CALLS_KEPT_OF_A_HANG
         before_window = min(windows[-1][0] - 1, before_hang) if windows else before_hang
-        keeps = self.step > before_window and not (self.is_in_gap and is_nested())
+        keeps = self.step > before_window
+        if keeps and self.is_in_gap and may_be_nested:
+            # The calls that a library call makes have its line, so wait for the line to change.
+            (step, site), self._waiting = self._waiting, (self.step, self.locate())
+            keeps = step == self.step - 1 and site != self._waiting[1]
         if keeps == self.is_in_gap:
             self.is_in_gap = not keeps
             self.on_window(keeps)

@@ -51,7 +51,13 @@ def port(x, sizes, y, count, workspace, tiling, variant):
 def copy(data, total: int, mistake: str = ""):
     x = data.tensor(total, "int8")
     sizes = data.tensor(1, "int32", low=184 << 10, high=184 << 10)
-    y = np.ones(total, "int8") if mistake == "own array" else np.sort(x) if mistake == "sorted" else x
+    y = (
+        np.ones(total, "int8")
+        if mistake == "own array"
+        else np.sort(x)
+        if mistake == "sorted"
+        else x
+    )
     count = np.zeros(1 if mistake == "same sum" else CORES, "int8")
     return ascdiff.Launch(
         inputs={"x": x, "sizes": sizes},

@@ -13,7 +13,7 @@ from random import Random
 
 from ascdiff.campaign.alarm import Alarm, Stopped
 from ascdiff.campaign.drawing import Drawer, Drawn
-from ascdiff.campaign.huge_sizes import Measure, Sized, resized
+from ascdiff.campaign.huge_sizes import Measure, Sized, resized, simplest
 from ascdiff.campaign.triage import Triage
 from ascdiff.case.huge import prepare_on_addresses
 from ascdiff.common.errors import BadInput, InvalidCase, TooLarge, UnsupportedCase
@@ -31,7 +31,7 @@ _MOST_ROUNDS, _MOST_SKIPPED = 24, 8
 """A round is one case, at each size. So many skipped in a row end the search."""
 _CASES_FOR_A_ROUND, _CALLS_FOR_A_CASE, _LEAST_CALLS = 50, 40_000, 8_000_000
 """What a count of ordinary cases earns."""
-_CALLS_OF_A_SHRINK, _MOST_TRIMS, _SPARE_CALLS = 4_000_000, 8, 20_000
+_CALLS_OF_A_SHRINK, _MOST_TRIMS, _SPARE_CALLS = 2_000_000, 4, 20_000
 _MOST_KEPT, _MOST_RESIZES = 64, 32
 
 
@@ -171,9 +171,16 @@ class HugeSearch:
             if (sized := self._past(best, each)) and still_fails(sized):
                 best, limit, cost = sized, each, self._last_calls
                 break
+        most = self._calls + _CALLS_OF_A_SHRINK
+        with self._alarm.exposed():
+            simple = simplest(best, self._drawer, self._measure)
+        if simple is not best and cost < _CALLS_OF_A_SHRINK and still_fails(simple):
+            best = simple
         # The excess over the limit is most often one element, one tile or one core's share.
         passes, excess = 0, 1
-        for _ in range(min(_CALLS_OF_A_SHRINK // max(cost, 1), _MOST_TRIMS)):
+        for _ in range(_MOST_TRIMS):
+            if self._calls + cost > most:
+                return
             sized = self._resized(best, limit + excess, is_round=False)
             if sized and sized.elements < best.elements and still_fails(sized):
                 best = sized

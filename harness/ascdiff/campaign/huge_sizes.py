@@ -13,7 +13,8 @@ from ascdiff.case.huge import prepare_on_addresses
 from ascdiff.common.errors import InvalidCase
 from ascdiff.spec.kernel import Kernel
 
-_MOST_RESIZED = 4
+_MOST_RESIZED, _MOST_LOWERED = 4, 48
+_NEARLY = 0.999
 _KEPT_BITS = 8
 """A round size has no tail for scalar code to move, and suits a host that wants whole blocks."""
 
@@ -69,3 +70,23 @@ def resized(
                 return sized
             best = min(best, sized, key=distance)
     return None
+
+
+def simplest(start: Sized, drawer: Drawer, measure: Measure) -> Sized:
+    """A case that is shorter to write, runs the same code, and is very nearly as large."""
+    best, elements = start, math.ceil(_NEARLY * start.elements)
+    for position in range(min(len(start.drawn.choices) - 1, _MOST_LOWERED)):
+        script = list(best.drawn.choices)
+        if position >= len(script) or type(script[position]) is not int or not script[position]:
+            continue
+        script[position] = 0
+        for lowered in filter(None, map(measure, drawer.draw([script], Random(0)))):
+            sized = resized(lowered, elements, 1 / _NEARLY, drawer, measure, is_round=False)
+            if (
+                sized
+                and (sized.chip, sized.variant) == (start.chip, start.variant)
+                and sized.cores >= start.cores
+                and len(repr(sized.drawn.case)) < len(repr(best.drawn.case))
+            ):
+                best = sized
+    return best

@@ -86,7 +86,15 @@ def test_every_finding_is_the_same_as_with_a_full_recording(backend, runs):
         checks |= {each.check for each in explained.findings}
         failing += bool(explained.findings)
         runs.clear()
-    assert checks >= {"mismatch", "unwritten", "uninitialised", "bounds", "race", "core-race", "sync"}
+    assert checks >= {
+        "mismatch",
+        "unwritten",
+        "uninitialised",
+        "bounds",
+        "race",
+        "core-race",
+        "sync",
+    }
     assert from_excerpts > 0.8 * failing
 
 

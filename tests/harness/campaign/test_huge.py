@@ -5,6 +5,7 @@ import math
 
 from ascdiff import fixtures
 from ascdiff.backends.base import Options
+from ascdiff.campaign import huge_search
 from ascdiff.run.lookup import load_kernel
 from support.command_line import ascdiff
 from support.operators import copy_of, edit, fuzz, line_of
@@ -14,7 +15,8 @@ LARGE_TILES = "TILE = 4096", "TILE = 12288"
 IN_BYTES = "xGm[int32_t(offset * sizeof(float)) / int32_t(sizeof(float))]"
 
 
-def test_an_offset_that_wraps_is_found_shrunk_replayed_and_mended(tmp_path):
+def test_an_offset_that_wraps_is_found_shrunk_replayed_and_mended(tmp_path, monkeypatch):
+    monkeypatch.setattr(huge_search, "_CALLS_OF_A_SHRINK", 100_000)
     operator = copy_of("clamp_custom", tmp_path, {KERNEL: (*LARGE_TILES, "xGm[offset]", IN_BYTES)})
     summary = fuzz(operator, cases=2, huge=True, fixtures=tmp_path / "fixtures")
     [finding] = summary.findings

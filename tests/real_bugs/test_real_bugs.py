@@ -43,7 +43,7 @@ def test_the_fault_is_found(name):
     assert smallest.items() <= finding.case.items()
     if name == "wrapped_offset":
         cores, total = finding.case["cores"], finding.case["total"]
-        assert 2**32 <= (cores - 1) * -(-total // cores) < 1.02 * 2**32
+        assert 2**32 <= (cores - 1) * -(-total // cores) < 1.001 * 2**32
 
 
 def test_an_empty_copy_is_noted_since_the_documents_call_it_a_no_op():

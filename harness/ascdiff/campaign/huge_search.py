@@ -31,7 +31,7 @@ _MOST_ROUNDS, _MOST_SKIPPED = 24, 8
 """A round is one case, at each size. So many skipped in a row end the search."""
 _CASES_FOR_A_ROUND, _CALLS_FOR_A_CASE, _LEAST_CALLS = 50, 40_000, 8_000_000
 """What a count of ordinary cases earns."""
-_CALLS_OF_A_SHRINK, _MOST_TRIMS, _SPARE_CALLS = 2_000_000, 4, 20_000
+_CALLS_OF_A_SHRINK, _SPARE_CALLS = 2_000_000, 20_000
 _MOST_KEPT, _MOST_RESIZES = 64, 32
 
 
@@ -177,16 +177,12 @@ class HugeSearch:
         if simple is not best and cost < _CALLS_OF_A_SHRINK and still_fails(simple):
             best = simple
         # The excess over the limit is most often one element, one tile or one core's share.
-        passes, excess = 0, 1
-        for _ in range(_MOST_TRIMS):
+        tile = limit >> 14
+        for excess in (1, tile, limit // max(best.cores - 1, 1) + tile):
             if self._calls + cost > most:
                 return
             sized = self._resized(best, limit + excess, is_round=False)
             if sized and sized.elements < best.elements and still_fails(sized):
-                best = sized
-            else:
-                passes = excess
-            if (excess := math.isqrt(passes * (best.elements - limit))) <= passes:
                 return
 
     def _launch(self, sized: Sized, most_calls: int | None = None) -> Outcome:

@@ -25,7 +25,7 @@ def prepare_any_size(kernel: Kernel, case: Case, generator: int = VERSION, paddi
         return prepare_on_addresses(kernel, case, None, generator, padding)
     except TooLarge as cause:
         why = str(cause).removeprefix(f"{kernel.name}: ")
-        raise TooLarge(f"{refusal}\nNor can it run on addresses alone: {why}") from None
+        raise TooLarge(f"{refusal}. Nor can it run on addresses alone: {why}") from None
 
 
 def prepare_on_addresses(

@@ -114,6 +114,12 @@ class DataOnAddresses(Data):
         self._key = mix(self._key + GOLDEN)
         return cast(Array, Blank(_shape(shape), _dtype(dtype)))
 
+    def reserve(self, shape: int | Sequence[int], dtype: Any) -> None:
+        try:
+            super().reserve(shape, dtype)
+        except TooLarge:
+            raise TooLarge("it needs the values of a tensor that is too large to hold") from None
+
     def is_real(self, shape: int | Sequence[int], dtype: Any) -> bool:
         nbytes = math.prod(_shape(shape)) * _dtype(dtype).itemsize
         return nbytes <= (LARGEST_REAL if self._nbytes < _MOST_REAL else _ALWAYS_REAL)

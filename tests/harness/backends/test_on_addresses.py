@@ -75,7 +75,7 @@ def test_it_cannot_be_saved_or_traced():
 
 @pytest.mark.parametrize("mistake", ["own array", "sorted"])
 def test_a_spec_that_needs_real_tensors_is_refused(mistake):
-    with pytest.raises(TooLarge, match=r"limit is 2 GiB\nNor can it run on addresses alone"):
+    with pytest.raises(TooLarge, match=r"limit is 2 GiB. Nor can it run on addresses alone"):
         prepare_any_size(load_kernel(SPEC), {"total": PAST_31, "mistake": mistake})
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ascdiff.case.host_outcomes import OperatorLaunch
 from ascdiff.case.inputs_there import inputs_at
 from ascdiff.case.job import Job
 from ascdiff.case.layout import Buffer, flat_bytes
@@ -36,16 +37,32 @@ def output_findings(
     state of every byte, or None where all are defined.
     """
     found: dict[Check, Finding] = {}
-    layout = job.layout
+    layout, unasked = job.layout, _unasked(job, validity)
     for number, index in enumerate(layout.output_indices):
         buffer, got = layout.buffers[index], outputs[number]
         marks = _marks(buffer, got, validity[number] if validity else None)
-        if marks is None:
+        if marks is None or buffer.name in unasked:
             continue
         for mark, (check, adjective) in _PROBLEMS.items():
             if check not in found and (marked := marks == MARKS.index(mark)).any():
                 found[check] = _finding(job, backend, check, adjective, buffer, got, marks, marked)
     return list(found.values())
+
+
+def _unasked(job: Job, validity: Sequence[Any] | None) -> set[str]:
+    """The outputs that an operator has left out. It may not leave out all."""
+    if not (isinstance(job.launch, OperatorLaunch) and job.launch.may_be_unstored and validity):
+        return set()
+    buffers = [job.layout.buffers[index] for index in job.layout.output_indices]
+    unasked = {
+        buffer.name
+        for buffer, states in zip(buffers, validity, strict=True)
+        if buffer.name in job.launch.may_be_unstored and states is not None
+        if (np.frombuffer(states, U8) == byte_states.UNWRITTEN).all()
+    }
+    others = [each.expected for each in buffers if each.name not in unasked]
+    is_any_judged = any(not np.ma.is_masked(each) or np.ma.count(each) for each in others)  # type: ignore[arg-type]
+    return unasked if is_any_judged else set()
 
 
 def idle_failure(job: Job) -> Check | None:

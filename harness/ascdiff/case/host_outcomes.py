@@ -17,6 +17,8 @@ class OperatorLaunch(Launch):
     """With no reference: a core count that gives another tiling, and must give the same values."""
     is_empty: bool = False
     """Whether every output is. The vendor's executor skips such a launch."""
+    may_be_unstored: frozenset[str] = frozenset()
+    """The outputs that the case may not ask for. Each is right if none of it is stored."""
     notes: list[str] = field(default_factory=list)
 
 

@@ -1,4 +1,4 @@
-"""Cases to try on an operator that has none of its own. Every input gets the same shape."""
+"""Cases to try on an operator that has none of its own. All but scalars get the same shape."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from ascdiff.cpp.host.definition import Attribute, Definition, Parameter
+from ascdiff.operators.meanings import is_scalar
 from ascdiff.operators.rows import emulated_rows, in_row
 from ascdiff.operators.schema import Call, TensorCase
 
@@ -51,7 +52,9 @@ def equal_shapes(definition: Definition, keeps_defaults: bool) -> Iterator[Call]
             elif parameter.kind == "required" or random.random() < 0.5 * (
                 not parameter.is_read_by_host
             ):
-                inputs[parameter.name] = _tensor(parameter, row, plain, shape, random)
+                is_number = is_scalar(parameter) and parameter != definition.inputs[0]
+                own = [1] if is_number and keeps_defaults and not has_lists else plain
+                inputs[parameter.name] = _tensor(parameter, row, own, shape, random)
         outputs: dict[str, Any] = {
             each.name: [{}] * MEMBERS for each in definition.outputs if each.kind == "list"
         }

@@ -1,6 +1,6 @@
 """From an operator's case to its launch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -13,9 +13,11 @@ from ascdiff.cpp.host.definition import Parameter
 from ascdiff.cpp.host.process import Host
 from ascdiff.operators import reference
 from ascdiff.operators.golden import ScriptFailed, Scripts
+from ascdiff.operators.meanings import updated_inputs
 from ascdiff.operators.reference import Expected, Wanted
 from ascdiff.operators.schema import Call, TensorCase, changed, members
 from ascdiff.operators.tiling import Tiling, tile
+from ascdiff.operators.unused_outputs import may_be_unstored, switched_off
 from ascdiff.operators.values import converted, inputs_of
 from ascdiff.spec.comparisons import AnyValue, Comparison, Tolerance, for_dtype
 from ascdiff.spec.data import Data
@@ -42,7 +44,10 @@ class Launcher:
         chip: Chip,
         call: Call,
         tiling: Tiling,
+        tested: Collection[str],
     ) -> None:
+        """`tested` names the tensors, in capitals, whose macros the kernel may lack."""
+        self._tested = tested
         self._spec, self._host, self._scripts = spec, host, scripts
         self._chip, self._call, self._tiling = chip, call, tiling
         self._definition = definition = host.definition
@@ -62,10 +67,12 @@ class Launcher:
                 parameters, tiling.tiled.output_shapes or [first], strict=True
             )
         ]
+        self._off = switched_off(definition, self._attributes)
+        updated = {*spec.updates, *updated_inputs(definition)}
         self._outputs += [
             Wanted(parameter, [each.shape for each in tensors], tensors[0].dtype, False)
             for parameter, tensors in zip(definition.inputs, self._request.inputs, strict=True)
-            if parameter.name in spec.updates and parameter not in parameters and tensors
+            if parameter.name in updated and parameter not in parameters and tensors
         ]
 
     def launch(self, data: Data, seed: int) -> OperatorLaunch:
@@ -73,6 +80,7 @@ class Launcher:
         self._reserve(data)
         inputs = self._inputs(data, seed)
         expected = self._expected(inputs)
+        unasked = self._unasked(expected)
         outputs = dict(
             self._output(wanted, tensors, inputs)
             for wanted, tensors in zip(self._outputs, expected, strict=True)
@@ -98,8 +106,24 @@ class Launcher:
             reference_failed=type(self._failure) is ScriptFailed and not self._has_float8,
             other_cores=None if has_reference else self._other_cores(),
             is_empty=self._tiling.is_empty,
+            may_be_unstored=unasked,
             notes=self._notes,
         )
+
+    def _unasked(self, expected: Expected) -> frozenset[str]:
+        """What a spec's own function returns is always asked for."""
+        pairs = zip(self._definition.inputs, self._request.inputs, strict=True)
+        absent = [each.name for each, tensors in pairs if not tensors]
+        reasons = may_be_unstored(self._definition, self._attributes, absent)
+        for wanted, tensors in zip(self._outputs, expected, strict=True):
+            if self._spec.function and tensors is not None:
+                reasons.pop(wanted.parameter.name, None)
+                self._off.pop(wanted.parameter.name, None)
+        if self._off and len(self._off) == len(self._definition.outputs):
+            raise InvalidCase("its attributes turn every output off")
+        self._notes += [f"{n} is not judged where {by} is off" for n, by in self._off.items()]
+        self._notes += [f"{n} may be left unstored, since {why}" for n, why in reasons.items()]
+        return frozenset(reasons)
 
     @property
     def _has_float8(self) -> bool:
@@ -204,9 +228,9 @@ class Launcher:
         if not shapes and parameter.kind != "list":
             return name, None
         compare = AnyValue() if tensors is None else self._comparison(wanted)
-        if tensors is None:
+        if tensors is None or parameter.name in self._off:
             tensors = [self._filled(shape, 0, DTYPES[dtype]) for shape in shapes]
-            if parameter.is_shaped_by_kernel:
+            if parameter.is_shaped_by_kernel or parameter.name in self._off:
                 tensors = [np.ma.masked_array(each, True) for each in tensors]
         expect = _grouped(parameter, tensors)
         if inputs.get(shared) is not None:
@@ -234,12 +258,18 @@ class Launcher:
         return Tolerance(rtol=max(rtols), atol=max(atols))
 
     def _macros(self) -> dict[str, str]:
-        """A binary is built for a whole row, with the tensors that this case leaves out."""
+        """A binary is built for a whole row, with the tensors that this case leaves out.
+
+        But a kernel that asks whether an input's macro is defined gets a binary without it.
+        """
         macros, inputs = {}, {each.name for each in self._definition.inputs}
         names = [each.name for each in self._definition.inputs]
         names += [each.name + "_ref" * (each.name in inputs) for each in self._definition.outputs]
         parameters = (*self._definition.inputs, *self._definition.outputs)
-        for name, parameter in zip(names, parameters, strict=True):
+        tensors = (*self._request.inputs, *self._request.outputs)
+        for name, parameter, own in zip(names, parameters, tensors, strict=True):
+            if not own and name.upper() in self._tested:
+                continue
             if name.isascii() and name.isidentifier() and parameter.dtypes[self._row] in DTYPES:
                 macros[f"DTYPE_{name.upper()}"] = parameter.dtypes[self._row]
                 if (layout := parameter.formats[self._row]) != "ND":

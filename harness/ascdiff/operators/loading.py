@@ -81,7 +81,8 @@ class LoadedOperator:
             check_call(each, host.definition)
         tiling = tile(host, part, call, after)
         kind = AddressLauncher if isinstance(data, DataOnAddresses) else Launcher
-        return kind(self.spec, host, self._scripts(part), part, call, tiling).launch(data, seed)
+        scripts, tested = self._scripts(part), self.code.tested_tensors
+        return kind(self.spec, host, scripts, part, call, tiling, tested).launch(data, seed)
 
     def _scripts_for(self, chip: Chip) -> Scripts:
         definition = self.definition(chip)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from hypothesis import strategies as st
@@ -23,10 +24,17 @@ class NamedShapes:
         self._groups = list(dict.fromkeys(word for word in words if word.startswith("*")))
         parts = (part for w in words if w not in self._groups for part in re.split("[*+]", w))
         self._names = list(dict.fromkeys(part for part in parts if not part.isdecimal()))
+        self._powers: Counter[str] = Counter()
+        for axes in self._axes.values():
+            self._powers |= Counter(
+                part for w in axes for part in ([w] if w in self._groups else re.split("[*+]", w))
+            )
 
     def draw(self, draw: st.DrawFn, bits: int) -> dict[str, list[int]]:
         ranks = [draw_index(draw, _MOST_BATCH_AXES + 1) for _ in self._groups]
-        drawn = iter(draw_sizes(draw, len(self._names) + sum(ranks), bits))
+        pairs = zip(self._groups, ranks, strict=True)
+        each_size = [*self._names, *(group for group, rank in pairs for _ in range(rank))]
+        drawn = iter(draw_sizes(draw, [self._powers[name] for name in each_size], bits))
         sizes = {name: next(drawn) for name in self._names}
         groups = {
             g: [next(drawn) for _ in range(n)] for g, n in zip(self._groups, ranks, strict=True)

@@ -1,5 +1,6 @@
 """Drawing the sizes of a case within a budget."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from hypothesis import strategies as st
@@ -31,15 +32,17 @@ def one_in(draw: st.DrawFn, count: int) -> bool:
     return draw_index(draw, count) == count - 1
 
 
-def draw_sizes(draw: st.DrawFn, count: int, bits: int) -> list[int]:
-    """Their product has at most that many bits, and any of them may have most of those."""
+def draw_sizes(draw: st.DrawFn, powers: Sequence[int], bits: int) -> list[int]:
+    """The product of their powers has at most that many bits, and any may have most of those."""
+    count = len(powers)
     drawn = [1] * count
     first = draw_index(draw, count) if count > 1 else 0
     for turn in range(count):
         bits = max(bits, 0)
         own = bits if turn == count - 1 else min(draw_index(draw, 64) * (bits + 1) // 64, bits)
-        size = drawn[(first + turn) % count] = draw(_within(own))
-        bits -= (size - 1).bit_length()
+        position = (first + turn) % count
+        size = drawn[position] = draw(_within(own // powers[position]))
+        bits -= (size ** powers[position] - 1).bit_length()
     return drawn
 
 
@@ -49,7 +52,7 @@ def draw_members(draw: st.DrawFn, rank: int, bits: int) -> list[list[int]]:
     bits -= (length - 1).bit_length()
     # A long list repeats a few shapes, which keeps it quick to draw and to shrink.
     kinds = [
-        [0] * rank if one_in(draw, 5) else draw_sizes(draw, rank, bits)
+        [0] * rank if one_in(draw, 5) else draw_sizes(draw, [1] * rank, bits)
         for _ in range(min(length, 1 + draw_index(draw, 4)))
     ]
     return [kinds[position % len(kinds)] for position in range(length)]

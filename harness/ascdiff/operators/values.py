@@ -1,31 +1,21 @@
 """The values of an operator's inputs."""
 
 import math
-import re
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
 from ascdiff.common.errors import InvalidCase
 from ascdiff.cpp.host.definition import Definition, Parameter
+from ascdiff.operators.meanings import Role, is_positive_definite, is_sorted, role_of
 from ascdiff.operators.schema import TensorCase, members
+from ascdiff.spec.blank import Blank
 from ascdiff.spec.data import Data
-from kernels_py.core.dtypes import E8M0, FLOAT8S, FLOATS, U8, U64, Array, DType, dtype_named
+from kernels_py.core.dtypes import E8M0, F64, FLOAT8S, FLOATS, U8, U64, Array, DType, dtype_named
 
 USUAL_RANGE = (-5, 5)
 """The vendor's tolerances are stated for data of about this size."""
-_INDEX_NAME = re.compile(r"ind(ex|ices)|idx|(^|_)ids?($|_)|target|label|argmax", re.IGNORECASE)
-_INDEX_DTYPES = {"int32", "int64", "uint32", "uint64"}
-
-
-def is_index(parameter: Parameter, definition: Definition) -> bool:
-    """No definition declares an index. It is named as one, or is the only kind of integer."""
-    if parameter.is_read_by_host or not set(parameter.dtypes) & _INDEX_DTYPES:
-        return False
-    if _INDEX_NAME.search(parameter.name):
-        return True
-    is_other = any(not set(each.dtypes) <= _INDEX_DTYPES for each in definition.inputs)
-    return is_other and set(parameter.dtypes) <= _INDEX_DTYPES
 
 
 def inputs_of(
@@ -33,18 +23,18 @@ def inputs_of(
 ) -> dict[str, Array | list[Array] | None]:
     """By name, for each input whose values the host does not read."""
     tensors = {each: members(given.get(each.name)) for each in definition.inputs}
-    indices = {each for each in tensors if is_index(each, definition)}
-    others = [each for each in tensors if each not in indices and not each.is_read_by_host]
-    shapes = (tensor["shape"] for each in others for tensor in tensors[each])
-    bound = max(min(next(shapes, []) or [1]), 1)
+    roles = {each: role_of(each, definition) for each in tensors if not each.is_read_by_host}
+    others = [each for each, role in roles.items() if role is None]
+    main = next((tensor["shape"] for each in others for tensor in tensors[each]), []) or [1]
     inputs: dict[str, Array | list[Array] | None] = {}
-    for parameter in (each for each in tensors if not each.is_read_by_host):
-        arrays = [
-            _indices(tensor, bound, data)
-            if parameter in indices and _is_open(tensor)
-            else input_values(parameter.name, tensor, data, is_first=parameter in others[:1])
-            for tensor in tensors[parameter]
-        ]
+    for parameter, role in roles.items():
+        arrays = []
+        for tensor in tensors[parameter]:
+            if role and _is_open(tensor):
+                values = _integers(role, tensor, main, data)
+            else:
+                values = input_values(parameter.name, tensor, data, parameter in others[:1])
+            arrays.append(values if "values" in tensor else _as_documented(parameter, values))
         inputs[parameter.name] = arrays if parameter.kind == "list" else next(iter(arrays), None)
     return inputs
 
@@ -53,13 +43,41 @@ def _is_open(tensor: TensorCase) -> bool:
     return dtype_named(tensor["dtype"]).kind in "iu" and not tensor.keys() & {"range", "values"}
 
 
-def _indices(tensor: TensorCase, bound: int, data: Data) -> Array:
-    """Below the first input's smallest size, so valid on any axis. Distinct if they can be."""
-    shape, count = tensor["shape"], math.prod(tensor["shape"])
-    if not 0 < count <= bound:
-        return data.tensor(shape, tensor["dtype"], low=0, high=bound - 1)
-    order = np.argsort(data.tensor(bound, U64, low=0, high=2**64 - 1), kind="stable")
-    return order[:count].astype(dtype_named(tensor["dtype"])).reshape(shape)
+def _integers(role: Role, tensor: TensorCase, main: list[int], data: Data) -> Array:
+    """Indices and extents suit any axis of the main input. Indices are distinct if they can be."""
+    shape, dtype = tensor["shape"], dtype_named(tensor["dtype"])
+    count, bound, rows = math.prod(shape), max(min(main), 1), main[0]
+    if role == "extent":
+        return data.tensor(shape, dtype, low=1, high=bound)
+    if role in ("index", "permutation"):
+        bound = count if role == "permutation" and count else bound
+        if not 0 < count <= bound:
+            return data.tensor(shape, dtype, low=0, high=bound - 1)
+        keys = data.tensor(bound, U64, low=0, high=2**64 - 1)
+        if isinstance(keys, Blank):
+            return data.tensor(shape, dtype, low=0, high=bound - 1)
+        return np.argsort(keys, kind="stable")[:count].astype(dtype).reshape(shape)
+    # With every row in the last group, the counts and their running sum are the same.
+    cuts = data.tensor(count, dtype, low=0, high=0 if role == "groups" else rows)
+    if isinstance(cuts, Blank) or not count:
+        return cast(Array, cuts.reshape(shape))
+    cuts.sort()
+    cuts[-1] = rows
+    if role == "offsets":
+        cuts[0] = 0
+    return (np.diff(cuts, prepend=0).astype(dtype) if role == "counts" else cuts).reshape(shape)
+
+
+def _as_documented(parameter: Parameter, values: Array) -> Array:
+    if isinstance(values, Blank) or not values.ndim:
+        return values
+    if is_positive_definite(parameter) and values.shape[-2:-1] == values.shape[-1:]:
+        # Symmetric, with a diagonal that outweighs the rest of its row.
+        wide = values.astype(F64)
+        wide = (wide + wide.swapaxes(-1, -2)) / (2 * max(abs(wide).max(initial=0), 1))
+        size = values.shape[-1]
+        return cast(Array, wide + (size + 1) * np.eye(size)).astype(values.dtype)
+    return np.sort(values) if is_sorted(parameter) else values
 
 
 def input_values(name: str, tensor: TensorCase, data: Data, is_first: bool = True) -> Array:

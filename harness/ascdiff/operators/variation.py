@@ -12,22 +12,29 @@ from hypothesis import strategies as st
 
 from ascdiff.cpp.host.definition import Definition
 from ascdiff.operators.equal_shapes import AXIS_NAME
+from ascdiff.operators.meanings import role_of
 from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
 from ascdiff.operators.sizes import draw_index, draw_members, draw_sizes
-from ascdiff.operators.values import is_index
+from kernels_py.core.integers import round_up
 
 _SMALL = 8
 """A number up to this is more often a setting, such as a stride, than a size."""
 _MOST_COORDINATES = 4
+_MASK_UNITS = (128, 256, 8)
+"""The bits that a mask is rounded up to, the most usual first."""
 _Relation = tuple[int, tuple[int, ...]]
 """A factor, and the seed's sizes that it multiplies."""
 
 
 class Variation:
     def __init__(self, seed: Call, definition: Definition) -> None:
-        self._seed, self._definition = seed, definition
-        given = {each: members(seed["inputs"].get(each.name)) for each in definition.inputs}
-        self._indices = {each.name for each in given if is_index(each, definition)}
+        self._masks = _bit_masks(seed)
+        self._mask_cases = {name: seed["inputs"][name] for name in self._masks}
+        rest = {name: each for name, each in seed["inputs"].items() if name not in self._masks}
+        self._seed: Call = {**seed, "inputs": rest}
+        self._definition = definition
+        given = {each: members(rest.get(each.name)) for each in definition.inputs}
+        self._indices = {each.name for each in given if role_of(each, definition) == "index"}
         self._read = {each.name for each in given if each.is_read_by_host}
         data = [t for p, own in given.items() if p.name not in self._read for t in own]
         self._lists = [own for p, own in given.items() if p.kind == "list" and own]
@@ -47,19 +54,32 @@ class Variation:
         self._free = [size for size in self._sizes if size not in fixed | self._relations.keys()]
         self._fixed_bits = (math.prod(s for s in self._main if s in fixed) - 1).bit_length()
         self._relations = {size: how for size, how in self._relations.items() if size not in fixed}
+        self._powers = list(map(self._power, self._free))
 
     def draw(self, draw: st.DrawFn, bits: int) -> Call:
         if self._is_member_by_member:
             rank = 1 + draw_index(draw, len(self._lists[0][0]["shape"]) or 1)
             return self._with_members(draw_members(draw, rank, bits))
-        drawn = draw_sizes(draw, len(self._free), bits - self._fixed_bits)
+        drawn = draw_sizes(draw, self._powers, bits - self._fixed_bits)
         new = {
             old: max(size, min(self._least, old))
             for old, size in zip(self._free, drawn, strict=True)
         }
         for size, (factor, parts) in self._relations.items():
             new[size] = factor * math.prod(new.get(part, part) for part in parts)
-        return self._with_sizes(new)
+        call = self._with_sizes(new)
+        for name, (masked, unit) in self._masks.items():
+            size = _mask_bytes(call["inputs"][masked], unit)
+            call["inputs"][name] = self._mask_cases[name] | {"shape": [size]}
+        return call
+
+    def _power(self, size: int) -> int:
+        """How often it is a factor of one tensor's number of elements, at most."""
+        factors = {each: parts for each, (_, parts) in self._relations.items()}
+        return max(
+            sum(factors.get(each, (each,)).count(size) for each in shape)
+            for _, shape in self._shapes
+        )
 
     @property
     def _shapes(self) -> Iterator[tuple[str, list[int]]]:
@@ -185,6 +205,23 @@ class Variation:
             "outputs": {name: relisted(own) for name, own in self._seed.get("outputs", {}).items()},
             "attrs": self._seed.get("attrs", {}),
         }
+
+
+def _bit_masks(seed: Call) -> dict[str, tuple[str, int]]:
+    """For each input that has a bit for each element of the first: that one, and its rounding."""
+    single = {n: own for n, own in seed["inputs"].items() if own and not isinstance(own, list)}
+    masks: dict[str, tuple[str, int]] = {}
+    for name, mask in list(single.items())[1:]:
+        first, tensor = next(iter(single.items()))
+        if "mask" in name.lower() and mask["dtype"] == "uint8" and "values" not in mask:
+            for unit in _MASK_UNITS:
+                if mask["shape"] == [_mask_bytes(tensor, unit)] != tensor["shape"]:
+                    masks.setdefault(name, (first, unit))
+    return masks
+
+
+def _mask_bytes(masked: TensorCase, unit: int) -> int:
+    return round_up(math.prod(masked["shape"]), unit) // 8
 
 
 def _integers(value: Any) -> Iterator[int]:

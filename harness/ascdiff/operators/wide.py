@@ -39,7 +39,7 @@ def _in_role(draw: st.DrawFn, tensor: TensorCase, role: int) -> TensorCase:
     if role == 4:
         shape = [1 if one_in(draw, 2) else size for size in shape]
     elif role == 5:
-        shape = draw_sizes(draw, len(shape), _FREE_BITS)
+        shape = draw_sizes(draw, [1] * len(shape), _FREE_BITS)
     else:
         shape = (shape, [1], shape[-1:], shape[:-1])[role]
     return {**tensor, "shape": shape}

@@ -9,9 +9,10 @@ from typing import cast
 from ascdiff.cpp.host.definition import Definition, Parameter
 from ascdiff.cpp.host.folders import operators_under
 from ascdiff.operators.loading import LoadedOperator
+from ascdiff.operators.meanings import role_of
 from ascdiff.operators.schema import Call, members
 from ascdiff.operators.seeds import Seeds
-from ascdiff.operators.values import USUAL_RANGE, is_index
+from ascdiff.operators.values import USUAL_RANGE
 from ascdiff.scaffold.draft import write_new
 from ascdiff.spec.kernel import Kernel
 from kernels_py.core.chips import Chip
@@ -68,7 +69,7 @@ def _arguments(definition: Definition, seeds: Seeds) -> list[str]:
         else '# Its host refuses equal shapes. In "*batch n", equal names are equal sizes.',
         "# " * has_seeds + shapes,
     ]
-    if ranged := [each for each in data if not is_index(each, definition)]:
+    if ranged := [each for each in data if not role_of(each, definition)]:
         lines.append(
             f"# values={{{', '.join(f'{_text(each.name)}: {USUAL_RANGE}' for each in ranged)}}},"
         )

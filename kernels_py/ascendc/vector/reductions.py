@@ -136,11 +136,11 @@ def _extreme(
         stride = extent[2] if len(extent) > 1 else BLOCKS_PER_REPEAT
         index = np.array([row * stride * (BLOCK // dtype.itemsize) + lane])
         result = np.concatenate([result, index.astype(f"u{dtype.itemsize}").view(dtype)])
+    defined = _all(defined_lanes((read,), len(values)))  # The source may be the scratch too.
     one_instruction = with_index and rows == 1
     if not core.chip.routines_use_registers and not one_instruction:
         whole_repeats = max(1, extent[0] // width) if len(extent) == 1 else rows
         _use_scratch(core, work, _pairs_space(whole_repeats, width, with_index))
-    defined = _all(defined_lanes((read,), len(values)))
     defined = None if defined is None else defined.repeat(len(result))
     _deliver(core, write, result, defined, not one_instruction)
 

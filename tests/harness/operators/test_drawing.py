@@ -1,57 +1,19 @@
 """Drawn cases keep what made their seeds valid. No compiler is needed."""
 
 import math
-from pathlib import Path
-from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from ascdiff.campaign.drawing import Drawer
 from ascdiff.common.errors import InvalidCase, SpecError
-from ascdiff.cpp.host.definition import Attribute, Definition, Parameter
+from ascdiff.cpp.host.definition import Attribute
 from ascdiff.operators.equal_shapes import equal_shapes, needs_values
 from ascdiff.operators.requests import check_call, resolve
-from ascdiff.operators.seeds import Seeds
-from ascdiff.operators.strategies import cases_for
 from ascdiff.operators.values import input_values, inputs_of
 from ascdiff.spec.data import Data
-from ascdiff.spec.operator import OperatorSpec
-from ascdiff.spec.platform import Platform
 from kernels_py.core.chips import ASCEND_950
+from support.definitions import INDICES, defined, drawn, parameter, seed_of, shapes
 from support.operators import tensor
-
-FLOATS, INDICES = ("float32", "float16"), ("int32", "int32")
-
-
-def parameter(name, dtypes=FLOATS, kind="required", **more):
-    return Parameter(name, kind, dtypes, ("ND",) * len(dtypes), **more)
-
-
-def defined(*inputs, outputs=None, attributes=()):
-    inputs = tuple(parameter(each) if isinstance(each, str) else each for each in inputs)
-    return Definition("Op", inputs, outputs or (parameter("y"),), attributes)
-
-
-def drawn(definition, seed=None, wide=False, **spec):
-    spec = OperatorSpec(folder=Path(), file=Path("spec.py"), **spec)
-    platform = Platform(ASCEND_950, ASCEND_950.core_counts)
-    strategy = cases_for(spec, definition, lambda: Seeds([seed], ""), platform, wide)
-    kernel = SimpleNamespace(cases=strategy, wide=None, chips=[ASCEND_950], operator=True)
-    cases = [each.case for each in Drawer(kernel, [platform]).draw([()] * 120, Random(0))]
-    for case in cases:
-        check_call(case, definition)
-        resolve(case, definition, ASCEND_950)
-    return cases
-
-
-def shapes(cases, *names):
-    return {tuple(tuple(c["inputs"][name]["shape"]) for name in names) for c in cases}
-
-
-def seed_of(attrs=None, **inputs):
-    return {"inputs": inputs, "attrs": attrs or {}}
 
 
 def test_equal_sizes_stay_equal_and_ones_stay_ones():
@@ -199,3 +161,19 @@ def test_a_typed_case_that_does_not_suit_the_definition(call, cause):
     with pytest.raises(InvalidCase, match=cause):
         check_call(call, definition)
         resolve(call, definition, ASCEND_950)
+
+
+def test_a_size_that_stands_several_times_keeps_within_the_budget():
+    found = shapes(drawn(defined("x"), seed_of(x=tensor(9, 9, 9, 9, 5))), "x")
+    assert 2**24 < max(math.prod(x) for (x,) in found) <= 2**33
+    named = shapes(drawn(defined("x"), shapes={"x": "n n*n *b *b"}), "x")
+    assert 2**24 < max(math.prod(x) for (x,) in named) <= 2**33
+
+
+@pytest.mark.parametrize(("size", "unit"), [(48, 128), (64, 256), (38, 8)])
+def test_a_mask_keeps_a_bit_for_each_element(size, unit):
+    definition = defined("x", parameter("mask", ("uint8", "uint8")))
+    seed = seed_of(x=tensor(10, 30), mask=tensor(size, dtype="uint8"))
+    found = shapes(drawn(definition, seed), "x", "mask")
+    assert len(found) > 20
+    assert all(mask == (-(-math.prod(x) // unit) * unit // 8,) for x, mask in found)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from ascdiff.cpp.host.documents import Remark
+
 AttributeType: TypeAlias = Literal[
     "bool", "int", "float", "string", "list_bool", "list_int", "list_float", "list_list_int"
 ]
@@ -24,6 +26,8 @@ class Parameter:
     """What the framework fills an output with before the launch."""
     is_shaped_by_kernel: bool = False
     """Whether the kernel reports this output's shape, so that the inferred one is a bound."""
+    remark: Remark = Remark()  # noqa: RUF009
+    """What the operator's documents say of it."""
 
 
 @dataclass(frozen=True)

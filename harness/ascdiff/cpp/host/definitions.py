@@ -8,6 +8,8 @@ import numpy as np
 
 from ascdiff.common.errors import BadInput
 from ascdiff.cpp.host.definition import Attribute, Definition, Parameter
+from ascdiff.cpp.host.documents import Documents
+from ascdiff.cpp.host.folders import OperatorFolder
 from ascdiff.cpp.host.wire import dtype_name
 from kernels_py.core.chips import ASCEND_910B, ASCEND_950, CHIPS, Chip
 
@@ -42,9 +44,11 @@ def _config(said: _Facts, name: str, chip: Chip | None) -> Any:
     return said["configs"][min(socs, key=lambda soc: (soc != f"ascend{chip.name}", soc))]
 
 
-def definition_in(description: Description, name: str, chip: Chip | None) -> Definition:
+def definition_in(
+    description: Description, folder: OperatorFolder, chip: Chip | None
+) -> Definition:
     """With no chip, it is what the definition says before any AddConfig."""
-    said = description["definition"]
+    said, name = description["definition"], folder.type_name
     config = _config(said, name, chip)
     inputs, outputs = (
         _merged(said["general"][side], config[side]) for side in ("inputs", "outputs")
@@ -53,6 +57,10 @@ def definition_in(description: Description, name: str, chip: Chip | None) -> Def
         inputs[index]["is_read"] = True
     for index in set(description["outputs_shaped_by_kernel"]) & set(range(len(outputs))):
         outputs[index]["is_shaped_by_kernel"] = True
+    documents = Documents(folder.path)
+    for side, is_output in ((inputs, False), (outputs, True)):
+        for facts in side:
+            facts["remark"] = documents.remark_on(facts["name"], is_output)
     parameters = _in_rows(name, inputs + outputs)
     return Definition(
         name,
@@ -120,6 +128,7 @@ def _in_rows(operator: str, parameters: list[_Facts]) -> list[Parameter]:
             facts.get("is_read", False),
             facts.get("initial"),
             facts.get("is_shaped_by_kernel", False),
+            facts["remark"],
         )
         for index, facts in enumerate(parameters)
     ]

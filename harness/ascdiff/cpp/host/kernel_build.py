@@ -17,6 +17,7 @@ from ascdiff.cpp.installed_tree import search_folders
 from kernels_py.core.chips import Chip
 
 _ENTRY = re.compile(r"\b__global__\b[^;{}()]*?\b(\w+)\s*\(")
+_TESTED = re.compile(r"(?:#\s*ifn?def\s|\bdefined\b)[\s(]*(?:ORIG_)?DTYPE_(\w+)")
 _INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"\n]+)"', re.MULTILINE)
 
 
@@ -49,6 +50,12 @@ def kernel_build_of(
         {name: value if equals else "1" for name, equals, value in macros if name.isidentifier()},
         (*include, *_shared_folders(source, include, checkouts)),
     )
+
+
+def tested_tensors(folder: OperatorFolder) -> set[str]:
+    """Each X whose DTYPE_X the kernel tests with #ifdef or the like."""
+    files = filter(is_file, (folder.path / "op_kernel").rglob("*"))
+    return {name for file in files for name in _TESTED.findall(code_mentioning(file, "DTYPE_"))}
 
 
 def _source(folder: OperatorFolder, definition: Definition, entry: str, chip: Chip) -> Path:

@@ -9,7 +9,7 @@ from ascdiff.cpp.host.definition import Definition
 from ascdiff.cpp.host.definitions import Description, chips_in, definition_in
 from ascdiff.cpp.host.folders import OperatorFolder
 from ascdiff.cpp.host.host_files import HostFiles
-from ascdiff.cpp.host.kernel_build import KernelBuild, kernel_build_of
+from ascdiff.cpp.host.kernel_build import KernelBuild, kernel_build_of, tested_tensors
 from ascdiff.cpp.host.linking import PROGRAM, definition_program, host_program
 from ascdiff.cpp.host.process import Host
 from ascdiff.cpp.host.server import Server
@@ -22,6 +22,7 @@ class Operator:
         self.compiler = compiler
         self.checkouts = Checkouts(folder.path, sources)
         self._hosts: dict[Chip, Host] = {}
+        self._definitions: dict[Chip | None, Definition] = {}
 
     @property
     def chips(self) -> tuple[Chip, ...]:
@@ -30,10 +31,16 @@ class Operator:
 
     def definition(self, chip: Chip | None) -> Definition:
         """Raises `BadInput` for a chip that it does not configure."""
-        return definition_in(self._description, self.folder.type_name, chip)
+        if chip not in self._definitions:
+            self._definitions[chip] = definition_in(self._description, self.folder, chip)
+        return self._definitions[chip]
 
     def kernel_build(self, chip: Chip) -> KernelBuild:
         return kernel_build_of(self.folder, self.definition(chip), chip, self.checkouts)
+
+    @cached_property
+    def tested_tensors(self) -> set[str]:
+        return tested_tensors(self.folder)
 
     def host(self, chip: Chip) -> Host:
         if chip not in self._hosts:

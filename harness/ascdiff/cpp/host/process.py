@@ -35,7 +35,7 @@ class Host:
                 f"no host file of {folder.path} registers a tiling for {folder.type_name} on the "
                 f"{chip.name}, with IMPL_OP_OPTILING or SetTiling"
             )
-        self.definition = definition_in(description, folder.type_name, chip)
+        self.definition = definition_in(description, folder, chip)
         self._structs = TilingStructs(description, folder.type_name)
         self._places = Places(program)
         self._fields: dict[tuple[str, str, int], tuple[Field, ...]] = {}

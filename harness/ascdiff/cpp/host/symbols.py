@@ -63,7 +63,10 @@ def undefined_in(message: str) -> list[str]:
 
 
 def likely_definitions(symbol: str, files: Iterable[Path | str]) -> Iterator[Path]:
-    """Those of the files whose text seems to define it. Only compiling one can make sure."""
+    """Those of the files whose text seems to define it. Only compiling one can make sure.
+
+    A file may know the symbol's class only by an alias. Its own name is then part of the class's.
+    """
     plain = symbol
     while (shorter := _TEMPLATE_ARGUMENTS.sub("", plain)) != plain:
         plain = shorter
@@ -87,7 +90,7 @@ def likely_definitions(symbol: str, files: Iterable[Path | str]) -> Iterator[Pat
             continue
         if (
             name in text
-            and owner in text
+            and (owner in text or os.fsencode(Path(file).stem).lower() in owner.lower())
             and pattern.search(re.sub(rb"//[^\n]*|/\*[^\n]*?\*/", b"", text))
         ):
             yield Path(file)

@@ -7,6 +7,7 @@ import pytest
 from ascdiff.common.errors import CompileError
 from ascdiff.cpp.compiler import Compiler
 from ascdiff.cpp.host.messages import Request
+from ascdiff.cpp.host.symbols import likely_definitions
 from ascdiff.cpp.host.tracked import tracked
 from kernels_py.core.chips import ASCEND_910B
 from support.host_code import load, one, write_operator
@@ -177,3 +178,10 @@ def test_a_file_that_is_slow_to_describe_is_compiled_with_lines_alone(tmp_path, 
     monkeypatch.setattr(Compiler, "within", within)
     assert key_of(write_operator(tmp_path / "small", "context->SetTilingKey(7);")) == 7
     assert limits.count(max(limits)) == 1 < len(limits)
+
+
+def test_a_definition_is_found_where_its_class_has_only_an_alias(tmp_path):
+    for name in ("half.cpp", "other.cpp"):
+        (tmp_path / name).write_text("float half_t::wide() { return 0; }")
+    found = likely_definitions("base::tagHalf::wide()", sorted(tmp_path.iterdir()))
+    assert [file.name for file in found] == ["half.cpp"]

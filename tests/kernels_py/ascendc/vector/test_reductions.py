@@ -250,6 +250,13 @@ def test_scratch_holds_a_pair_for_each_repeat(chip, count, with_index, checks):
     assert emulate(kernel, chip=chip).checks == checks
 
 
+def test_a_source_that_serves_as_scratch_gives_its_extreme():
+    def call(result, source):
+        CALLS["ReduceMax"](result, source, source, 128, False)
+
+    assert numbers(after(call, [np.zeros(8, F32), np.arange(128, dtype=F32)]))[0] == 127
+
+
 def test_a_source_that_serves_as_scratch_is_lost():
     def call(source, result):
         CALLS["ReduceMax"](result, source, source, 128, False)

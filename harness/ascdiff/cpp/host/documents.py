@@ -1,0 +1,67 @@
+"""What an operator's README and its graph prototype say of each parameter."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+_HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_DIRECTION = re.compile("输入|输出|属性|input|output|attr", re.IGNORECASE)
+_PARAGRAPH = re.compile(r"@li\s+(\w+)\s*:((?:(?!@li|@par|\*/).)*)", re.DOTALL)
+_SUFFIX = re.compile(r"(?<=[a-z\d])(Optional|Out|Ref)+$")
+
+
+class Remark(NamedTuple):
+    direction: str = ""
+    """The README's cell for it, such as "输入/输出"."""
+    text: str = ""
+
+
+class Documents:
+    def __init__(self, folder: Path) -> None:
+        self._remarks = _remarks(folder)
+
+    def remark_on(self, name: str, is_output: bool) -> Remark:
+        """An input and an output may have one name, so a row counts only for its own side."""
+        side = re.compile("输出|output" if is_output else "输入|input", re.IGNORECASE)
+        found = [each for each in self._remarks.get(_plain(name), []) if _is_for(each, side)]
+        return Remark(*(" ".join(filter(None, column)) for column in zip(*found, strict=True)))
+
+
+def _is_for(remark: Remark, side: re.Pattern[str]) -> bool:
+    return not remark.direction or bool(side.search(remark.direction))
+
+
+def _plain(name: str) -> str:
+    """Documents often spell a name as the aclnn layer does, such as runningMeanRef."""
+    words = re.findall(r"[A-Za-z]\w*", name.replace("\\", ""), re.ASCII)
+    return _SUFFIX.sub("", words[0]).replace("_", "").lower() if words else ""
+
+
+def _remarks(folder: Path) -> dict[str, list[Remark]]:
+    remarks: dict[str, list[Remark]] = {}
+    for text in _texts(folder, "[Rr][Ee][Aa][Dd][Mm][Ee]*.[Mm][Dd]"):
+        for name, direction, description, *_ in (row for row in _rows(text) if len(row) > 2):
+            if _DIRECTION.search(direction):
+                remarks.setdefault(_plain(name), []).append(Remark(direction, description))
+    for text in _texts(folder, "op_graph/*_proto.h"):
+        for name, paragraph in _PARAGRAPH.findall(text):
+            words = paragraph.replace("*", " ").split()
+            remarks.setdefault(_plain(name), []).append(Remark(text=" ".join(words)))
+    return remarks
+
+
+def _texts(folder: Path, pattern: str) -> Iterator[str]:
+    for file in sorted(filter(Path.is_file, folder.glob(pattern))):
+        yield file.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _rows(text: str) -> Iterator[list[str]]:
+    """Of its HTML tables and its Markdown ones."""
+    rows = [_HTML_CELL.split(row.partition("</tr")[0])[1:] for row in _HTML_ROW.split(text)[1:]]
+    rows += [line.strip().strip("|").split("|") for line in text.splitlines() if "|" in line]
+    for row in rows:
+        yield [" ".join(html.unescape(_TAG.sub(" ", cell)).split()) for cell in row]

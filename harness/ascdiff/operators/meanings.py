@@ -1,0 +1,71 @@
+"""What a definition cannot declare of an input, told from its name and the operator's documents."""
+
+import re
+from typing import Literal, TypeAlias
+
+from ascdiff.cpp.host.definition import Definition, Parameter
+from ascdiff.cpp.host.folders import snake_case
+
+Role: TypeAlias = Literal["index", "permutation", "extent", "counts", "ends", "offsets", "groups"]
+"""`counts` are the sizes of groups of rows, `ends` their running sum, and `groups` either one.
+`offsets` are ends that start with 0."""
+
+_INDEX_DTYPES = {"int32", "int64", "uint32", "uint64"}
+_GROUPS = re.compile(r"group_(index|idx|list)")
+_COUNTS = re.compile(r"数量|行数|大小|count|number of|size of", re.IGNORECASE)
+_SUMMED = re.compile(r"累[加计积]|前缀|递增|非递减|cumsum|cumulative|prefix", re.IGNORECASE)
+_ROLES: dict[Role, re.Pattern[str]] = {
+    "permutation": re.compile(r"(^|_)perm(ute|utation)?($|_)"),
+    "offsets": re.compile(r"offsets|indptr|_ptr$|splits|(^|_)cu_|cumsum"),
+    "index": re.compile(r"ind(ex|ices)|idx|(^|_)ids?($|_)|(target|label)(?!.*_len)|argmax"),
+    "extent": re.compile(r"(^|_)(shapes?|sizes?|len|lens|lengths?|counts?|num|steps?|k)($|_)"),
+}
+_IN_PLACE = re.compile(r"原地|in-?\s?place|输出|output", re.IGNORECASE)
+_UPDATED = re.compile(
+    r"(原地|in-?\s?place)\s*(更新|写回|修改|updat)|updated in.?place|mutable.*from a Variable",
+    re.IGNORECASE,
+)
+_SCALAR = re.compile(r"标量|scalar|[1单]\s*元素|元素个数为\s*1(?!\d)", re.IGNORECASE)
+_ALSO = re.compile(r"支持|可以|可为|广播|rank|\b(can|may|or|broadcast\w*)\b", re.IGNORECASE)
+_SORTED_NAME = re.compile(r"^sorted_(?!ind|idx)|boundaries")
+_SORTED = re.compile(
+    r"升序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
+)
+SENTENCE_END = re.compile(r"[。；;]|\.\s")
+
+
+def role_of(parameter: Parameter, definition: Definition) -> Role | None:
+    """An integer is an index if nothing says otherwise, and other inputs are no integers."""
+    if parameter.is_read_by_host or not set(parameter.dtypes) & _INDEX_DTYPES:
+        return None
+    name, text = snake_case(parameter.name), parameter.remark.text
+    if _GROUPS.search(name):
+        return "ends" if _SUMMED.search(text) else "counts" if _COUNTS.search(text) else "groups"
+    if named := next((role for role, pattern in _ROLES.items() if pattern.search(name)), None):
+        return named
+    is_other = any(not set(each.dtypes) <= _INDEX_DTYPES for each in definition.inputs)
+    return "index" if is_other and set(parameter.dtypes) <= _INDEX_DTYPES else None
+
+
+def updated_inputs(definition: Definition) -> set[str]:
+    """Those that the documents say the kernel changes, and that no output is named after."""
+    return {
+        each.name
+        for each in definition.inputs
+        if _IN_PLACE.search(each.remark.direction) or _UPDATED.search(each.remark.text)
+    } - {each.name for each in definition.outputs}
+
+
+def is_scalar(parameter: Parameter) -> bool:
+    """Whether it must have one element, and not only may."""
+    sentences = SENTENCE_END.split(parameter.remark.text)
+    return any(_SCALAR.search(each) and not _ALSO.search(each) for each in sentences)
+
+
+def is_sorted(parameter: Parameter) -> bool:
+    name = snake_case(parameter.name)
+    return bool(_SORTED_NAME.search(name) or _SORTED.search(parameter.remark.text))
+
+
+def is_positive_definite(parameter: Parameter) -> bool:
+    return bool(re.search("正定|positive.definite", parameter.remark.text, re.IGNORECASE))

@@ -1,0 +1,91 @@
+"""The outputs that a case does not ask for. No definition can say so, but names and documents do.
+
+One that a switch of its own turns off is not judged. For any weaker sign it is judged as usual,
+unless the kernel stores none of it.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from ascdiff.cpp.host.definition import Definition, Parameter
+from ascdiff.cpp.host.folders import snake_case
+from ascdiff.operators.meanings import SENTENCE_END
+
+_SWITCH_WORDS = {
+    *("output", "outputs", "out", "return", "require", "required", "requires"),
+    *("need", "needs", "compute", "save", "training"),
+}
+_SPARE_NAME = re.compile("reserve", re.IGNORECASE)
+_SPARE = re.compile(
+    r"无效|有效输出|无(实际)?意义|占位|预留|暂不支持(。|$)|可选|仅[^。]*(有效|有意义|计算|输出)"
+    r"|\b(optional|reserved|placeholder|unused|not used|only (valid|used))\b",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"(?:当|若|如果|\bif\b|\bwhen\b)\W*(\w+)", re.IGNORECASE | re.ASCII)
+_OF_SHAPES = re.compile("shape|维|dim|类型|type", re.IGNORECASE)
+
+
+def switched_off(definition: Definition, attributes: Mapping[str, Any]) -> dict[str, str]:
+    """For each such output, its switch."""
+    off: dict[str, str] = {}
+    for name in _switches_off(attributes):
+        value, subject = attributes[name], _words(name) - _SWITCH_WORDS - {"is"}
+        if isinstance(value, list) and len(value) == len(definition.outputs):
+            pairs = zip(definition.outputs, value, strict=True)
+            off |= {output.name: name for output, is_on in pairs if not is_on}
+        for output in definition.outputs:
+            if subject and subject == _words(output.name) - _SWITCH_WORDS:
+                off[output.name] = name
+    return off
+
+
+def may_be_unstored(
+    definition: Definition, attributes: Mapping[str, Any], absent: Collection[str]
+) -> dict[str, str]:
+    """For each such output, the reason. `absent` names the optional inputs that are left out."""
+    reasons = {}
+    for output in definition.outputs if len(definition.outputs) > 1 else ():
+        if reason := next(_reasons(output, definition, attributes, absent), None):
+            reasons[output.name] = reason
+    return reasons
+
+
+def _reasons(
+    output: Parameter,
+    definition: Definition,
+    attributes: Mapping[str, Any],
+    absent: Collection[str],
+) -> Iterator[str]:
+    text = output.remark.direction + output.remark.text
+    if output.kind == "optional":
+        yield "it is optional"
+    if _SPARE_NAME.search(output.name) or _SPARE.search(text):
+        yield "it is described as spare, or as used only in some cases"
+    sentences = [each for each in SENTENCE_END.split(text) if not _OF_SHAPES.search(each)]
+    conditions = {each.replace("_", "").lower() for each in _CONDITION.findall(" ".join(sentences))}
+    for name in (*attributes, *absent):
+        if name.replace("_", "").lower() in conditions:
+            yield f"its description depends on {name}"
+    for name in absent:
+        is_numbered_alike = name[-1] in "23456789" and name[-1] == output.name[-1]
+        if is_numbered_alike or _words(name) < _words(output.name):
+            yield f"{name} is absent"
+    taken = switched_off(definition, attributes).values()
+    for name in _switches_off(attributes):
+        if name not in taken and (output != definition.outputs[0] or attributes[name]):
+            yield f"{name} is off"
+
+
+def _switches_off(attributes: Mapping[str, Any]) -> list[str]:
+    """Each is false, or a list such as `output_mask` with an element that is."""
+    return [
+        name
+        for name, value in attributes.items()
+        if (value is False and _words(name) & _SWITCH_WORDS)
+        or (isinstance(value, list) and not all(value) and _words(name) >= {"output", "mask"})
+    ]
+
+
+def _words(name: str) -> set[str]:
+    return set(snake_case(name).split("_"))

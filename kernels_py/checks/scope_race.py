@@ -4,16 +4,18 @@ The chip orders two of them only if a LocalMemBar stands between them or a regis
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from math import inf
-
-import numpy as np
 
 from kernels_py.checks.base import Subscriber
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch, Register, Transfer, Value
+
+_Loaded = Callable[[], set[int]]
+"""The ids of the values that came from memory. Few scopes need them."""
 
 
 class ScopeRace(Subscriber):
@@ -32,11 +34,11 @@ def _any_shared(read: list[Region], written: list[Region]) -> bool:
 
 
 def _judge(core: Core, batch: Batch) -> None:
-    loads = list(batch.loads)
-    accesses = [(load, False) for load in loads] + [(store, True) for store in batch.stores]
+    loads, stores = batch.contested()
+    accesses = [(load, False) for load in loads] + [(store, True) for store in stores]
     accesses.sort(key=lambda access: access[0][2])
     publishers = batch.barriers.get((True, False), [])
-    loaded = {id(load[3]) for load in loads}
+    loaded = cache(lambda: {id(load[3]) for load in batch.loads})
     for (earlier, first_stores), (later, second_stores) in _neighbours(accesses):
         barriers = batch.barriers.get((first_stores, second_stores), [])
         if bisect_right(barriers, earlier[2]) < bisect_right(barriers, later[2]):
@@ -61,17 +63,20 @@ def _neighbours(
     """Each access with the last store of each of its bytes, and a store with the last load too."""
     edges = sorted({edge for transfer, _ in accesses for edge in transfer[:2]})
     piece_at = {edge: piece for piece, edge in enumerate(edges)}
-    last = np.full((2, len(edges)), -1)
+    last_load, last_store = [-1] * len(edges), [-1] * len(edges)
     for index, access in enumerate(accesses):
         (start, end, *_), stores = access
-        pieces = slice(piece_at[start], piece_at[end])
-        others = set(last[0 if stores else 1 :, pieces].reshape(-1).tolist()) - {-1}
+        first, last = piece_at[start], piece_at[end]
+        others = set(last_store[first:last])
+        if stores:
+            others.update(last_load[first:last])
+        others.discard(-1)
         for other in sorted(others, reverse=True):
             yield accesses[other], access
-        last[int(stores), pieces] = index
+        (last_store if stores else last_load)[first:last] = [index] * (last - first)
 
 
-def _linked(earlier: Register, later: Register, loaded: set[int], published: float) -> bool:
+def _linked(earlier: Register, later: Register, loaded: _Loaded, published: float) -> bool:
     """Whether `later` is, or was computed from, a value in the register that held `earlier`.
 
     A value that was `loaded` after the step that `published` the earlier store does as well.
@@ -82,7 +87,7 @@ def _linked(earlier: Register, later: Register, loaded: set[int], published: flo
         value = pending.pop()
         if value is earlier or (value.holder is not None and value.holder == earlier.holder):
             return True
-        if value.step > published and id(value) in loaded:
+        if value.step > published and id(value) in loaded():
             return True
         if id(value) not in seen:
             seen.add(id(value))
@@ -90,7 +95,7 @@ def _linked(earlier: Register, later: Register, loaded: set[int], published: flo
     return False
 
 
-def _linked_through_memory(load: Transfer, later: Transfer, batch: Batch, loaded: set[int]) -> bool:
+def _linked_through_memory(load: Transfer, later: Transfer, batch: Batch, loaded: _Loaded) -> bool:
     """Whether a store of the load's value, a barrier, and a load behind that lead to `later`."""
     carriers = (
         store[2]

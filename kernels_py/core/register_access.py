@@ -19,7 +19,7 @@ from kernels_py.core.validity import Bytes
 
 
 def load(core: Core, buffer: LocalBuffer, start: int, nbytes: int) -> Register:
-    """A value with the bytes as they lie. Those outside `buffer` are undefined."""
+    """A value with the bytes as they lie. Those outside `buffer` are undefined, and zero."""
     ub, step, end = core.ub, core.run.step, start + nbytes
     if start < buffer.start or end > buffer.end:
         register, start, end = _over_read(core, buffer, start, end)
@@ -60,12 +60,17 @@ def load_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int) -> tupl
     """A row of `size` bytes from each start, and their validity. Then call `list_rows`."""
     if not len(starts):
         return np.zeros((0, size), U8), np.zeros((0, size), U8)
-    _read_unlisted(core, int(starts.min()), int(starts.max()) + size)
+    low, high = int(starts.min()), int(starts.max()) + size
+    require_in_ub(core, low, high)
+    if core.scope and core.scope.held:
+        core.scope.held.gathers.append(
+            (max(low, buffer.start), min(high, buffer.end), core.run.step)
+        )
     places = starts[:, None] + np.arange(size)
     inside = (places >= buffer.start) & (places < buffer.end)
     if core.events.register_transfer and (own := starts[inside.all(axis=1)]).size:
         _announce(core, Scattered(buffer, own, size), None)
-    return core.ub.data[places], core.ub.validity.per_byte()[places] & inside
+    return core.ub.data[places] * inside, core.ub.validity.per_byte()[places] & inside
 
 
 def list_rows(core: Core, buffer: LocalBuffer, starts: Array, size: int, of: Register) -> None:
@@ -129,22 +134,20 @@ def require_in_ub(core: Core, start: int, end: int) -> None:
         core.overrun(V, Region(core.ub.whole, start, end), False)
 
 
-def _read_unlisted(core: Core, start: int, end: int) -> None:
-    require_in_ub(core, start, end)
-    if core.scope and core.scope.held:
-        core.scope.held.read.append((start, end, core.run.step))
-
-
 def _over_read(core: Core, buffer: LocalBuffer, start: int, end: int) -> tuple[Register, int, int]:
-    """The value, and the part of the buffer that it came from."""
-    _read_unlisted(core, start, end)
+    """The value, and the part of the buffer that it came from.
+
+    It takes nothing from the next buffer, or a batch could not hold back its stores to that one.
+    """
+    require_in_ub(core, start, end)
     first = min(max(start, buffer.start), buffer.end)
     last = max(min(end, buffer.end), first)
-    valid = bytearray(end - start)
+    data, valid = bytearray(end - start), bytearray(end - start)
     if first < last:
+        data[first - start : last - start] = core.ub.bytes[first:last]
         valid[first - start : last - start] = core.ub.validity.per_byte()[first:last].data
     step = core.run.step
-    return Register(core.ub.bytes[start:end], valid, step, (), step), first, last
+    return Register(bytes(data), valid, step, (), step), first, last
 
 
 def _announce(core: Core, region: Region, stored: Register | None) -> None:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import Array
 from kernels_py.core.regions import Region
-from kernels_py.core.rows import Numbers
+from kernels_py.core.rows import Numbers, everywhere
 from kernels_py.core.unified_buffer import LocalBuffer
 from kernels_py.core.validity import Bytes
 
@@ -75,7 +76,7 @@ class Transfers(NamedTuple):
     steps: Array
     register: Register
     buffer: LocalBuffer
-    rows: Array
+    rows: Array | slice
 
 
 Write = tuple[int, int, int, Callable[[], None]]
@@ -95,14 +96,16 @@ class Writes(NamedTuple):
 class Held:
     """A batch holds its stores back, so its loads see memory as it was before the first call."""
 
-    __slots__ = ("read", "reads", "write", "writes")
+    __slots__ = ("gathers", "read_spans", "write", "writes", "written_spans")
 
     def __init__(self) -> None:
         self.write: list[Write] = []
         self.writes: list[Writes] = []
-        self.read: list[tuple[int, int, int]] = []
-        """Start, end and step of each load that the scope's log does not have whole."""
-        self.reads: list[tuple[Array, Array, Array]] = []
+        self.gathers: list[tuple[int, int, int]] = []
+        """Start, end and step of each load that the scope's log will have only at its end."""
+        self.read_spans: list[tuple[int, int]] = []
+        self.written_spans: list[tuple[int, int]] = []
+        """Between these addresses lie all the loads of many rows, and all of `writes`."""
 
 
 class Scope:
@@ -146,12 +149,19 @@ class Batch:
             self.written, self.rewrites = _merged(stores)
             return
         many_loads, many_stores = scope.batched
-        many_loads = [used for each in many_loads if len((used := _used_rows(each)).rows)]
+        many_loads = [used for each in many_loads if (used := _used_rows(each))]
         gathers.sort(key=_STEP, reverse=True)
         self.loads = _InOrder(loads, many_loads, gathers)
         self.stores = _InOrder(stores, many_stores, [])
         self.read, _ = _merged_rows(loads + gathers, many_loads)
         self.written, self.rewrites = _merged_rows(stores, many_stores)
+
+    def contested(self) -> tuple[Iterable[Transfer], Iterable[Transfer]]:
+        """The loads and the stores, perhaps without some that conflict with no other."""
+        loads, stores = self.loads, self.stores
+        if isinstance(loads, _InOrder) and isinstance(stores, _InOrder):
+            return loads.near(self.written), stores if self.rewrites else stores.near(self.read)
+        return loads, stores
 
 
 class _InOrder:
@@ -163,11 +173,21 @@ class _InOrder:
     def __iter__(self) -> Iterator[Transfer]:
         return iter(self._listed)
 
+    def near(self, regions: list[Region]) -> _InOrder:
+        """Without the calls of many rows that keep well away from the regions."""
+        spans = [(each.starts.min().item(), each.ends.max().item()) for each in self._many]
+        many = [
+            each
+            for each, (low, high) in zip(self._many, spans, strict=True)
+            if any(region.start < high and low < region.end for region in regions)
+        ]
+        return _InOrder(self._single, many, self._last)
+
     @cached_property
     def _listed(self) -> list[Transfer]:
         listed = self._single.copy()
         for starts, ends, steps, register, buffer, rows in self._many:
-            registers = map(register.row, rows.tolist())
+            registers = map(register.row, _numbers(register, rows).tolist())
             listed += zip(starts.tolist(), ends.tolist(), steps.tolist(), registers, repeat(buffer))
         return sorted(listed, key=_STEP) + self._last
 
@@ -181,14 +201,23 @@ def _used(loads: list[Transfer]) -> list[Transfer]:
     ]
 
 
-def _used_rows(loads: Transfers) -> Transfers:
+def _used_rows(loads: Transfers) -> Transfers | None:
     starts, ends, steps, register, buffer, rows = loads
     live = register.live[rows] if isinstance(register.live, np.ndarray) else register.live
     ends = np.minimum(ends, starts + live)
-    if np.all(live):
+    if everywhere(live):
         return Transfers(starts, ends, steps, register, buffer, rows)
     used = np.flatnonzero(live)
-    return Transfers(starts[used], ends[used], steps[used], register, buffer, rows[used])
+    rows = _numbers(register, rows)[used]
+    return (
+        Transfers(starts[used], ends[used], steps[used], register, buffer, rows)
+        if len(used)
+        else None
+    )
+
+
+def _numbers(register: Register, rows: Array | slice) -> Array:
+    return np.arange(len(register.data) // REPEAT)[rows]
 
 
 def _merged_rows(single: list[Transfer], many: list[Transfers]) -> tuple[list[Region], bool]:

@@ -13,20 +13,22 @@ from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.registers import Held, Register, Scope, Transfers, Write, Writes
-from kernels_py.core.rows import NotInBatch, Numbers
+from kernels_py.core.rows import NotInBatch, Numbers, everywhere
 from kernels_py.core.unified_buffer import LocalBuffer, UnifiedBuffer
-from kernels_py.core.validity import DEFINED, Bytes
+from kernels_py.core.validity import DEFINED, UNDEFINED, Bytes
 
-Buffers = list[tuple[LocalBuffer, Array]]
+Buffers = list[tuple[LocalBuffer, Array | slice]]
 """Each buffer that a call's addresses are in, with the rows that are in it."""
 
+_ALL = slice(None)
+_MOST_PAIRS = 400
 _NEVER = np.iinfo(np.int64).max
 
 
 def buffers_at(ub: UnifiedBuffer, addresses: Array) -> Buffers:
-    low, high = _span(addresses)
+    low, high = _span(addresses, addresses)
     if (buffer := ub.nearest(low)) is ub.nearest(high):
-        return [(buffer, np.arange(len(addresses)))]
+        return [(buffer, _ALL)]
     rows: dict[LocalBuffer, list[int]] = {}
     for row, buffer in enumerate(map(ub.nearest, addresses.tolist())):
         rows.setdefault(buffer, []).append(row)
@@ -35,30 +37,33 @@ def buffers_at(ub: UnifiedBuffer, addresses: Array) -> Buffers:
 
 def load(core: Core, buffers: Buffers, starts: Array, nbytes: int) -> Register:
     """A row of `nbytes` from each start. The bytes outside a row's buffer are undefined."""
-    ub, steps = core.ub, core.run.step
+    ub, ends = core.ub, starts + nbytes
+    steps: Numbers = core.run.step
     held, (listed, _) = _logs(core)
-    low, high = _span(starts)
-    if low < 0 or high + nbytes > ub.size:
+    low, high = _span(starts, starts)
+    high += nbytes
+    if low < 0 or high > ub.size:
         raise NotInBatch
-    register = Register(_windows(ub.data, nbytes)[starts].tobytes(), None, steps)
-    valid = None
-    if ub.validity.get(low, high + nbytes) is not None:
+    register, data, valid = Register(b"", None, steps), _windows(ub.data, nbytes)[starts], None
+    if ub.validity.get(low, high) is not None:
         valid = _windows(ub.validity.per_byte(), nbytes)[starts]
-    ends = starts + nbytes
-    held.reads.append((starts, ends, np.asarray(steps)))
     for buffer, rows in buffers:
         first, last = starts[rows], ends[rows]
-        if low < buffer.start or high + nbytes > buffer.end:
-            strays = rows[(first < buffer.start) | (last > buffer.end)]
-            if len(strays):
-                valid = np.ones((len(starts), nbytes), U8) if valid is None else valid
-                places = starts[strays, None] + np.arange(nbytes)
-                valid[strays] &= (places >= buffer.start) & (places < buffer.end)
-                first = np.minimum(np.maximum(first, buffer.start), buffer.end)
-                last = np.maximum(np.minimum(last, buffer.end), first)
-        listed.append(Transfers(first, last, np.asarray(steps)[rows], register, buffer, rows))
-    if valid is not None and not valid.all():
-        register.valid, register.tainted_at = valid.tobytes(), steps
+        low, high = (low, high) if rows is _ALL else _span(first, last)
+        held.read_spans.append((max(low, buffer.start), min(high, buffer.end)))
+        if low < buffer.start or high > buffer.end:
+            strays = np.arange(len(starts))[rows][(first < buffer.start) | (last > buffer.end)]
+            valid = np.ones((len(starts), nbytes), U8) if valid is None else valid
+            places = starts[strays, None] + np.arange(nbytes)
+            inside = (places >= buffer.start) & (places < buffer.end)
+            data[strays] *= inside
+            valid[strays] &= inside
+            first = np.minimum(np.maximum(first, buffer.start), buffer.end)
+            last = np.maximum(np.minimum(last, buffer.end), first)
+        listed.append(Transfers(first, last, steps[rows], register, buffer, rows))
+    register.data = data.tobytes()
+    if valid is not None and UNDEFINED in (states := valid.tobytes()):
+        register.valid, register.tainted_at = states, steps
     return register
 
 
@@ -73,37 +78,43 @@ def store(
 ) -> None:
     """Write the first `nbytes` of each row of `data`, which comes from the register `of`."""
     held, (_, listed) = _logs(core)
-    ends, steps = starts + nbytes, np.asarray(core.run.step)
+    steps: Numbers = core.run.step
+    count, ends, has_empty = len(starts), starts + nbytes, not everywhere(nbytes)
+    table = np.frombuffer(data, U8).reshape(count, -1)
+    states = None if valid is None else np.frombuffer(valid, U8).reshape(count, -1)
     for buffer, rows in buffers:
-        if not np.all(nbytes):
-            rows = rows[ends[rows] > starts[rows]]
-        if len(rows):
-            first, last = starts[rows], ends[rows]
-            low, high = _span(first)
-            if low < buffer.start or high > buffer.end or last.max() > buffer.end:
+        if has_empty:
+            rows = np.arange(count)[rows][ends[rows] > starts[rows]]
+        writes = _some(Writes(starts, ends, steps, table, states), rows)
+        if len(writes.starts):
+            low, high = _span(writes.starts, writes.ends)
+            # An end that has wrapped around would hide a wild start.
+            if low < buffer.start or high > buffer.end or _span(writes.ends, writes.ends)[0] < low:
                 raise NotInBatch
-            listed.append(Transfers(first, last, steps[rows], of, buffer, rows))
-    states = None if valid is None else np.frombuffer(valid, U8).reshape(len(starts), -1)
-    writes = Writes(starts, ends, steps, np.frombuffer(data, U8).reshape(len(starts), -1), states)
-    if not np.all(nbytes):
-        writes = _some(writes, ends > starts)
-    if len(writes.starts):
-        held.writes.append(writes)
+            listed.append(Transfers(*writes[:3], of, buffer, rows))
+            held.writes.append(writes)
+            held.written_spans.append((low, high))
 
 
 def commit(ub: UnifiedBuffer, scope: Scope) -> int | None:
     """Carry out a batch's stores, unless a load should have seen one: then give its step."""
-    held = scope.held
-    assert held is not None
-    if not (held.write or held.writes):
-        return None
-    stores = _table([each[:3] for each in held.write], [each[:3] for each in held.writes])
-    loads = _table([each[:3] for each in scope.loads] + held.read, held.reads)
-    stores = stores[:, stores[0].argsort()]
-    if (stale := _first_stale(loads, stores)) is not None:
-        return stale
+    assert scope.held and scope.batched
+    held, many_loads = scope.held, [each[:3] for each in scope.batched[0]]
+    single_loads = [each[:3] for each in scope.loads] + held.gathers
+    single_stores = [each[:3] for each in held.write]
+    written = held.written_spans + _hull(single_stores)
+    read = held.read_spans + _hull(single_loads)
+    may_overlap = len(written) > 1 or len(single_stores) > 1
+    may_overlap = may_overlap or any(_any_overlap(*each[:2]) for each in held.writes)
+    may_be_stale = _any_meet(read, written)
+    if may_overlap or may_be_stale:
+        stores = _table(single_stores, [each[:3] for each in held.writes])
+        stores = stores[:, stores[0].argsort()]
+        may_overlap = _any_overlap(stores[0], stores[1])
+        if may_be_stale and (stale := _first_stale(_table(single_loads, many_loads), stores)):
+            return stale
     singly = held.write
-    if np.count_nonzero(stores[0, 1:] < stores[1, :-1]):
+    if may_overlap:
         singly += [each for writes in held.writes for each in _one_by_one(ub, writes)]
         singly.sort(key=itemgetter(2))
     else:
@@ -114,13 +125,29 @@ def commit(ub: UnifiedBuffer, scope: Scope) -> int | None:
     return None
 
 
+def _hull(accesses: list[tuple[int, int, int]]) -> list[tuple[int, int]]:
+    return [(min(accesses)[0], max(map(itemgetter(1), accesses)))] if accesses else []
+
+
+def _any_meet(these: list[tuple[int, int]], those: list[tuple[int, int]]) -> bool:
+    if len(these) * len(those) > _MOST_PAIRS:
+        return True
+    return any(low < end and start < high for low, high in these for start, end in those)
+
+
+def _any_overlap(starts: Array, ends: Array) -> bool:
+    """True too if they are not in the order of their addresses."""
+    return bool(np.count_nonzero(starts[1:] < ends[:-1]))
+
+
 def _logs(core: Core) -> tuple[Held, tuple[list[Transfers], list[Transfers]]]:
     assert core.scope and core.scope.held and core.scope.batched
     return core.scope.held, core.scope.batched
 
 
-def _span(numbers: Array) -> tuple[int, int]:
-    return int(numbers[numbers.argmin()]), int(numbers[numbers.argmax()])
+def _span(starts: Array, ends: Array) -> tuple[int, int]:
+    """On short arrays this is several times as fast as `min` and `max`."""
+    return starts.item(starts.argmin()), ends.item(ends.argmax())
 
 
 def _windows(memory: Array, nbytes: int) -> Array:
@@ -128,7 +155,7 @@ def _windows(memory: Array, nbytes: int) -> Array:
     return np.ndarray((len(memory) - nbytes + 1, nbytes), U8, memory, 0, (1, 1))
 
 
-def _some(writes: Writes, chosen: Array) -> Writes:
+def _some(writes: Writes, chosen: Array | slice) -> Writes:
     starts, ends, steps, data, valid = writes
     valid = None if valid is None else valid[chosen]
     return Writes(starts[chosen], ends[chosen], steps[chosen], data[chosen], valid)
@@ -162,7 +189,7 @@ def _table(single: list[tuple[int, int, int]], many: list[tuple[Array, Array, Ar
 
 def _first_stale(loads: Array, stores: Array) -> int | None:
     """The first load of a byte that an earlier step stores. `stores` are sorted by their starts."""
-    loads = loads[:, (loads[1] > stores[0, 0]) & (loads[0] < stores[1].max())]
+    loads = loads[:, np.maximum(loads[0], stores[0, 0]) < np.minimum(loads[1], stores[1].max())]
     if not loads.size:
         return None
     # Piece `i` ends at edge `i`. Every byte of a piece has the same stores.
@@ -177,6 +204,6 @@ def _first_stale(loads: Array, stores: Array) -> int | None:
 def _pieces(edges: Array, accesses: Array) -> tuple[Array, Array]:
     """Each piece that each access touches, and beside it the access's step."""
     first = edges.searchsorted(accesses[0], "right")
-    counts = np.maximum(edges.searchsorted(accesses[1], "left") + 1 - first, 0)
+    counts = edges.searchsorted(accesses[1], "left") + 1 - first
     skipped = (first - counts.cumsum() + counts).repeat(counts)
     return np.arange(len(skipped)) + skipped, accesses[2].repeat(counts)

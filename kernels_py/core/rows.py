@@ -31,6 +31,12 @@ def most(a: Numbers, b: Numbers) -> Numbers:
     return max(a, b) if type(a) is type(b) is int else np.maximum(a, b)
 
 
+def everywhere(numbers: Numbers) -> bool:
+    if type(numbers) is np.ndarray:
+        return bool(np.count_nonzero(numbers) == len(numbers))
+    return bool(numbers)
+
+
 def is_unusual(condition: Numbers) -> bool:
     """Guards a branch that takes only one row."""
     if type(condition) is not np.ndarray:

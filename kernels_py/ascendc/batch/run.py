@@ -7,7 +7,6 @@ time, if any of them would fault or make a new note, or if a load should have se
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -110,9 +109,11 @@ class _Trial:
 
     def make(self, site: Site, group: Group) -> None:
         if group.is_together:
-            with suppress(NotTogether):
+            try:
                 self._make_together(site, group)
                 return
+            except NotTogether:
+                pass
         self._make_one_by_one(site, group)
 
     def join(self, scope: Scope, registers: dict[int, Any]) -> None:

@@ -139,6 +139,12 @@ STORED_AND_LOADED = SQUARE + stream("Store", 3) + stream("Load", 3, d=1)
             0.8,
             id="a last load of what was stored",
         ),
+        pytest.param(
+            loop(32, stream("Load", 2, offset=32) + call("Mul") + stream("Store", 3)),
+            [],
+            0.8,
+            id="an over-read into the output",
+        ),
         pytest.param(loop(2, SQUARE + stream("Store", 3)), [], 0, id="short"),
         pytest.param(loop(31, SQUARE + stream("Store", 0, offset=256)), [], 0, id="through memory"),
         pytest.param(loop(32, STORED_AND_LOADED + stream("Store", 4, a=1)), ["race"], 0, id="race"),

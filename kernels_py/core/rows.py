@@ -24,11 +24,15 @@ class NotInBatch(Exception):
 
 
 def least(a: Numbers, b: Numbers) -> Numbers:
-    return min(a, b) if type(a) is type(b) is int else np.minimum(a, b)
+    if type(a) is type(b) is int:
+        return a if a < b else b
+    return np.minimum(a, b)
 
 
 def most(a: Numbers, b: Numbers) -> Numbers:
-    return max(a, b) if type(a) is type(b) is int else np.maximum(a, b)
+    if type(a) is type(b) is int:
+        return a if a > b else b
+    return np.maximum(a, b)
 
 
 def everywhere(numbers: Numbers) -> bool:

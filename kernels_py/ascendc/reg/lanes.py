@@ -1,7 +1,6 @@
 """Between registers and arrays of lanes, and the driver of the calls that work lane by lane."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -82,8 +81,12 @@ def all_or_nothing(undefined: Array, size: int) -> Array:
 
 def undefined_lanes(*operands: Unpacked) -> Array | None:
     """Whether each lane has an undefined bit in any operand."""
-    affected = [each.undefined_bits != 0 for each in operands if each.undefined_bits is not None]
-    return reduce(np.logical_or, affected) if affected else None
+    affected = None
+    for each in operands:
+        if each.undefined_bits is not None:
+            own = each.undefined_bits != 0
+            affected = own if affected is None else affected | own
+    return affected
 
 
 def undefined_if_any_is(*operands: Unpacked) -> Array | None:
@@ -92,8 +95,10 @@ def undefined_if_any_is(*operands: Unpacked) -> Array | None:
 
 
 def parents_of(operands: Sequence[Unpacked], mask: Mask | None = None) -> tuple[Register, ...]:
-    registers = [register for each in operands for register in each.registers]
-    return (*registers, mask) if mask else tuple(registers)
+    registers: tuple[Register, ...] = ()
+    for each in operands:
+        registers += each.registers
+    return (*registers, mask) if mask else registers
 
 
 def gated(values: Array, undefined_bits: Array | None, gate: Gate) -> tuple[Array, Array | None]:
@@ -115,7 +120,7 @@ def result_of(
     demand: Demand | None,
 ) -> Result:
     """One register, or two if the values fill two."""
-    if values.nbytes == REPEAT * row_count(core):
+    if values.nbytes == REPEAT or values.nbytes == REPEAT * row_count(core):
         defined = None if undefined_bits is None else undefined_bits.view(U8) == 0
         return derive(core, Register, values, defined, parents, demand)
 
@@ -138,7 +143,6 @@ def lanewise(
     mask: Mask | None,
 ) -> Result:
     """The result of a call that made each lane of `values` from that lane of its operands."""
-    gate = gate_of(core, mask, REPEAT * row_count(core) // len(values))
-    return result_of(
-        core, *gated(values, undefined_bits, gate), parents_of(operands, mask), gate.demand
-    )
+    gate = gate_of(core, mask, len(mask.data) // len(values) if mask else 0)
+    values, undefined_bits = gated(values, undefined_bits, gate)
+    return result_of(core, values, undefined_bits, parents_of(operands, mask), gate.demand)

@@ -63,10 +63,10 @@ def derive(
 
     Where `demand` differs between the parents it is None, and the caller uses `pass_back`.
     """
-    valid, tainted_at = _taint(core, defined, parents)
+    valid, tainted_at = (None, None) if defined is None else _taint(core, defined, parents)
     value = kind(data.tobytes(), valid, core.run.step, parents, tainted_at)
     if demand:
-        pass_back(core, value, parents, demand)
+        at_scope_end(core, partial(_pass_back, value, parents, demand))
     return value
 
 
@@ -90,24 +90,22 @@ def used_bytes(value: Register) -> Numbers:
 
 
 def _pass_back(value: Register, parents: Sequence[Register], demand: Demand) -> None:
-    live = used_bytes(value)
-    if type(live) is np.ndarray:
+    live = value.live if type(value) is Register else used_bytes(value)
+    if type(live) is not int:
         needed = demand(live) * (live > 0)
     elif live:
         needed = demand(live)
     else:
         return
     for parent in parents:
-        if type(needed) is not int or type(parent.live) is not int:
+        if parent.live is not needed:
             parent.live = most(parent.live, needed)
-        elif needed > parent.live:
-            parent.live = needed
 
 
 def _taint(
-    core: Core, defined: Array | None, parents: Sequence[Register]
+    core: Core, defined: Array, parents: Sequence[Register]
 ) -> tuple[bytes | None, int | None]:
-    if defined is None or (first := (valid := defined.tobytes()).find(UNDEFINED)) < 0:
+    if (first := (valid := defined.tobytes()).find(UNDEFINED)) < 0:
         return None, None
     if len(valid) > REPEAT:
         return valid, _origins(core, valid, parents)

@@ -39,9 +39,9 @@ def register(
     """
 
     assert name not in CALLS, f"{name} is defined twice"
-    definition = Definition(meaning, partial(observe, shown_as or name, meaning, compared))
-    DEFINITIONS[name] = definition
-    CALLS[name] = update_wrapper(entry_point(definition), meaning)
+    observed = partial(observe, shown_as or name, meaning, compared)
+    DEFINITIONS[name] = Definition(meaning, partial(observed, may_be_nested=False))
+    CALLS[name] = update_wrapper(entry_point(Definition(meaning, observed)), meaning)
     return CALLS[name]
 
 

@@ -164,9 +164,9 @@ def _from_rows(whole: Register, rows: dict[int, Register]) -> None:
 
 
 def _to_each(whole: Register, values: list[Register]) -> None:
-    for value, live in zip(
-        values, np.broadcast_to(used_bytes(whole), len(values)).tolist(), strict=True
-    ):
+    used = used_bytes(whole)
+    lives = used.tolist() if isinstance(used, np.ndarray) else [used] * len(values)
+    for value, live in zip(values, lives, strict=True):
         if live > value.live:
             value.live = live
 

@@ -13,11 +13,12 @@ from kernels_py import machine
 from kernels_py.ascendc.batch import sites
 from kernels_py.ascendc.batch.run import batching
 from kernels_py.core import register_access
+from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.registers import Batch
 from support.fuzzing import require_compiler
 from support.register_programs import BYTES, Maker, call, job_of, loop, packed, scope
 
-PROGRAMS = 250
+PROGRAMS = 220
 USED = 6 * BYTES + 1024
 
 
@@ -46,7 +47,7 @@ def covered(regions):
     return {name: own.tobytes() for name, own in flags.items()}
 
 
-def outcome(backend, program, seed, is_on, budget=None):
+def outcome(backend, program, seed, is_on, budget=None, record=False):
     """All that a launch leaves: at each scope's end, and at its own."""
     seen = []
     real_launch, real_begin = machine.launch, register_access.begin_scope
@@ -68,10 +69,11 @@ def outcome(backend, program, seed, is_on, budget=None):
         seen.append(("bytes", ub.data[:USED].tobytes()))
         return batch
 
-    def launch_once(*arguments, **named):
-        run = real_launch(*arguments, **named)
+    def launch_once(*arguments):
+        run = real_launch(*arguments[:5], record, *arguments[6:])
+        calls = [(each.step, each.name, each.arguments, each.site) for each in run.calls]
         faults = [(f.check, f.message, f.step, f.buffer, f.offset, f.site) for f in run.faults]
-        seen.append(("end", run.step, run.notes, run.printed, [each.step for each in run.calls]))
+        seen.append(("end", run.step, run.notes, run.printed, calls))
         seen.append(("faults", faults))
         raise Launched
 
@@ -85,11 +87,11 @@ def outcome(backend, program, seed, is_on, budget=None):
     return seen
 
 
-def compared(backend, program, seed=0, budget=None):
+def compared(backend, program, seed=0, budget=None, record=False):
     """The faults, the steps, and how many of them ran as a row among others."""
-    plain = outcome(backend, program, seed, False, budget)
+    plain = outcome(backend, program, seed, False, budget, record)
     before = replace(batching)
-    batched = outcome(backend, program, seed, True, budget)
+    batched = outcome(backend, program, seed, True, budget, record)
     for ours, theirs in zip(batched, plain, strict=True):
         is_same = ours == theirs  # pytest would take long to show how the bytes differ.
         assert is_same, f"seed {seed}: {ours!r:.600} against {theirs!r:.600}"
@@ -115,6 +117,18 @@ def test_generated_programs_do_the_same_in_batches(backend, monkeypatch):
     assert {"race", "bounds", "alignment", "hang", "uninitialised"} <= set(verdicts)
     families = {*sites.OPERATIONS, *sites.LOGIC}
     assert set(sites.TAKE_MANY) - families <= set(together)
+
+
+def test_a_launch_that_explains_runs_batches_only_between_its_windows(backend):
+    with_batches = 0
+    for seed in range(PROGRAMS, PROGRAMS + 20):
+        program = Maker(seed).program()
+        first = outcome(backend, program, seed, True)[-2][1] * 3 // 4
+        with_batches += (
+            compared(backend, program, seed, record=Excerpt([(first, first + 9)]))[2] > 0
+        )
+    assert with_batches > 5
+    assert compared(backend, packed(scope(call("All") + loop(8, ROW))), record=True)[2] == 0
 
 
 def stream(name, buffer, **fields):

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from kernels_py.core.dtypes import U8, U16
+from kernels_py.core.dtypes import U8, U16, Array
 from kernels_py.core.validity import Bytes
 
 Numbers: TypeAlias = Any
@@ -33,6 +33,12 @@ def most(a: Numbers, b: Numbers) -> Numbers:
     if type(a) is type(b) is int:
         return a if a > b else b
     return np.maximum(a, b)
+
+
+def simplest(numbers: Array) -> Numbers:
+    """An int if they are all equal, which is far cheaper to work with."""
+    packed = numbers.tobytes()
+    return numbers.item(0) if packed == packed[: numbers.itemsize] * len(numbers) else numbers
 
 
 def everywhere(numbers: Numbers) -> bool:

@@ -53,10 +53,27 @@ def stacked(scope: Scope, values: list[Any]) -> Register | Array:
     return whole
 
 
-def picked(scope: Scope, columns: list[Column], rows: Array) -> Register | Array:
-    """Some `rows` of the columns, which are counted as one."""
-    wholes = [stacked(scope, each) if isinstance(each, list) else each for each in columns]
-    source = wholes[0] if len(wholes) == 1 else _chained(scope, wholes)
+def chained(scope: Scope, parts: list[Column]) -> Register | Array:
+    """The rows of all the parts, one after another."""
+    columns: list[Any] = [stacked(scope, each) if type(each) is list else each for each in parts]
+    kinds = set(map(type, columns))
+    if kinds == {np.ndarray}:
+        return np.concatenate(columns)
+    if kinds == {Mask} and all(each.pattern is not None for each in columns):
+        return patterned(np.concatenate([each.pattern for each in columns]))
+    whole = _joined(columns, kinds)
+    firsts = [0, *accumulate(len(each.data) // REPEAT for each in columns)]
+
+    def row_of(row: int) -> Any:
+        part = bisect_right(firsts, row) - 1
+        return columns[part].row(row - firsts[part])
+
+    whole.row = row_of
+    scope.unsettled.append(partial(_to_parts, whole, columns, firsts))
+    return whole
+
+
+def picked(scope: Scope, source: Register | Array, rows: Array) -> Register | Array:
     if isinstance(source, np.ndarray):
         offsets: Array = source[rows]
         return offsets
@@ -128,24 +145,6 @@ def _taints(value: Register) -> Numbers:
     if isinstance(value.tainted_at, np.ndarray):
         return value.tainted_at
     return np.full(len(value.data) // REPEAT, value.tainted_at or 0)
-
-
-def _chained(scope: Scope, columns: list[Any]) -> Register | Array:
-    kinds = set(map(type, columns))
-    if kinds == {np.ndarray}:
-        return np.concatenate(columns)
-    if kinds == {Mask} and all(each.pattern is not None for each in columns):
-        return patterned(np.concatenate([each.pattern for each in columns]))
-    whole = _joined(columns, kinds)
-    firsts = [0, *accumulate(len(each.data) // REPEAT for each in columns)]
-
-    def row_of(row: int) -> Any:
-        part = bisect_right(firsts, row) - 1
-        return columns[part].row(row - firsts[part])
-
-    whole.row = row_of
-    scope.unsettled.append(partial(_to_parts, whole, columns, firsts))
-    return whole
 
 
 def _own_counts(whole: Register) -> Array:

@@ -176,12 +176,17 @@ class _Trial:
         return [value_at(made[column], row) for column, row in operand.places]
 
     def _whole(self, operand: Operand) -> Any:
-        if (whole := self._operands.get(operand)) is None:
-            numbers, rows = operand.picks
-            sources = [self._columns[number] for number in numbers]
-            if set(map(type, sources)) == {list}:
-                whole = columns.stacked(self.log, self._each(operand))
-            else:
-                whole = sources[0] if rows is None else columns.picked(self.log, sources, rows)
-            self._operands[operand] = whole
+        """Its values as one."""
+        whole: Any = self._operands.get(operand)
+        if whole is not None:
+            return whole
+        numbers, rows = operand.picks
+        whole = self._columns[numbers[0]]
+        if type(whole) is list and all(type(self._columns[each]) is list for each in numbers):
+            whole = columns.stacked(self.log, self._each(operand))
+        elif rows is not None:
+            if len(numbers) > 1:
+                whole = columns.chained(self.log, [self._columns[each] for each in numbers])
+            whole = columns.picked(self.log, whole, rows)
+        self._operands[operand] = whole
         return whole

@@ -11,7 +11,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, Array
 from kernels_py.core.registers import Register
-from kernels_py.core.rows import NotTogether, Numbers, most
+from kernels_py.core.rows import NotTogether, Numbers, most, simplest
 from kernels_py.core.validity import UNDEFINED
 
 _NOTHING = bytes(REPEAT)
@@ -91,7 +91,7 @@ def used_bytes(value: Register) -> Numbers:
 
 def _pass_back(value: Register, parents: Sequence[Register], demand: Demand) -> None:
     live = value.live if type(value) is Register else used_bytes(value)
-    if type(live) is not int:
+    if type(live) is not int and type(live := simplest(live)) is not int:
         needed = demand(live) * (live > 0)
     elif live:
         needed = demand(live)

@@ -230,16 +230,45 @@ def test_cores_that_keep_to_their_own_lines_are_served_and_checked_in_bulk(launc
     assert not taken
 
 
-@pytest.mark.parametrize("writes_after", [False, True])
-def test_a_run_counts_among_what_a_core_writes_after_it_tests_a_flag(launch, writes_after):
-    elsewhere = Row(WRITE, place=OUTPUT, spread=256, count=40)
-    flag = Row(UPDATE, place=IN_PLACE)
-    rows = [elsewhere, Row(BARRIER), flag, Row(BARRIER), *[elsewhere] * writes_after]
+_FILLED = [Row(FILL, type=0, count=32), Row(BARRIER)]
+_ELSEWHERE = Row(WRITE, place=OUTPUT, spread=256, count=40)
+_TESTS_FLAG = [_ELSEWHERE, Row(BARRIER), Row(UPDATE, place=IN_PLACE), Row(BARRIER)]
+RARE = {
+    "cores test one flag, and write nothing afterwards": (None, _TESTS_FLAG),
+    "cores test one flag, and a run writes afterwards": ("core-race", [*_TESTS_FLAG, _ELSEWHERE]),
+    "a copy overwrites what another core's run has read": (
+        "core-race",
+        [
+            *_FILLED,
+            Row(READ, core=0, place=IN_PLACE, count=40),
+            Row(COPY_OUT, core=1, place=IN_PLACE, offset=64, count=8),
+        ],
+    ),
+    "GetValue waits for a copy, which then orders a pointer's read": (
+        None,
+        [
+            *_FILLED,
+            Row(COPY_OUT, core=0, place=IN_PLACE, count=8),
+            Row(READ, core=0, route=POINTER, place=IN_PLACE, offset=256, count=8),
+            Row(READ, core=0, place=IN_PLACE, offset=320, count=8),
+            Row(READ, core=0, route=POINTER, place=IN_PLACE, count=8),
+        ],
+    ),
+    "a pointer walks from one buffer into a freed one that overlaps it": (
+        None,
+        [Row(ALIAS), Row(FREE), Row(WRITE, route=POINTER, place=ALIASED, offset=64, count=40)],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RARE)
+def test_programs_that_are_seldom_drawn_do_the_same_too(launch, name):
+    check, rows = RARE[name]
     drawn = Program(rows, cores=2, dumps=False)
-    (fast, served), (plain, _) = launch(drawn, SOON), launch(drawn, NEVER)
+    (plain, _), (fast, served) = launch(drawn, NEVER), launch(drawn, AT_ONCE)
     assert served
     assert fast == plain
-    assert [fault[0] for fault in fast["faults"]] == ["core-race"] * writes_after
+    assert [fault[0] for fault in fast["faults"]] == ([check] if check else [])
 
 
 def test_a_launch_that_records_every_call_has_no_run(launch):
@@ -264,7 +293,7 @@ def test_runs_start_only_after_many_accesses_and_in_long_streaks(
 )
 def test_an_endless_loop_is_found_at_the_same_step(launch, route, place, writes):
     spin = Row(SPIN, route=route, place=place, value=writes)
-    drawn = Program([Row(FILL, type=0, count=32), Row(BARRIER), spin])
+    drawn = Program([*_FILLED, spin])
     (fast, served), (plain, _) = launch(drawn, USUAL), launch(drawn, NEVER)
     assert fast == plain
     assert "touches no new memory" in fast["faults"][0][1]

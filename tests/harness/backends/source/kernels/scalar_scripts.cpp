@@ -1,5 +1,6 @@
 // A core that follows a script, so that one build can make any pattern of scalar accesses.
 #include <cstring>
+#include <new>
 
 #include "kernel_operator.h"
 
@@ -66,7 +67,9 @@ extern "C" __global__ __aicore__ void entry(const Row* script, uint8_t* x, uint8
     GlobalTensor<uint8_t> global[4];
     global[0].SetGlobalBuffer(x), global[1].SetGlobalBuffer(y), global[2].SetGlobalBuffer(z);
     global[3].SetGlobalBuffer(dump + GetBlockIdx() * 3 * kBytes);
-    TPipe pipe;
+    // It is never destroyed, so that a core can end with a scalar access.
+    alignas(TPipe) char room[sizeof(TPipe)];
+    TPipe& pipe = *new (room) TPipe;
     TBuf<> buffer;
     TQue<TPosition::VECIN, 1> queue;
     pipe.InitBuffer(buffer, kBytes);
@@ -89,6 +92,8 @@ extern "C" __global__ __aicore__ void entry(const Row* script, uint8_t* x, uint8
             Reg::MaskReg all = Reg::CreateMask<uint8_t>();
             Reg::LoadAlign(value, (__ubuf__ uint8_t*)local[row->type % 2].GetPhyAddr());
             Reg::StoreAlign((__ubuf__ uint8_t*)local[1 - row->type % 2].GetPhyAddr(), value, all);
+            // Inside a scope these are on pipe V.
+            if (row->route == kPointer) WalkAs(Row{kWrite, 0, kPointer, 3, 0, 0, 0, row->count, 1, row->value}, near);
         } break;
         case kBarrier: PipeBarrier<PIPE_ALL>(); break;
         case kFlag: set_flag(pipe_t(row->type), pipe_t(row->place), 0), wait_flag(pipe_t(row->type), pipe_t(row->place), 0); break;

@@ -69,7 +69,7 @@ def against_oclgrind(backend: Backend, count: int = ELEMENTS) -> Iterator[Row]:
     """Oclgrind runs once, since it takes long. Our launch is timed before and after it."""
     work = f"a gather of {count:,} floats by SIMT threads"
     if not shutil.which(_OCLGRIND):
-        print(f"Not measured: {work}: {_OCLGRIND} is not installed")
+        print(f"Not measured: {work}: skipped, since {_OCLGRIND} is not installed")
         return
     x, at = operands(count, BY_THREADS)
     run = partial(checked_run, backend, gather_job(count, BY_THREADS))

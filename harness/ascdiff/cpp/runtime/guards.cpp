@@ -74,6 +74,7 @@ bool is_element(uint64_t address, uint64_t size)
 __attribute__((noinline)) void touch_elsewhere(uint64_t address, uint64_t size, uint64_t alignment, bool writes,
                                                Caller caller)
 {
+    __builtin_prefetch(reinterpret_cast<void*>(address));  // It arrives during the checks, and cannot fault.
     if (threads.are_running && size && !record_is_open && thread_touches(address, size, alignment, writes, caller)) return;
     if (!size || library->variables.has(address, size) || Range{uint64_t(fibre), sizeof(Fibre)}.has(address, size)) return;
     if (!writes && (library->image.has(address, size) || shared.tiling.has(address, size))) return;

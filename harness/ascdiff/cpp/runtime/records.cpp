@@ -174,7 +174,7 @@ void await_python()
     leave(kGoesOn);
 }
 
-void stop(const Frames& frames, const char* name, const char* message, int64_t number)
+__attribute__((noinline)) void stop(const Frames& frames, const char* name, const char* message, int64_t number)
 {
     begin_record_at(frames.addresses, frames.count, name);
     emit(kText, message, 0);

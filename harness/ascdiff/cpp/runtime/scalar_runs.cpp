@@ -152,7 +152,7 @@ bool join_run(Spot& spot, Form form, uint64_t origin, uint64_t address)
 }
 
 // Python reads the leases and the logs before it grants another lease, so this need not wait for it.
-void end_scalar_run()
+__attribute__((noinline)) void end_scalar_run()
 {
     if (!scalar_run.lease_count) return void(streak = 0);
     const Run ended = scalar_run;

@@ -121,7 +121,9 @@ void settle(RecentRead& read)
     read.size = 0;
 }
 
-bool check(uint64_t address, uint64_t size, uint64_t alignment, Kind kind, bool reads, Caller caller)
+// Every access comes through here, so what it usually calls is inlined, and the rest is marked not to be.
+__attribute__((noinline, flatten)) bool check(uint64_t address, uint64_t size, uint64_t alignment, Kind kind, bool reads,
+                                              Caller caller)
 {
     if (threads.repeats >= kRepeatsOfPoll) {
         threads_shared.polls = address == last_address && shared.memory.has(address);

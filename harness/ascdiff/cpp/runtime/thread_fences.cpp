@@ -128,7 +128,7 @@ bool is_after_fence()
     return own.fenced || first < threads.block.passed_barrier || first < own.met_warp;
 }
 
-void write_flag(uint64_t address)
+__attribute__((noinline)) void write_flag(uint64_t address)
 {
     if (2 * flags.count >= flag_slots) {
         free(flag_table);

@@ -157,7 +157,7 @@ void settle_before(uint64_t address, uint64_t size, Kind kind, bool reads)
     }
 }
 
-void settle_drafts()
+__attribute__((noinline)) void settle_drafts()
 {
     const int count = draft_count;
     draft_count = 0;
@@ -168,7 +168,7 @@ void settle_drafts()
 }
 
 // Until the thread's next store or the end of its turn, the write may still be to come.
-void settle_doubt(bool is_final)
+__attribute__((noinline)) void settle_doubt(bool is_final)
 {
     if (!doubt.access.size) return;
     const bool differs = has_changed(doubt);

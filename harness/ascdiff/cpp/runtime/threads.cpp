@@ -288,7 +288,7 @@ void* array_for(const void* key, uint64_t size, uint64_t alignment, const char* 
 
 }  // namespace
 
-void* resized(void* old, uint64_t bytes)
+__attribute__((noinline)) void* resized(void* old, uint64_t bytes)
 {
     void* memory = old ? realloc(old, bytes) : calloc(bytes, 1);
     if (!memory) stop(Frames(), "ascdiff::out_of_memory", "there is no memory to check the threads' accesses", 0);
@@ -327,7 +327,7 @@ void thread_reaches(uint64_t block, uint64_t frame)
     if (rules.has_warp_calls) keep_warp_in_step(block, frame);
 }
 
-void let_others_run()
+__attribute__((noinline)) void let_others_run()
 {
     threads.repeats = 0;
     end_turn(kYielding);

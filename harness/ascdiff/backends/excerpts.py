@@ -9,8 +9,8 @@ from kernels_py.core.run import Run
 
 FIRST_STEPS = 2048
 """These are always recorded, so most launches are recorded whole."""
-_BEFORE, _AFTER, _OF_A_TURN = 256, 128, 128
-_WIDTHS = (1, 1, 8)
+_BEFORE, _AFTER, _OF_A_TURN = 1024, 128, 128
+_WIDTHS = (1, 1, 4, 16, 128)
 """The margins of each excerpt in turn. If the last is not enough, everything is recorded."""
 MOST_EXCERPTS = len(_WIDTHS)
 

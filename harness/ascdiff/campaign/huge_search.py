@@ -173,7 +173,7 @@ class HugeSearch:
                 break
         most = self._calls + _CALLS_OF_A_SHRINK
         with self._alarm.exposed():
-            simple = simplest(best, self._drawer, self._measure)
+            simple = simplest(best, self._starts, self._drawer, self._measure)
         if simple is not best and cost < _CALLS_OF_A_SHRINK and still_fails(simple):
             best = simple
         # The excess over the limit is most often one element, one tile or one core's share.

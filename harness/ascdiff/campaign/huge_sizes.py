@@ -4,7 +4,7 @@ A case is resized through the choices that drew it, so it is always one that the
 """
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ascdiff.case.huge import prepare_on_addresses
 from ascdiff.common.errors import InvalidCase
 from ascdiff.spec.kernel import Kernel
 
-_MOST_RESIZED, _MOST_LOWERED = 4, 48
+_MOST_RESIZED, _MOST_TRIED = 4, 32
 _NEARLY = 0.999
 _KEPT_BITS = 8
 """A round size has no tail for scalar code to move, and suits a host that wants whole blocks."""
@@ -72,21 +72,29 @@ def resized(
     return None
 
 
-def simplest(start: Sized, drawer: Drawer, measure: Measure) -> Sized:
+def simplest(start: Sized, others: Sequence[Sized], drawer: Drawer, measure: Measure) -> Sized:
     """A case that is shorter to write, runs the same code, and is very nearly as large."""
     best, elements = start, math.ceil(_NEARLY * start.elements)
-    for position in range(min(len(start.drawn.choices) - 1, _MOST_LOWERED)):
+
+    def is_alike(sized: Sized) -> bool:
+        return (sized.chip, sized.variant) == (start.chip, start.variant)
+
+    def consider(other: Sized) -> None:
+        nonlocal best
+        sized = resized(other, elements, 1 / _NEARLY, drawer, measure, is_round=False)
+        if sized and is_alike(sized) and sized.cores >= start.cores:
+            best = min(best, sized, key=_length)
+
+    for other in sorted(filter(is_alike, others), key=_length)[:_MOST_TRIED]:
+        consider(other)
+    for position in range(_MOST_TRIED):
         script = list(best.drawn.choices)
-        if position >= len(script) or type(script[position]) is not int or not script[position]:
-            continue
-        script[position] = 0
-        for lowered in filter(None, map(measure, drawer.draw([script], Random(0)))):
-            sized = resized(lowered, elements, 1 / _NEARLY, drawer, measure, is_round=False)
-            if (
-                sized
-                and (sized.chip, sized.variant) == (start.chip, start.variant)
-                and sized.cores >= start.cores
-                and len(repr(sized.drawn.case)) < len(repr(best.drawn.case))
-            ):
-                best = sized
+        if position < len(script) - 1 and type(script[position]) is int and script[position]:
+            script[position] = 0
+            for lowered in filter(None, map(measure, drawer.draw([script], Random(0)))):
+                consider(lowered)
     return best
+
+
+def _length(sized: Sized) -> int:
+    return len(repr(sized.drawn.case))

@@ -11,7 +11,7 @@ from support.command_line import ascdiff
 from support.operators import copy_of, edit, fuzz, line_of
 
 KERNEL = "op_kernel/clamp_custom.cpp"
-LARGE_TILES = "TILE = 4096", "TILE = 12288"
+LARGE_TILES = "TILE = 4096", "TILE = 24576", "(xQueue, 2", "(xQueue, 1", "(yQueue, 2", "(yQueue, 1"
 IN_BYTES = "xGm[int32_t(offset * sizeof(float)) / int32_t(sizeof(float))]"
 
 

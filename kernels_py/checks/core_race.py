@@ -131,8 +131,8 @@ class CoreRace(RunSubscriber):
         if self._is_last_interval:
             for drafts in self._drafts.values():
                 self._settle(drafts.remaining(), are_replaced=False)
-        if self._unlisted and self._unlisted.may_conflict(self._accesses, self._written):
-            self._list_runs()
+        if self._unlisted:
+            self._list(self._unlisted.take_suspects(self._accesses, self._written, self._known))
         for buffer, accesses in self._accesses.items():
             may_conflict = len(accesses) > 1 and buffer in self._written
             may_conflict = may_conflict and any(access[3] != V for access in accesses)
@@ -147,8 +147,8 @@ class CoreRace(RunSubscriber):
         self._known.clear()
         self._unlisted = None
 
-    def _list_runs(self) -> None:
-        for access, locate in self._unlisted.take(self._known) if self._unlisted else ():
+    def _list(self, accesses: Iterator[tuple[Listed, Locate]]) -> None:
+        for access, locate in accesses:
             region, kind, core, pipe, _, _, step, _ = access
             if kind != READ and region.end - region.start <= CACHE_LINE and pipe != V:
                 self._keep_site(region, core, pipe, step, locate)
@@ -189,7 +189,8 @@ class CoreRace(RunSubscriber):
         if read.core == write.core or write.step not in self._sets_after_test:
             return False
         if self._last_writes is None:
-            self._list_runs()
+            if self._unlisted:
+                self._list(self._unlisted.take(self._known))
             self._last_writes = LastWrites(chain.from_iterable(self._accesses.values()))
         return self._last_writes.only_tests(read, write)
 

@@ -48,8 +48,24 @@ class UnlistedRuns:
     def add_access(self, access: Listed, site: Site | None) -> None:
         self._in_order.append((access, site))
 
-    def may_conflict(self, listed: Mapping[Buffer, list[Listed]], written: set[Buffer]) -> bool:
-        """Whether any access to these buffers may conflict with another. `listed` came first."""
+    def take_suspects(
+        self,
+        listed: Mapping[Buffer, list[Listed]],
+        written: set[Buffer],
+        known: dict[tuple[int, int], Finished],
+    ) -> Iterator[tuple[Listed, Locate]]:
+        """As `take`, but the scalar pipes' accesses stay here if none of them has a conflict."""
+        if self._may_conflict(listed, written):
+            yield from self.take(known)
+            return
+        in_order, self._in_order = self._in_order, []
+        for item in in_order:
+            if isinstance(item, _Run) or item[0][3] == S:
+                self._in_order.append(item)
+            else:
+                yield item[0], partial(_given, item[1])
+
+    def _may_conflict(self, listed: Mapping[Buffer, list[Listed]], written: set[Buffer]) -> bool:
         touches = {each: [*map(_touch, listed[each])] for each in self.buffers & written}
         for item in self._in_order:
             if isinstance(item, _Run):
@@ -63,8 +79,7 @@ class UnlistedRuns:
 
     def take(self, known: dict[tuple[int, int], Finished]) -> Iterator[tuple[Listed, Locate]]:
         """Each access. `known` gets what those of the runs knew of other cores."""
-        in_order = self._in_order
-        self.clear()
+        in_order, self._in_order = self._in_order, []
         for item in in_order:
             if not isinstance(item, _Run):
                 yield item[0], partial(_given, item[1])
@@ -76,9 +91,6 @@ class UnlistedRuns:
                 kind, waited = WRITE if use.writes else READ, None if use.by_compiler else clock
                 access = region, kind, run.core, S, epoch, waited, step, replaced
                 yield access, partial(run.locate, signature)
-
-    def clear(self) -> None:
-        self.buffers, self._in_order = set(), []
 
 
 def _given(site: Site | None) -> Site:
@@ -92,19 +104,26 @@ def _touch(access: Listed) -> _Touch:
 
 
 def _meet(touches: list[_Touch]) -> bool:
-    """Whether a write shares a byte with another access, unless one scalar pipe made both."""
+    """Whether a scalar pipe shares a byte with anything else, and one of the two writes it."""
     every: defaultdict[int | None, list[Region]] = defaultdict(list)
     writes: defaultdict[int | None, list[Region]] = defaultdict(list)
     for core, is_write, region in touches:
         every[core].append(region)
         if is_write:
             writes[core].append(region)
-    if len(every) == 1 and None not in every:
+    if len(every) == 1:
         return False
-    starts, ends = map(np.sort, _stretches(every))
-    first, end = _stretches(writes)
+    by_others = writes.pop(None, None)
     # Each written stretch meets the one that it is a part of.
-    return bool((starts.searchsorted(end) - ends.searchsorted(first, "right") > 1).any())
+    if writes and _most_met(_stretches(writes), _stretches(every)) > 1:
+        return True
+    every.pop(None, None)
+    return bool(by_others and _most_met(all_runs(by_others), _stretches(every)))
+
+
+def _most_met(these: tuple[Array, Array], among: tuple[Array, Array]) -> int:
+    starts, ends = map(np.sort, among)
+    return int((starts.searchsorted(these[1]) - ends.searchsorted(these[0], "right")).max())
 
 
 def _stretches(by_core: Mapping[int | None, list[Region]]) -> tuple[Array, Array]:

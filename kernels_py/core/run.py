@@ -97,7 +97,7 @@ class Run:
         before_hang = self.step_budget - _CALLS_KEPT_OF_A_HANG
         before_window = min(windows[-1][0] - 1, before_hang) if windows else before_hang
         keeps = self.step > before_window
-        if keeps and self.is_in_gap and may_be_nested:
+        if keeps and self.is_in_gap and may_be_nested and self.step > self.turns[-1][0] + 1:
             # The calls that a library call makes have its line, so wait for the line to change.
             (step, site), self._waiting = self._waiting, (self.step, self.locate())
             keeps = step == self.step - 1 and site != self._waiting[1]

@@ -7,7 +7,7 @@ and what fails has little left to shrink.
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from random import Random
 
@@ -32,7 +32,7 @@ _MOST_ROUNDS, _MOST_SKIPPED = 24, 8
 _CASES_FOR_A_ROUND, _CALLS_FOR_A_CASE, _LEAST_CALLS = 50, 40_000, 8_000_000
 """What a count of ordinary cases earns."""
 _CALLS_OF_A_SHRINK, _SPARE_CALLS = 2_000_000, 20_000
-_MOST_KEPT, _MOST_RESIZES = 64, 32
+_MOST_KEPT, _MOST_RESIZES, _MOST_DRAWS = 64, 16, 4
 
 
 class HugeSearch:
@@ -83,6 +83,7 @@ class HugeSearch:
         started = time.monotonic()
         try:
             if first := self._next_case():
+                self._seen.add(repr(first.drawn.case))
                 has_run = self._round(first)
                 self._rounds += has_run
                 self._skipped = 0 if has_run else self._skipped + 1
@@ -92,48 +93,50 @@ class HugeSearch:
             self.seconds += time.monotonic() - started
 
     def _next_case(self) -> Sized | None:
-        """Just past the first limit, on the chip and in the code that have had least."""
-        while self._skipped < _MOST_SKIPPED:
-            with self._alarm.exposed():
-                drawn, self._offered = self._offered, []
-                if self._draw_large and not self._starts:
-                    drawn += self._draw_large(self._drawer, self._random)
-                self._starts += filter(None, map(self._measure, drawn))
-            if (first := self._first_that_grows()) or not self._draw_large:
-                return first
-            self._starts.clear()
-            self._skipped += _MOST_SKIPPED // 2
-        if not self._seen:
-            self._skip("no case that large was drawn and accepted")
-        return None
+        """Just past the first limit, on the chip and in the code that have had least.
 
-    def _first_that_grows(self) -> Sized | None:
-        """One that can also be made to pass the second limit, if there is any."""
-        chosen = None
-        for start in sorted(self._starts, key=self._priority)[:_MOST_RESIZES]:
-            self._starts.remove(start)
+        One that can be made to pass the second limit too is preferred.
+        """
+        fallback = None
+        for start in self._candidates():
             first = self._past(start, _LIMITS[0])
             if first and repr(first.drawn.case) not in self._seen:
-                chosen = chosen or first
                 if self._past(first, _LIMITS[1]):
-                    chosen = first
-                    break
-        if chosen:
-            self._seen.add(repr(chosen.drawn.case))
-        return chosen
+                    return first
+                fallback = fallback or first
+        if self._draw_large and not fallback:
+            self._skipped = _MOST_SKIPPED
+            if not self._seen:
+                self._skip("no case that large was drawn and accepted")
+        return fallback
+
+    def _candidates(self) -> Iterator[Sized]:
+        """Those that are drawn together are much alike, so it soon draws again."""
+        for attempt in range(_MOST_DRAWS if self._draw_large else 1):
+            with self._alarm.exposed():
+                drawn, self._offered = self._offered, []
+                if self._draw_large and (attempt or not self._starts):
+                    drawn, self._starts = self._draw_large(self._drawer, self._random), []
+                self._starts += filter(None, map(self._measure, drawn))
+            self._starts.sort(key=self._priority)
+            for _ in range(min(len(self._starts), _MOST_RESIZES)):
+                yield self._starts.pop(0)
 
     def _priority(self, start: Sized) -> tuple[int, ...]:
         return self._tried[start.chip], self._tried[start.chip, start.variant], start.itemsize
 
     def _round(self, first: Sized) -> bool:
-        """False if no size could be run."""
+        """False if it fell short, so that another case should be tried."""
         in_bytes = sorted({each // first.itemsize for each in _LIMITS} - set(_LIMITS))
         outcome = self._launch(first)
         if outcome.findings:
             self._shrink(first, outcome.findings[0], _LIMITS[0], in_bytes)
         elif outcome.results:
-            second = self._past(first, _LIMITS[1])
-            if second and (findings := self._launch(second).findings):
+            if (second := self._past(first, _LIMITS[1])) is None:
+                self._skip("a case could not be made to pass 2^32 elements")
+                self._skipped += _MOST_SKIPPED // 2  # Many have been tried.
+                return False
+            if findings := self._launch(second).findings:
                 self._shrink(second, findings[0], _LIMITS[1], [])
         elif TOO_LONG in outcome.skipped.values() and in_bytes:
             # An offset in bytes wraps sooner.

@@ -13,7 +13,7 @@ from ascdiff.case.huge import prepare_on_addresses
 from ascdiff.common.errors import InvalidCase
 from ascdiff.spec.kernel import Kernel
 
-_MOST_RESIZED, _MOST_TRIED = 4, 32
+_MOST_RESIZED, _MOST_TRIED = 6, 32
 _NEARLY = 0.999
 _KEPT_BITS = 8
 """A round size has no tail for scalar code to move, and suits a host that wants whole blocks."""
@@ -53,22 +53,33 @@ def resized(
     def distance(sized: Sized) -> float:
         return abs(math.log(max(sized.elements, 1) / elements / math.sqrt(slack)))
 
-    # The last choice is the data's seed.
+    def with_number(sized: Sized, position: int, number: int) -> Sized | None:
+        unit = 1 << max(number.bit_length() - _KEPT_BITS, 0) if is_round else 1
+        # The last choice is the data's seed.
+        script = [*sized.drawn.choices[:-1], 0]
+        script[position] = number + -number % unit
+        for new in filter(None, map(measure, drawer.draw([script], Random(0)))):
+            is_alike = (new.chip, new.itemsize) == (start.chip, start.itemsize)
+            if is_alike and len(new.drawn.choices) == len(script):
+                return new
+        return None
+
     numbers = {at: n for at, n in enumerate(start.drawn.choices[:-1]) if type(n) is int and n > 0}
     best = start
     for position in sorted(numbers, key=numbers.__getitem__, reverse=True)[:_MOST_RESIZED]:
-        script = [*best.drawn.choices[:-1], 0]
-        if position >= len(script) - 1 or type(old := script[position]) is not int:
-            break
-        new = -(-old * elements // max(best.elements, 1))
-        unit = 1 << max(new.bit_length() - _KEPT_BITS, 0) if is_round else 1
-        script[position] = new + -new % unit
-        for sized in filter(None, map(measure, drawer.draw([script], Random(0)))):
-            if (sized.chip, sized.itemsize) != (start.chip, start.itemsize):
-                continue
+        old, ratio = best.drawn.choices[position], elements / max(best.elements, 1)
+        if type(old) is not int:
+            continue
+        # A size may stand in a shape more than once.
+        for power in (1, 2, 3, 4):
+            sized = with_number(best, position, math.ceil(old * ratio ** (1 / power)))
+            if sized is None:
+                break
             if elements <= sized.elements <= slack * elements:
                 return sized
-            best = min(best, sized, key=distance)
+            if (sized.elements > elements) != (ratio > 1):  # It has not gone too far.
+                best = min(best, sized, key=distance)
+                break
     return None
 
 

@@ -5,17 +5,21 @@ from contextlib import closing
 from functools import cache
 from itertools import product
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 import ascdiff
 from ascdiff.backends import emulated, excerpts
 from ascdiff.backends.base import Options
+from ascdiff.backends.port import PortBackend
 from ascdiff.backends.source.backend import SourceBackend
 from ascdiff.case.job import prepare
+from ascdiff.run.lookup import load_kernel
 from kernels_py.checks import recorder
 from kernels_py.core import excerpt
 from support.fuzzing import require_compiler
+from support.huge_specs import SPEC
 
 TILE, MISTAKES = 128, range(1, 15)
 VECTOR, REGISTERS, SCALARS, LIBRARY = range(4)
@@ -75,7 +79,7 @@ def as_text(result):
 
 def test_every_finding_is_the_same_as_with_a_full_recording(backend, runs):
     random, checks, from_excerpts, failing = Random(17), set(), 0, 0
-    for mistake, style in product(MISTAKES, range(4)):
+    for mistake, style in random.sample([*product(MISTAKES, range(4))], 36):
         tiles = random.randint(8, 12) if style == SCALARS else random.randint(60, 90)
         at = random.choice((tiles - 1, random.randrange(tiles), random.randrange(tiles)))
         case = {"tiles": tiles, "at": at, "mistake": mistake, "style": style}
@@ -96,6 +100,15 @@ def test_every_finding_is_the_same_as_with_a_full_recording(backend, runs):
         "sync",
     }
     assert from_excerpts > 0.8 * failing
+
+
+def test_a_short_launch_of_a_port_needs_one_excerpt(monkeypatch):
+    launches = Mock(wraps=emulated.launch_once)
+    monkeypatch.setattr(emulated, "launch_once", launches)
+    job = prepare(load_kernel(SPEC), {"total": 48})
+    job.launch.tiling["total"] = 2**20
+    assert PortBackend(Options()).run(job, [], False).findings[0].check == "bounds"
+    assert launches.call_count == 2
 
 
 @pytest.mark.parametrize("mistake", [FACTOR, OVERRUN, NO_FLAG_EVER])

@@ -41,7 +41,9 @@ def draw_sizes(draw: st.DrawFn, powers: Sequence[int], bits: int) -> list[int]:
         bits = max(bits, 0)
         own = bits if turn == count - 1 else min(draw_index(draw, 64) * (bits + 1) // 64, bits)
         position = (first + turn) % count
-        size = drawn[position] = draw(_within(own // powers[position]))
+        # At the largest budget a square must be able to pass 2**32 too, for `--huge`.
+        each = -(-own // powers[position]) if own > 32 else own // powers[position]
+        size = drawn[position] = draw(_within(each))
         bits -= (size ** powers[position] - 1).bit_length()
     return drawn
 

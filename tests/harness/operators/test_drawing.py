@@ -165,9 +165,9 @@ def test_a_typed_case_that_does_not_suit_the_definition(call, cause):
 
 def test_a_size_that_stands_several_times_keeps_within_the_budget():
     found = shapes(drawn(defined("x"), seed_of(x=tensor(9, 9, 9, 9, 5))), "x")
-    assert 2**24 < max(math.prod(x) for (x,) in found) <= 2**33
+    assert 2**24 < max(math.prod(x) for (x,) in found) <= 2**36
     named = shapes(drawn(defined("x"), shapes={"x": "n n*n *b *b"}), "x")
-    assert 2**24 < max(math.prod(x) for (x,) in named) <= 2**33
+    assert 2**24 < max(math.prod(x) for (x,) in named) <= 2**36
 
 
 @pytest.mark.parametrize(("size", "unit"), [(48, 128), (64, 256), (38, 8)])

@@ -12,7 +12,8 @@ import numpy as np
 from kernels_py.core import register_access
 from kernels_py.core.aicore import Core
 from kernels_py.core.dtypes import U8, Array
-from kernels_py.core.registers import Held, Register, Scope, Transfers, Write, Writes
+from kernels_py.core.held_stores import Held, Write, Writes
+from kernels_py.core.registers import Register, Scope, Transfers
 from kernels_py.core.rows import NotInBatch, Numbers, everywhere
 from kernels_py.core.unified_buffer import LocalBuffer, UnifiedBuffer
 from kernels_py.core.validity import DEFINED, UNDEFINED, Bytes

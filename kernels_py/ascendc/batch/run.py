@@ -17,7 +17,8 @@ from kernels_py.ascendc.batch.sites import Site
 from kernels_py.core import row_access
 from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, NotEmulated
-from kernels_py.core.registers import Held, Register, Scope, Value
+from kernels_py.core.held_stores import Held
+from kernels_py.core.registers import Register, Scope, Value
 from kernels_py.core.rows import NotInBatch, NotTogether, Numbers
 from kernels_py.core.run import Run
 from kernels_py.machine import running

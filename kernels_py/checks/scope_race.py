@@ -13,6 +13,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.faults import Fault, Related
 from kernels_py.core.regions import Region
 from kernels_py.core.registers import Batch, Register, Transfer, Value
+from kernels_py.core.validity import UNDEFINED
 
 _Loaded = Callable[[], set[int]]
 """The ids of the values that came from memory. Few scopes need them."""
@@ -53,8 +54,36 @@ def _judge(core: Core, batch: Batch) -> None:
                 "a scope stores again to scratch that it has read back, with only "
                 "LocalMemBar<VEC_STORE, VEC_LOAD>; the documents ask for one before the store too"
             )
+        elif first_stores and not second_stores and _changes_nothing(earlier, later, accesses):
+            core.run.note(
+                "a scope loads bytes after storing the same values to them, with no LocalMemBar"
+            )
         elif first_stores or not _linked_through_memory(earlier, later, batch, loaded):
             _report(core, earlier, first_stores, later, second_stores)
+
+
+def _changes_nothing(
+    store: Transfer, load: Transfer, accesses: list[tuple[Transfer, bool]]
+) -> bool:
+    """Whether the last access before the store was a load that saw what this load sees."""
+    start, end = max(store[0], load[0]), min(store[1], load[1])
+    before = (
+        (each, stores)
+        for each, stores in reversed(accesses)
+        if each[2] < store[2] and each[0] < end and start < each[1]
+    )
+    earlier, stores = next(before, (store, True))
+    if stores or earlier[0] > start or earlier[1] < end:
+        return False
+    old, new = _seen(earlier, start, end), _seen(load, start, end)
+    return old is not None and old == new
+
+
+def _seen(load: Transfer, start: int, end: int) -> bytes | None:
+    """None unless its register has defined bytes as they lay, which a gather's has not."""
+    register, first, last = load[3], start - load[0], end - load[0]
+    is_defined = register.valid is None or UNDEFINED not in register.valid[:last]
+    return bytes(register.data[first:last]) if is_defined and not register.parents else None
 
 
 def _neighbours(

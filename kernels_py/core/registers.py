@@ -35,7 +35,7 @@ class Value:
 class Register(Value):
     """A vector register. A mask register is a subclass."""
 
-    __slots__ = ("data", "live", "row", "tainted_at", "valid")
+    __slots__ = ("data", "live", "row", "tainted_at", "undefined_bits", "valid")
 
     row: Callable[[int], Register]
     """Only if it has many rows: the value that one of them stands for."""
@@ -51,6 +51,8 @@ class Register(Value):
         self.data = data
         self.valid = valid
         """DEFINED or UNDEFINED for each byte, or None if every one is defined."""
+        self.undefined_bits: bytes | None = None
+        """A one for each, only if some byte has both kinds. It then has one row."""
         self.step = step
         self.parents = parents
         self.tainted_at = tainted_at

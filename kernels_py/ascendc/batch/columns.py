@@ -130,7 +130,7 @@ def _taken(data: Bytes, rows: Array) -> bytes:
 
 
 def _joined(parts: list[Register], kinds: set[type]) -> Register:
-    if kinds not in ({Register}, {Mask}):
+    if kinds not in ({Register}, {Mask}) or any(each.undefined_bits for each in parts):
         raise NotTogether
     valid = None
     taints: Numbers = None

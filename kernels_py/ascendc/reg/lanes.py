@@ -11,6 +11,7 @@ from kernels_py.core.aicore import Core
 from kernels_py.core.chips import REPEAT
 from kernels_py.core.dtypes import U8, U32, UNSIGNED_OF_SIZE, Array, DType, Scalar, as_element
 from kernels_py.core.registers import Register
+from kernels_py.core.rows import NotTogether
 
 Operand = Register | tuple[Register | None, Register | None] | None
 """Under RegTraitNumTwo, 64 elements of 64 bits have their low and high words in two registers."""
@@ -54,6 +55,8 @@ def lanes_of(core: Core, dtype: DType, operand: Operand) -> Unpacked:
         return Unpacked(values, undefined_bits, low.registers + high.registers)
     register = operand or never_written(core, Register)
     undefined_bits = None if register.valid is None else (validity(register) - 1).view(unsigned)
+    if register.undefined_bits:
+        undefined_bits = np.frombuffer(register.undefined_bits, unsigned)
     return Unpacked(np.frombuffer(register.data, dtype), undefined_bits, (register,))
 
 
@@ -121,8 +124,15 @@ def result_of(
 ) -> Result:
     """One register, or two if the values fill two."""
     if values.nbytes == REPEAT or values.nbytes == REPEAT * row_count(core):
-        defined = None if undefined_bits is None else undefined_bits.view(U8) == 0
-        return derive(core, Register, values, defined, parents, demand)
+        if undefined_bits is None:
+            return derive(core, Register, values, None, parents, demand)
+        # A later shift may move only the defined bits of a byte into another.
+        has_mixed_bytes = (bits := undefined_bits.tobytes()).translate(None, b"\0\xff")
+        if has_mixed_bytes and values.nbytes > REPEAT:
+            raise NotTogether
+        result = derive(core, Register, values, undefined_bits.view(U8) == 0, parents, demand)
+        result.undefined_bits = bits if has_mixed_bytes else None
+        return result
 
     def word(which: int) -> Register:
         defined = (

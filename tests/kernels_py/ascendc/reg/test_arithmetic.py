@@ -180,6 +180,16 @@ def test_a_shift_drops_the_undefined_half_of_a_lane():
     assert lanes(result_of(lambda: Reg.ShiftLefts(U32, pairs, 16, ALL)), U32) == [7 << 16] * 64
 
 
+@pytest.mark.parametrize(("kept", "low_byte"), [(0xF0F0, 0x0F), (0xF8F0, None)])
+def test_bits_that_and_clears_stay_defined_through_a_shift(kept, low_byte):
+    def body():
+        pairs = register(np.full(256, 0xFF, "u1"), np.arange(256) % 2 == 1)
+        cleared = Reg.And(U16, pairs, register(np.full(128, kept, U16)), ALL)
+        return Reg.ShiftRights(U16, cleared, 4, ALL)
+
+    assert lanes(result_of(body), "u1") == [low_byte, None] * 128
+
+
 @pytest.mark.parametrize("dtype", [F16, BF16, F32])
 def test_a_fused_call_rounds_once(dtype):
     """The product is a tie, which only an addend far below the last place of a double breaks."""

@@ -105,3 +105,13 @@ def test_an_undefined_lane_is_traced_to_its_load(route):
     origin = undefined_origin(launch.run, launch.returned, launch.returned.start, 0)
     assert origin.call.name.startswith(("Reg::LoadAlign", "Reg::DataCopyGather"))
     assert "which nothing has written" in origin.explanation
+
+
+@pytest.mark.parametrize(("addend", "checks"), [(0.0, []), (1.0, ["race"])])
+def test_a_load_may_overtake_a_store_that_changes_nothing(addend, checks):
+    def body():
+        row = holding(np.ones(128, F32)).address
+        Reg.StoreAlign(F32, row, Reg.Adds(F32, loaded(row), addend, ALL), 0, ALL, "DIST_NORM")
+        Reg.StoreAlign(F32, row + 256, loaded(row), 0, ALL, "DIST_NORM")
+
+    assert scoped(body).checks == checks

@@ -1,4 +1,4 @@
-"""The checks of global memory in a launch on addresses alone, which makes millions of copies.
+"""`core-race` in a launch on addresses alone, which makes millions of copies.
 
 A copy to or from a blank buffer is one packed row. One sort clears nearly all of them, and the few
 that are left are judged by `core_race`, as any other access is.
@@ -9,8 +9,6 @@ from collections import defaultdict
 
 import numpy as np
 
-from kernels_py.checks.base import Subscriber
-from kernels_py.checks.cache import Cache
 from kernels_py.checks.core_race import CoreRace
 from kernels_py.checks.global_accesses import ATOMIC, READ, WRITE, Access
 from kernels_py.core.aicore import Core
@@ -20,10 +18,8 @@ from kernels_py.core.dtypes import Array
 from kernels_py.core.faults import Undecided
 from kernels_py.core.memory import Buffer
 from kernels_py.core.pace import TOO_LONG
-from kernels_py.core.pipes import MTE2, MTE3, V
+from kernels_py.core.pipes import MTE2, MTE3
 from kernels_py.core.regions import Region
-from kernels_py.core.registers import Batch
-from kernels_py.core.sharing import Sharing
 
 _FIELDS = {"start": "q", "end": "q", "step": "i", "epoch": "i", "loads": "i", "stores": "i"}
 _FIELDS |= {"core": "H", "pipe": "B", "kind": "B"}
@@ -34,7 +30,7 @@ _pack = struct.Struct("=" + "".join(_FIELDS.values())).pack
 _MOST_ROWS, _MOST_LISTED = 4_000_000, 200_000
 """Each keeps the memory within a few hundred megabytes."""
 _AT_ONCE, _MOST_JUDGED = 2000, 200_000
-_CALLS_FOR_A_ROW, _BYTES_FOR_A_CALL = 4, 2048
+_CALLS_FOR_A_ROW = 4
 _FIRST_ROOM = 256 << 20
 _SAME_PLACE = "cores store to the same bytes, and only the values can tell whether that is a race"
 
@@ -175,50 +171,3 @@ def _suspects(rows: Array) -> Array:
     unsafe = np.intersect1d(groups[1:][together & unordered], groups[1:][together & conflicts])
     suspects: Array = positions[np.isin(groups, unsafe)]
     return suspects
-
-
-class CacheBesideBlanks(Cache):
-    """No scalar access to a blank buffer goes ahead, so the copies to one need not be listed."""
-
-    def on_global_access(
-        self,
-        core: Core,
-        pipe: int,
-        region: Region,
-        writes: bool,
-        by_compiler: bool,
-        sources: tuple[Region, ...],
-    ) -> None:
-        if not region.buffer.is_blank:
-            super().on_global_access(core, pipe, region, writes, by_compiler, sources)
-
-
-class PaceKeeper(Subscriber):
-    """It checks nothing in the kernel, but counts its work."""
-
-    def reset(self) -> None:
-        self._next_check = 0
-
-    def on_write(
-        self,
-        core: Core,
-        pipe: int,
-        reads: tuple[Region, ...],
-        write: Region,
-        sharing: Sharing | None,
-    ) -> None:
-        run = self.run
-        if pipe == V and (pace := run.pace):
-            pace.work += pace.latest_work
-            pace.latest_work = sum([each.nbytes for each in (write, *reads)]) // _BYTES_FOR_A_CALL
-        if run.step > self._next_check:
-            self._check()
-
-    def on_scope_end(self, core: Core, batch: Batch) -> None:
-        self._check()
-
-    def _check(self) -> None:
-        run = self.run
-        self._next_check = run.step + 1000
-        if run.pace and not run.recorded:
-            run.pace.check(run.step)

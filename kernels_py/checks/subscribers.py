@@ -5,12 +5,12 @@ from dataclasses import fields
 from functools import cache
 
 from kernels_py.checks.base import Subscriber
-from kernels_py.checks.blank_races import BlankRace, CacheBesideBlanks, PaceKeeper
 from kernels_py.checks.bounds import Bounds
 from kernels_py.checks.cache import Cache
 from kernels_py.checks.core_race import CoreRace
 from kernels_py.checks.freed import UseAfterFree
 from kernels_py.checks.input_write import InputWrite
+from kernels_py.checks.on_addresses import on_addresses
 from kernels_py.checks.overlap import Overlap
 from kernels_py.checks.race import Race
 from kernels_py.checks.recorder import GapRecorder, Recorder
@@ -35,10 +35,6 @@ SUBSCRIBERS: tuple[type[Subscriber], ...] = (
     ModesAtExit,
 )
 """In the order in which they are told of an event."""
-_ON_ADDRESSES: dict[type[Subscriber], type[Subscriber]] = {
-    CoreRace: BlankRace,
-    Cache: CacheBesideBlanks,
-}
 
 
 class Subscription:
@@ -114,11 +110,9 @@ class ExcerptSubscription(Subscription):
 
 
 def subscription(
-    record: bool | Excerpt, watcher: Subscriber | None = None, on_addresses: bool = False
+    record: bool | Excerpt, watcher: Subscriber | None = None, has_blanks: bool = False
 ) -> Subscription:
-    kinds = SUBSCRIBERS
-    if on_addresses:
-        kinds = (*[_ON_ADDRESSES.get(each, each) for each in kinds], PaceKeeper)
+    kinds = on_addresses(SUBSCRIBERS) if has_blanks else SUBSCRIBERS
     if record is True:
         kinds = (*kinds, Recorder)
     if isinstance(record, Excerpt):

@@ -37,6 +37,7 @@ _MOST_REFUSED, _MOST_UNSUPPORTED = 500, 100
 _SLOW_SECONDS, _SLOW_SHARE, _SLOW_FACTOR = 0.5, 1 / 3, 5
 """Some case is always running when the time ends. One that has run this long may never end."""
 _SEARCH_STEP = 16
+_HEAD_START_SECONDS = 15
 _FEW_CASES, _ENOUGH_CASES = 8, 64
 """Before the first huge one: if each chip has had a launch, and if not."""
 _LAUNCHING_TO_SEARCHING = 1 / 3
@@ -114,11 +115,13 @@ class Explorer:
         return [launches, self._searching()] if apart else [launches]
 
     def _with_huge(self, launches: Iterator[None], huge: HugeSearch) -> Iterator[None]:
-        """Huge cases get up to half of the time, once the ordinary ones have said something."""
+        """Huge cases get about half of the time. One may take all that is left, so they wait."""
+        head_start = min((self._plan.seconds or math.inf) / 3, _HEAD_START_SECONDS)
         for _ in launches:
             yield
             least = _ENOUGH_CASES if self.counts.chips_left else _FEW_CASES
-            if self.counts.cases >= least and 2 * huge.seconds <= self.counts.seconds:
+            is_due = self.counts.seconds >= max(2 * huge.seconds, head_start)
+            if self.counts.cases >= least and is_due:
                 huge.advance()
                 yield
 

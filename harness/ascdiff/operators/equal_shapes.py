@@ -28,6 +28,7 @@ def needs_values(definition: Definition) -> list[str]:
         for each in definition.inputs
         if each.is_read_by_host and each.kind != "optional"
         if not AXIS_NAME.search(each.name) and "shape" not in each.name.lower()
+        if not each.name.startswith("num_")
     ]
 
 
@@ -91,6 +92,8 @@ def _integer_lists(name: str, shape: list[int]) -> list[list[int]]:
         return [*([axis] for axis in range(-1, rank)), list(range(rank))]
     if "shape" in name.lower():
         return [shape]
+    if name.startswith("num_"):  # No index that is drawn reaches this.
+        return [shape[:1]]
     return [shape, [1], [2], *([value] * n for value in (1, 2) for n in (2, 3, rank, 2 * rank))]
 
 

@@ -29,6 +29,8 @@ _Draw = Callable[[st.DrawFn], Call]
 _GUESSES_FOR_WIDE = 24
 _ASKS_FOR_OUTPUT = re.compile("output", re.IGNORECASE)
 """With such a switch off, an output is left unwritten on purpose."""
+_SEED = re.compile(r"seed\d?")
+"""With 0 the host picks a seed at random, so the case would not repeat."""
 
 
 def cases_for(
@@ -164,6 +166,9 @@ def _with_other_settings(draw: st.DrawFn, call: Call, definition: Definition) ->
                 attrs[attribute.name] = True
             elif attribute.type == "bool" and one_in(draw, 3):
                 attrs[attribute.name] = not attrs.get(attribute.name, attribute.default)
+    for attribute in definition.attributes:
+        if attribute.type == "int" and _SEED.fullmatch(attribute.name):
+            attrs[attribute.name] = attrs.get(attribute.name, attribute.default) or 1
     for parameter in definition.inputs:
         if parameter.kind == "optional" and not draw_index(draw, 4):
             inputs.pop(parameter.name, None)

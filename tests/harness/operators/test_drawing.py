@@ -103,7 +103,9 @@ def test_only_wide_cases_have_other_shapes_than_equal_ones():
 
 
 def test_offsets_are_never_guessed():
-    read = [parameter(name, INDICES, is_read_by_host=True) for name in ("axes", "offsets")]
+    read = [
+        parameter(name, INDICES, is_read_by_host=True) for name in ("axes", "offsets", "num_bins")
+    ]
     assert needs_values(defined("x", *read)) == ["offsets"]
 
 
@@ -177,3 +179,9 @@ def test_a_mask_keeps_a_bit_for_each_element(size, unit):
     found = shapes(drawn(definition, seed), "x", "mask")
     assert len(found) > 20
     assert all(mask == (-(-math.prod(x) // unit) * unit // 8,) for x, mask in found)
+
+
+def test_a_seed_is_never_left_to_the_host():
+    seeds = Attribute("seed", "int", False, 0), Attribute("seed2", "int", False, 0)
+    cases = drawn(defined("x", attributes=seeds), seed_of({"seed2": 7}, x=tensor(40)))
+    assert all(case["attrs"] == {"seed": 1, "seed2": 7} for case in cases)

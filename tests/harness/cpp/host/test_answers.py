@@ -56,6 +56,10 @@ def test_an_output_that_inference_leaves_alone_keeps_its_shape():
     assert mirror((3, 40), infers_shapes=False)[:2] == ((((9,),), ((5,),)), (False, False))
 
 
+def test_an_output_of_unknown_size_gets_the_top_of_its_range():
+    assert mirror((7, 11))[:2] == ((((11, 7),), ((154,),)), (True, True))
+
+
 def test_a_refusal_has_its_stage_and_what_was_logged(capfd):
     assert mirror((0,))[:2] == ("shape inference", "")
     assert mirror((1, 1, 1, 1))[:2] == ("tiling", "rank 4 is too high")

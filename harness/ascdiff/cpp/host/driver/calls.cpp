@@ -66,12 +66,28 @@ bool is_known(const gert::Shape& shape)
     return true;
 }
 
+// An output whose shape only the kernel knows is allocated for the top of its range.
+void take_largest_shapes(const Implementation& own, gert::KernelContext base)
+{
+    const auto& outputs = base.node->outputs.tensors;
+    const auto has_shape = [](const gert::Tensor* output) { return is_known(output->GetOriginShape()); };
+    if (!own.infer_range || std::all_of(outputs.begin(), outputs.end(), has_shape)) return;
+    auto* ranges = base.node->output_ranges = new gert::Range<gert::Shape>[outputs.size()];
+    for (size_t index = 0; index < outputs.size(); ++index) ranges[index] = {new gert::Shape, new gert::Shape};
+    if (own.infer_range(reinterpret_cast<gert::InferShapeRangeContext*>(&base)) != ge::GRAPH_SUCCESS) return;
+    for (size_t index = 0; index < outputs.size(); ++index) {
+        const gert::Shape* largest = ranges[index].GetMax();
+        if (!has_shape(outputs[index]) && largest && largest->was_set) outputs[index]->MutableOriginShape() = *largest;
+    }
+}
+
 // Outputs start with no axes, as in the framework, since inference often only appends to them.
 bool infer_shapes(const Implementation& own, gert::KernelContext base, std::vector<bool>& inferred)
 {
     const auto& outputs = base.node->outputs.tensors;
     for (gert::Tensor* output : outputs) new (&output->MutableOriginShape()) gert::Shape;
     if (own.infer_shape(reinterpret_cast<gert::InferShapeContext*>(&base)) != ge::GRAPH_SUCCESS) return false;
+    take_largest_shapes(own, base);
     for (size_t index = 0; index < outputs.size(); ++index) {
         gert::Shape &origin = outputs[index]->MutableOriginShape(), &storage = outputs[index]->MutableStorageShape();
         if (origin.GetDimNum() > gert::Shape::kMaxDimNum) fail("bounds", "shape inference gives an output more than 25 axes");

@@ -7,6 +7,7 @@ struct ops::OpDef::Record {
     std::list<OpAttrDef> attributes;
     OpAICoreDef core;
     gert::OpImplRegisterV2::InferShapeKernelFunc infer_shape = nullptr;
+    gert::OpImplRegisterV2::InferShapeRangeKernelFunc infer_range = nullptr;
 };
 
 namespace ascdiff {
@@ -86,6 +87,7 @@ std::string define(const std::string& name)
     Implementation& own = implementation_of(name);
     if (!own.tiling) own.tiling = record.core.tiling;
     if (!own.infer_shape) own.infer_shape = record.infer_shape;
+    if (!own.infer_range) own.infer_range = record.infer_range;
 
     std::map<std::string, std::string> configs;
     for (const auto& [soc, config] : record.core.configs) configs[soc] = value(config);
@@ -151,5 +153,6 @@ OpParamDef& OpDef::Output(const char* name) { return ascdiff_record->general.Out
 OpAttrDef& OpDef::Attr(const char* name) { return named(ascdiff_record->attributes, name); }
 OpAICoreDef& OpDef::AICore() { return ascdiff_record->core; }
 OpDef& OpDef::SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function) { return ascdiff_record->infer_shape = function, *this; }
+OpDef& OpDef::SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc function) { return ascdiff_record->infer_range = function, *this; }
 
 }  // namespace ops

@@ -73,6 +73,7 @@ extern uint32_t vector_cores;
 // registry.cpp
 struct Implementation {
     gert::OpImplRegisterV2::InferShapeKernelFunc infer_shape = nullptr;
+    gert::OpImplRegisterV2::InferShapeRangeKernelFunc infer_range = nullptr;
     gert::OpImplRegisterV2::TilingKernelFunc tiling = nullptr;
     gert::OpImplRegisterV2::TilingParseFunc parse = nullptr;
     void* (*make_compile_info)() = nullptr;

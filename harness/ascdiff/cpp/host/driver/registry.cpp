@@ -38,6 +38,7 @@ using Register = OpImplRegisterV2;
 Register::OpImplRegisterV2(const char* name) : implementation_(&ascdiff::implementation_of(name)) {}
 
 Register& Register::InferShape(InferShapeKernelFunc function) { return implementation_->infer_shape = function, *this; }
+Register& Register::InferShapeRange(InferShapeRangeKernelFunc function) { return implementation_->infer_range = function, *this; }
 Register& Register::Tiling(TilingKernelFunc function, size_t) { return implementation_->tiling = function, *this; }
 Register& Register::InputsDataDependency(Indices inputs) { return implementation_->read_inputs.insert(inputs), *this; }
 Register& Register::OutputShapeDependOnCompute(Indices outputs) { return implementation_->outputs_shaped_by_kernel.insert(outputs), *this; }

@@ -118,6 +118,7 @@ struct ComputeNodeInfo {
     const char* name;
     ascdiff::Tensors inputs, outputs;
     RuntimeAttrs attributes;
+    Range<Shape>* output_ranges = nullptr;
     int32_t deterministic = 0, deterministic_level = 0;
 };
 
@@ -229,7 +230,7 @@ public:
 #undef ASCDIFF_NO_VIEW
 };
 
-// Only graphs use the next two. Functions that take them compile, and are never called.
+// Only graphs use this. Functions that take it compile, and are never called.
 class InferDataTypeContext : public ExtendedKernelContext {
 public:
     ge::DataType GetInputDataType(size_t index) const { return type_of(GetInputDesc(index)); }
@@ -243,17 +244,21 @@ private:
     static ge::DataType type_of(const CompileTimeTensorDesc* tensor) { return tensor ? tensor->GetDataType() : ge::DT_UNDEFINED; }
 };
 
+// Every input's shape is known, so both ends of its range are that shape.
 class InferShapeRangeContext : public ExtendedKernelContext {
 public:
-    const Range<Shape>* GetInputShapeRange(size_t) const { return nullptr; }
-    const Range<Shape>* GetOptionalInputShapeRange(size_t) const { return nullptr; }
-    const Range<Shape>* GetRequiredInputShapeRange(size_t) const { return nullptr; }
-    const Range<Shape>* GetDynamicInputShapeRange(size_t, size_t) const { return nullptr; }
-    const TensorRange* GetInputTensorRange(size_t) const { return nullptr; }
-    const TensorRange* GetOptionalInputTensorRange(size_t) const { return nullptr; }
-    const TensorRange* GetRequiredInputTensorRange(size_t) const { return nullptr; }
-    const TensorRange* GetDynamicInputTensorRange(size_t, size_t) const { return nullptr; }
-    Range<Shape>* GetOutputShapeRange(size_t) { return nullptr; }
+    const Range<Shape>* GetInputShapeRange(size_t index) const { return only(node->inputs.origin_shape(index)); }
+    auto GetDynamicInputShapeRange(size_t declared, size_t member) const { return GetInputShapeRange(input(declared, member)); }
+    auto GetOptionalInputShapeRange(size_t declared) const { return GetInputShapeRange(input(declared)); }
+    auto GetRequiredInputShapeRange(size_t declared) const { return GetInputShapeRange(input(declared)); }
+    const TensorRange* GetInputTensorRange(size_t index) const { return only(node->inputs.tensor(index)); }
+    auto GetDynamicInputTensorRange(size_t declared, size_t member) const { return GetInputTensorRange(input(declared, member)); }
+    auto GetOptionalInputTensorRange(size_t declared) const { return GetInputTensorRange(input(declared)); }
+    auto GetRequiredInputTensorRange(size_t declared) const { return GetInputTensorRange(input(declared)); }
+    Range<Shape>* GetOutputShapeRange(size_t index) { return index < node->GetOutputsNum() ? node->output_ranges + index : nullptr; }
+
+private:
+    template <class T> static const Range<T>* only(T* value) { return value ? new Range<T>(value) : nullptr; }
 };
 
 }  // namespace gert

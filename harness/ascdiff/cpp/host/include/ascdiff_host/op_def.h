@@ -187,7 +187,7 @@ public:
     OpAICoreDef& AICore();
     OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function);
 
-    OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc) { return *this; }
+    OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc function);
     OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc) { return *this; }
     OpDef& Comment(CommentSection, const char*) { return *this; }
     OpDef& FormatMatchMode(FormatCheckOption) { return *this; }

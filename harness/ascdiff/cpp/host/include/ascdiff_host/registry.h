@@ -26,6 +26,7 @@ public:
     explicit OpImplRegisterV2(const char* name);
 
     Self InferShape(InferShapeKernelFunc function);
+    Self InferShapeRange(InferShapeRangeKernelFunc function);
     Self Tiling(TilingKernelFunc function, size_t size_in_graphs = 0);
     template <class Info>
     Self TilingParse(TilingParseFunc function) { return parse_with(function, []() -> void* { return new Info(); }); }
@@ -46,7 +47,6 @@ public:
     Self PrivateAttr(const char* name, const std::vector<float>& values);
 
     // The rest matter only in a graph, or in choosing a kernel's binary.
-    Self InferShapeRange(InferShapeRangeKernelFunc) { return *this; }
     Self InferDataType(InferDataTypeKernelFunc) { return *this; }
     Self InferOutDataTypeSameWithFirstInput() { return *this; }
     Self HostInputs(Indices) { return *this; }

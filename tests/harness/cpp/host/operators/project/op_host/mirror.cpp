@@ -38,6 +38,13 @@ static graphStatus InferShape(gert::InferShapeContext* context)
     if (shape.GetShapeSize() == 0) return GRAPH_FAILED;
     for (size_t axis = shape.GetDimNum(); axis--;) context->GetOutputShape(0)->AppendDim(shape[axis]);
     if (shape.IsScalar()) context->GetOutputShape(0)->SetScalar();
+    if (shape.GetShapeSize() == 77) context->GetOutputShape(1)->AppendDim(-1);
+    return GRAPH_SUCCESS;
+}
+
+static graphStatus InferRange(gert::InferShapeRangeContext* context)
+{
+    context->GetOutputShapeRange(1)->GetMax()->AppendDim(2 * context->GetInputShapeRange(0)->GetMax()->GetShapeSize());
     return GRAPH_SUCCESS;
 }
 
@@ -56,7 +63,7 @@ public:
         this->Output("y").ParamType(REQUIRED).Follow("x");
         this->Output("spare").ParamType(REQUIRED).Follow("x");
         this->Attr("scale").AttrType(OPTIONAL).Float(0.1);  // definition
-        this->SetInferShape(ge::InferShape).SetInferDataType(ge::InferDataType);
+        this->SetInferShape(ge::InferShape).SetInferShapeRange(ge::InferRange).SetInferDataType(ge::InferDataType);
         this->AICore().SetTiling(optiling::TilingFunc).AddConfig("ascend910_93").AddConfig("ascend910_95");
     }
 };

@@ -32,7 +32,7 @@ _SPELLINGS = {
     "Lock": "Mutex::Lock",
     "Unlock": "Mutex::Unlock",
     "ResetPool": "TBufPool::Reset",
-    "DestroyPool": "",
+    **dict.fromkeys(["DestroyPool", "SwapPipe"], ""),
     **dict.fromkeys(["InitPoolBuffer", "InitPoolQueue"], "TBufPool::InitBuffer"),
     **dict.fromkeys(["GetCurAddr", "SetCurAddr"], "EXTERN_IMPL_BUFPOOL"),
     **dict.fromkeys(["SoftSyncAll", "SyncPipes"], "SyncAll"),

@@ -9,10 +9,32 @@ from pathlib import Path
 from ascdiff.backends.base import Options
 from ascdiff.run.lookup import load_kernels
 from ascdiff.run.runner import make_backend
-from benchmarks.speed import casts, commands, fuzz_cases, peers, registers, scaling, tilings
+from benchmarks.speed import (
+    casts,
+    commands,
+    explaining,
+    fuzz_cases,
+    gathers,
+    peers,
+    registers,
+    scaling,
+    scopes,
+    tilings,
+)
 from benchmarks.speed.timing import Row
 
-PARTS = ("cast", "peers", "fuzz", "registers", "scaling", "commands", "operators")
+PARTS = (
+    "cast",
+    "peers",
+    "fuzz",
+    "registers",
+    "scopes",
+    "gathers",
+    "explaining",
+    "scaling",
+    "commands",
+    "operators",
+)
 
 
 def rows(parts: list[str], sources: str | None, operators: list[Path]) -> Iterator[Row]:
@@ -34,6 +56,14 @@ def rows(parts: list[str], sources: str | None, operators: list[Path]) -> Iterat
             yield from registers.against_slice_copy(backend)
         if "scaling" in parts:
             yield from scaling.against_itself(backend)
+        if "scopes" in parts and backend.name == "source":
+            yield from scopes.against_numpy(backend)
+            yield from scopes.against_single_calls(backend)
+        if "gathers" in parts and backend.name == "source":
+            yield from gathers.against_indexing(backend)
+            yield from gathers.against_oclgrind(backend)
+        if "explaining" in parts:
+            yield from explaining.against_passing(backend)
     if "commands" in parts:
         yield from commands.exec_against_run()
     if "operators" in parts:

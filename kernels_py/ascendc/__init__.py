@@ -108,6 +108,7 @@ from kernels_py.ascendc.pipe import (
     PlaceTensor,
     PopStackBuffer,
     ResetPipe,
+    SwapPipe,
     TPipe,
 )
 from kernels_py.ascendc.pools import (

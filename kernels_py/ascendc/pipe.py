@@ -54,6 +54,14 @@ def ResetPipe(core: Core) -> None:
     _start_afresh(core)
 
 
+@overload_of("TPipe")
+def SwapPipe(core: Core, used: int) -> int:
+    """Go on with another TPipe, which has handed out `used` bytes. Gives the present one's."""
+    used, core.ub_used = core.ub_used, used
+    core.ub.forget_addresses()
+    return used
+
+
 @call
 def DestroyPipe(core: Core, with_barrier: bool = True) -> None:
     close_queues(core, core.queues.values())

@@ -8,8 +8,8 @@ Two pipes of one core that do so are a `race`. Nearly every kernel writes each b
 reads it, so accesses are only listed, and one sort at each rendezvous usually clears them all.
 
 Two cores' writes are only noted if no order of the cores can change a result: they are short and
-equal, or they are replaced after a SyncAll before anything reads them. So is a flag that the cores
-test before they raise it, if they write nothing else afterwards.
+equal, they both store zeros, or they are replaced after a SyncAll before anything reads them. So
+is a flag that the cores test before they raise it, if they write nothing else afterwards.
 """
 
 from collections import defaultdict
@@ -26,6 +26,7 @@ from kernels_py.checks.harmless_races import (
     LastWrites,
     Pair,
     clear_the_same_counters,
+    holds_zeros,
     stores_same_value,
 )
 from kernels_py.checks.run_subscriber import RunSubscriber
@@ -97,6 +98,8 @@ class CoreRace(RunSubscriber):
                     site = self.run.locate()
                 elif core.count > 1:
                     self._keep_site(region, core.index, pipe, self.run.step, self.run.locate)
+            elif core.index and pipe != V and holds_zeros(region):
+                replaced, self._sites[self.run.step] = b"", self.run.locate()
         if by_compiler and self._follows_copy(core, buffer):
             # assumptions.AUTO_SYNC_IS_COMPLETE
             pipes.wait(S, pipes.signal(MTE3))
@@ -288,6 +291,10 @@ def _judge(run: Run, earlier: Access, later: Access) -> None:
             "with no SyncAll between them"
         )
     elif earlier.known is None or later.known is None or earlier.epoch <= later.known[earlier.pipe]:
+        return
+    elif earlier.pipe == S and earlier.kind == READ:
+        # assumptions.SCALAR_READS_FINISH
+        run.note(race.SCALAR_OVERWRITE, Site("", 0, ""))  # Its line is no longer known.
         return
     else:
         check = "race"

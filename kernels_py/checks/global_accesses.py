@@ -24,7 +24,10 @@ class Access(NamedTuple):
     """None if the compiler orders it against the core's other pipes."""
     step: int
     replaced: bytes | None
-    """For a write of at most a cache line: what it overwrote, if that was defined."""
+    """For a write of at most a cache line: what it overwrote, if that was defined.
+
+    For a longer one it is empty if that was all zeros.
+    """
 
 
 def all_runs(regions: list[Region]) -> tuple[Array, Array]:

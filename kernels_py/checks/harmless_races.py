@@ -18,6 +18,8 @@ Pair = tuple[Access, Access]
 def stores_same_value(earlier: Access, later: Access) -> bool:
     """Whether `later` found what is there in the end. If every write did, they are all equal."""
     first, second = earlier.region, later.region
+    if later.replaced == b"":
+        return holds_zeros(second)
     if (
         later.replaced is None
         or first.end - first.start > CACHE_LINE
@@ -27,6 +29,14 @@ def stores_same_value(earlier: Access, later: Access) -> bool:
     start, end = max(first.start, second.start), min(first.end, second.end)
     found = later.replaced[start - second.start : end - second.start]
     return found == second.buffer.storage.view[start:end]
+
+
+def holds_zeros(region: Region) -> bool:
+    """Its first byte nearly always shows that it does not."""
+    storage, start = region.buffer.storage, region.start
+    if not storage.validity.all_defined(0, start, start + 1) or storage.view[start]:
+        return False
+    return region.defined() is None and not region.read().any()
 
 
 def clear_the_same_counters(

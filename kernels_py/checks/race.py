@@ -15,6 +15,7 @@ from kernels_py.core.registers import Batch
 from kernels_py.core.scalar_runs import Offer
 
 _MOST_LISTED = 1024
+SCALAR_OVERWRITE = "a call overwrites what the scalar pipe has read, with no flag between"
 _VECTOR_OVERWRITE = "a vector call overwrites what an earlier one uses, with no barrier between"
 _AFTER_RAW_STORE = (
     "a register loads what the scalar pipe has stored through a pointer, with no flag between; "
@@ -202,7 +203,7 @@ def _races(
         core.pipes.wait(S, core.pipes.signal(history.pipe))
     elif history.pipe == S and not history.writes:
         # assumptions.SCALAR_READS_FINISH
-        core.run.note("a call overwrites what the scalar pipe has read, with no flag between")
+        core.run.note(SCALAR_OVERWRITE)
     else:
         return True
     return False

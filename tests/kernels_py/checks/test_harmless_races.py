@@ -28,6 +28,28 @@ def test_equal_writes_of_more_than_a_cache_line_are_repeated_work():
     twins("core-race", kernel, "no SyncAll", cores=2)
 
 
+@pytest.mark.parametrize("odd_one", range(3))
+def test_cores_may_all_clear_the_same_bytes(odd_one):
+    def kernel(x, y, faulty):
+        values = np.zeros(64, F32)
+        values[40] = faulty and ac.GetBlockIdx() == odd_one
+        ac.DataCopy(y, holding(values), 64)
+
+    twins("core-race", kernel, "no SyncAll", cores=3)
+    noted(kernel, "the same value", cores=3)
+
+
+def test_a_copy_may_overwrite_what_the_scalar_pipe_has_read_but_not_written():
+    def kernel(x, y, faulty):
+        tile = holding(np.ones(8, F32))
+        at = x.address, np.dtype("int32")
+        ac.WriteGmByPassDCache(*at, 1) if faulty else ac.ReadGmByPassDCache(*at)
+        ac.DataCopy(x, tile, 8)
+
+    twins("race", kernel, "pipe S may still be writing")
+    assert "what the scalar pipe has read" in launch(kernel, False).notes[0]
+
+
 @pytest.mark.parametrize("undefined_on", [0, 1])
 def test_undefined_bytes_are_equal_to_nothing(undefined_on):
     def kernel(x, y, faulty):

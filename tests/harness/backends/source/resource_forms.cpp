@@ -27,6 +27,15 @@ struct Bench {
     void Show(uint32_t index) { Keep(y.GetValue(index)); }
     template <typename T> void Locate(const LocalTensor<T>& tensor) { Keep(tensor.GetPhyAddr() - x.GetPhyAddr()); }
 
+    // Each counts from the start of the UB, whatever the other has handed out.
+    void TwoPipes()
+    {
+        TBuf<> buffer;
+        TPipe second;
+        second.InitBuffer(buffer, 64), pipe.InitBuffer(buffer, 32), Locate(buffer.Get<float>());  // expect 3072
+        second.InitBuffer(buffer, 32), Locate(buffer.Get<float>());            // expect 64
+    }
+
     void Pools()
     {
         TBufPool<TPosition::VECCALC, 8> outer;
@@ -120,7 +129,8 @@ struct Bench {
 
 extern "C" __global__ __aicore__ void entry(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
-    Bench bench{{}, reinterpret_cast<int64_t*>(y)};
+    Bench{{}, reinterpret_cast<int64_t*>(y)}.TwoPipes();
+    Bench bench{{}, reinterpret_cast<int64_t*>(y) + 2};
     CreateVecIndex(bench.x, 0, 256);
     bench.Pools();
     bench.Waits(workspace);

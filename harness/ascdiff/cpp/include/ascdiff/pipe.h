@@ -124,11 +124,19 @@ using ::GetTPipePtr;
 class TPipe {
 public:
     TPipe(ascdiff::Site at = {}) : made_(at) { Init(at); }
-    ~TPipe() { if (live_) Destroy(made_); }
+    ~TPipe()
+    {
+        if (live_) Destroy(made_);
+        if (Allocator() == this) ascdiff::place().allocator = nullptr;
+    }
 
     void Init(ascdiff::Site at = {})
     {
-        if (!live_) ascdiff::call(at, "TPipe");
+        if (!live_) {
+            if (Allocator() && Allocator()->live_) Allocating(at);
+            ascdiff::call(at, "TPipe");
+            ascdiff::place().allocator = this;
+        }
         live_ = true;
         ascdiff::place().pipe = this;
     }
@@ -142,30 +150,30 @@ public:
         ascdiff::call(at, "DestroyPipe", false);
         live_ = false;
     }
-    void Reset(ascdiff::Site at = {}) { ascdiff::call(Used(at), "ResetPipe"); }
+    void Reset(ascdiff::Site at = {}) { ascdiff::call(Allocating(at), "ResetPipe"); }
 
     template <TPosition source, TPosition target, int32_t depth, auto mask>
     bool InitBuffer(TQueBind<source, target, depth, mask>& queue, ascdiff::Int count, ascdiff::Int nbytes,
                     ascdiff::Site at = {})
     {
-        queue.queue_ = ascdiff::ask<int64_t>(Used(at), "InitQueue", source, target, depth, count, nbytes);
+        queue.queue_ = ascdiff::ask<int64_t>(Allocating(at), "InitQueue", source, target, depth, count, nbytes);
         return true;
     }
     template <TPosition position>
     bool InitBuffer(TBuf<position>& buffer, ascdiff::Int nbytes, ascdiff::Site at = {})
     {
-        buffer.bytes_ = ascdiff::ask<LocalTensor<uint8_t>>(Used(at), "InitBuffer", nbytes);
+        buffer.bytes_ = ascdiff::ask<LocalTensor<uint8_t>>(Allocating(at), "InitBuffer", nbytes);
         return true;
     }
 
     template <typename Pool> bool InitBufPool(Pool& pool, ascdiff::Int nbytes, ascdiff::Site at = {})
     {
-        return pool.Take(Used(at), nbytes);
+        return pool.Take(Allocating(at), nbytes);
     }
     template <typename Pool, TPosition position, uint32_t size>
     bool InitBufPool(Pool& pool, ascdiff::Int nbytes, TBufPool<position, size>& shared, ascdiff::Site at = {})
     {
-        return pool.Take(Used(at), nbytes, nullptr, shared.pool_);
+        return pool.Take(Allocating(at), nbytes, nullptr, shared.pool_);
     }
 
     MutexID AllocMutexID(ascdiff::Site at = {}) { return AscendC::AllocMutexID(Used(at)); }
@@ -193,7 +201,20 @@ private:
         return at;
     }
 
+    static TPipe* Allocator() { return static_cast<TPipe*>(ascdiff::place().allocator); }
+
+    // Each TPipe counts the bytes that it has handed out by itself.
+    const ascdiff::Site& Allocating(const ascdiff::Site& at)
+    {
+        if (Allocator() == this) return at;
+        const int64_t others = ascdiff::ask<int64_t>(Used(at), "SwapPipe", used_);
+        if (Allocator()) Allocator()->used_ = others;
+        ascdiff::place().allocator = this;
+        return at;
+    }
+
     ascdiff::Site made_;
+    int64_t used_ = 0;
     bool live_ = false;
 };
 

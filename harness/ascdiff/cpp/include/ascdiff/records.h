@@ -32,6 +32,7 @@ struct Place {
     int64_t index, count;
     uint64_t ub, workspace;
     void* pipe;  // The core's latest TPipe.
+    void* allocator;  // The TPipe whose count of used bytes Python has.
 };
 
 void begin_record(const char* file, int line, const char* function, const char* name);

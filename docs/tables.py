@@ -26,7 +26,7 @@ _SPELLINGS = {
     "Reg::EnterScope": "__VEC_SCOPE__",
     **dict.fromkeys(["ListSize", "ListRank", "ListDimension", "ListDataPtr"], "ListTensorDesc"),
     **dict.fromkeys(["read_pointer", "write_pointer", "TensorAt", "Reg::ExitScope"], ""),
-    "read_unset_size": "",
+    **dict.fromkeys(["read_unset_size", "note_stated_size"], ""),
     "InitQueue": "",  # An overload of a call that is listed.
     "DataCopyNd": "DataCopy",
     "Lock": "Mutex::Lock",

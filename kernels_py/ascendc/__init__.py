@@ -161,6 +161,7 @@ from kernels_py.ascendc.system import (
     GetSystemCycle,
     InitSocState,
     check_assert,
+    note_stated_size,
 )
 from kernels_py.ascendc.tensor_list import ListDataPtr, ListDimension, ListRank, ListSize
 from kernels_py.ascendc.tensors import GlobalTensor, LocalTensor

@@ -95,7 +95,9 @@ def spare_memory(core: Core) -> LocalTensor:
 def PopStackBuffer(core: Core) -> LocalTensor:
     """All that the TPipe has not handed out. Popping it does not reserve it."""
     if not core.live_pipes:
-        raise Fault("crash", "PopStackBuffer asks the TPipe what is left, and there is none")
+        # Some of the 950's routines pop scratch that they never use.
+        core.run.note("PopStackBuffer is called with no TPipe, so its tensor may not be used")
+        return _place(core, "a stack buffer with no TPipe", core.chip.stack_end, 0)
     if (nbytes := core.chip.stack_end - core.ub_used) <= 0:
         raise Fault("bounds", f"the buffers take {core.ub_used} bytes, and leave nothing to pop")
     return _place(core, "the stack buffer", core.ub_used, nbytes)

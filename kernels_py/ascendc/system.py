@@ -48,6 +48,11 @@ def check_assert(core: Core, holds: bool, claim: str) -> None:
         raise Fault("crash", f"assertion failed: {claim}", site=core.run.locate())
 
 
+@query
+def note_stated_size(core: Core) -> None:
+    core.run.note("a library routine asserts that a tensor's GetSize is larger than it is")
+
+
 def reset_modes(core: Core) -> None:
     core.atomic = core.counter_mode_since = None
     core.mask = FULL_MASK

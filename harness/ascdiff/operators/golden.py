@@ -57,11 +57,17 @@ class Scripts:
         except ScriptFailed:
             return True
 
-    def expected(self, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+    def expected(self, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Any, bool]:
+        """What it returns, and whether it cast a float that no integer of that type can hold."""
         if (golden := self._golden) is None:
             raise ScriptUnavailable("golden.py names no function for this operator's kernel")
-        with _running("golden.py"):
-            return self._call(golden, inputs, keywords)
+        with (
+            _running("golden.py"),
+            warnings.catch_warnings(record=True, action="always") as given,
+            np.errstate(invalid="warn"),
+        ):
+            result = self._call(golden, self._in_order_of(golden, inputs), keywords)
+        return result, any("invalid value encountered in cast" in str(w.message) for w in given)
 
     def customised(self, inputs: Sequence[Any], keywords: Mapping[str, Any], seed: int) -> Any:
         """None if there is no such script."""
@@ -124,6 +130,14 @@ class Scripts:
         if isinstance(module := self._modules[file], ScriptFailed):
             raise type(module)(str(module))
         return module
+
+    def _in_order_of(self, golden: Any, inputs: Sequence[Any]) -> Sequence[Any]:
+        """A function may name the inputs in another order than the definition's."""
+        is_function = inspect.isfunction(golden)
+        own = list(inspect.signature(golden).parameters)[: len(inputs)] if is_function else []
+        if sorted(own) != sorted(self._inputs):
+            return inputs
+        return [inputs[self._inputs.index(name)] for name in own]
 
     def _call(self, script: Any, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         if isinstance(script, str):

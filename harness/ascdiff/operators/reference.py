@@ -59,11 +59,22 @@ def by_golden(
     scripts: Scripts, inputs: Sequence[Any], keywords: Mapping[str, Any], outputs: Sequence[Wanted]
 ) -> Expected:
     """Raises `ScriptFailed`."""
-    result = scripts.expected(deepcopy(inputs), deepcopy(keywords))
+    result, has_overflowed = scripts.expected(deepcopy(inputs), deepcopy(keywords))
     try:
-        return _matched(result, outputs)
+        expected = _matched(result, outputs)
     except (TypeError, ValueError) as error:
         raise ScriptFailed(f"golden.py does not suit the operator: {error}") from None
+    if has_overflowed:
+        return [own and list(map(_without_overflows, own)) for own in expected]
+    return expected
+
+
+def _without_overflows(array: Array) -> Array:
+    """numpy leaves such a cast undefined. On x86 it gives the type's minimum."""
+    if array.dtype.kind != "i" or array.itemsize < 4:
+        return array
+    masked: Array = np.ma.masked_equal(array, np.iinfo(array.dtype).min)
+    return masked
 
 
 def _matched(result: Any, outputs: Sequence[Wanted]) -> Expected:

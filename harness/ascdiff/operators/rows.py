@@ -8,7 +8,7 @@ from ascdiff.cpp.host.definition import Definition, Parameter
 from ascdiff.operators.schema import Call, TensorCase, changed, members
 from kernels_py.core.dtypes import DTYPES
 
-_TYPE_NAME = re.compile("type", re.IGNORECASE)
+_TYPE_NAME = re.compile("(?i:type)|^T[a-z]+$")
 
 
 def parameters_of(definition: Definition) -> tuple[Parameter, ...]:

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, cast
 
 from ascdiff.case.host_outcomes import HostFault
@@ -86,7 +86,7 @@ def _accepted(calls: list[Call], host: Host, chip: Chip) -> list[Call]:
         with suppress(InvalidCase):
             check_call(call, host.definition)
             call = _plainest({**call, "inputs": mapped(call["inputs"], _suited)}, host, chip)
-            accepted |= {repr(each): each for each in (call, *_as_inferred(call, host, chip))}
+            accepted |= {repr(each): each for each in _as_inferred_too(call, host, chip)}
     return sorted(accepted.values(), key=_size)
 
 
@@ -154,15 +154,22 @@ def _plainest(call: Call, host: Host, chip: Chip) -> Call:
     return call
 
 
-def _as_inferred(call: Call, host: Host, chip: Chip) -> list[Call]:
-    """Where shape inference disagrees with a seed, callers that rely on it get its shapes."""
+def _as_inferred_too(call: Call, host: Host, chip: Chip) -> list[Call]:
+    """Where shape inference disagrees with a seed, callers that rely on it get its shapes.
+
+    No caller allocates less than it asks for, so a seed that does is left out.
+    """
     bare = _without_shapes(call)
     try:
-        return [bare] if bare != call and all(tile(host, chip, bare).tiled.inferred) else []
+        if bare == call or not all((tiled := tile(host, chip, bare).tiled).inferred):
+            return [call]
+        stated = tile(host, chip, call).tiled.output_shapes
     except HostFault:
-        return [bare]
+        return [call, bare]
     except InvalidCase:
-        return []
+        return [call]
+    pairs = zip(chain(*_counts(stated)), chain(*_counts(tiled.output_shapes)), strict=False)
+    return [bare] if any(own < inferred for own, inferred in pairs) else [call, bare]
 
 
 def _without_shapes(call: Call) -> Call:

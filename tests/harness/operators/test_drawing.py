@@ -64,14 +64,15 @@ def test_a_size_still_holds_a_window():
     assert min(min(x) for (x,) in found) == 7
 
 
-def test_every_row_core_count_switch_and_optional_input_is_drawn():
+@pytest.mark.parametrize("name", ["dst_type", "Tout"])
+def test_every_row_core_count_switch_and_optional_input_is_drawn(name):
     definition = defined(
         "x",
         parameter("bias", kind="optional"),
         outputs=(parameter("y", ("int8", "bfloat16")),),
         attributes=(
             Attribute("fast", "bool", False, False),
-            Attribute("dst_type", "int", False, 2),
+            Attribute(name, "int", False, 2),
         ),
     )
     cases = drawn(definition, seed_of(x=tensor(40), bias=tensor(40)))

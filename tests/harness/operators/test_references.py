@@ -1,16 +1,21 @@
 """golden.py, input scripts and specs, on the example whose builds are cached."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 
 from ascdiff.case.job import prepare
 from ascdiff.common.errors import HostRefusal, SpecError
+from ascdiff.operators.golden import Scripts
+from ascdiff.operators.reference import Wanted, by_golden
 from ascdiff.run.lookup import as_kernel, load_kernel
 from ascdiff.spec.comparisons import AnyValue
 from ascdiff.spec.operator import operator as operator_spec
+from kernels_py.core.chips import ASCEND_910B
 from support.command_line import ascdiff
+from support.definitions import parameter
 from support.operators import EXAMPLES, copy_of, edit, fuzz, tensor
 
 CASE = {"inputs": {"x": tensor(3, 40), "scale": tensor(40)}, "attrs": {"negate": True}}
@@ -40,8 +45,10 @@ def job_with(operator, golden, input_script=""):
         "class RowScaleTestSpec:\n    class golden:\n"
         "        def __init__(self, negate): self.sign = -negate\n"
         "        def __call__(self, scale, x): return self.sign * x * scale",
+        f"__golden__ = {{'kernel': {{'RowScale': 'f'}}}}\ndef f(scale, x, negate):\n"
+        f" assert scale.ndim == 1\n {BODY}",
     ],
-    ids=["a function", "a spec", "a class"],
+    ids=["a function", "a spec", "a class", "another order"],
 )
 def test_each_form_of_golden(golden, operator, capsys):
     job = job_with(operator, golden)
@@ -185,3 +192,24 @@ def test_a_spec_names_the_inputs_that_the_kernel_updates():
     assert (y.compare == AnyValue(), scale.name, scale.read_only) == (False, "scale", False)
     np.testing.assert_array_equal(scale.expected, scale.initial.view(np.float32) + 1)
     assert outputs(lambda x: x + 1)[0].compare == AnyValue()
+
+
+@pytest.mark.parametrize(("value", "masked"), [(3e9, [False, True]), (-(2**31), [False, False])])
+def test_an_integer_that_golden_overflowed_is_not_compared(tmp_path, value, masked):
+    (tmp_path / "tests/assets").mkdir(parents=True)
+    golden = "class OpTestSpec:\n def golden(x): return x.astype('int32')"
+    (tmp_path / "tests/assets/golden.py").write_text(golden)
+    wanted = Wanted(parameter("y"), [(2,)], "int32")
+    scripts, x = Scripts(tmp_path, ["op"], ["x"]), np.array([1, value], np.float32)
+    [[expected]] = by_golden(scripts, [x], {}, [wanted])
+    assert np.ma.getmaskarray(expected).tolist() == masked
+
+
+def test_a_seed_with_too_small_an_output_is_left_out(operator, request):
+    file = operator / "tests/st/ttk_kernel_row_scale_st.csv"
+    request.addfinalizer(partial(file.write_bytes, file.read_bytes()))
+    header = "testcase_name,input_shapes,input_dtypes,output_shapes,output_dtypes\n"
+    row = """a,"((3, 40), (40,))","('float32', 'float32')","((%d, 40),)","('float32',)"\n"""
+    file.write_text(header + row % 2 + row % 4)
+    calls = load_kernel(str(operator)).operator.seeds(ASCEND_910B).calls
+    assert sorted(each["outputs"]["y"].get("shape", []) for each in calls) == [[], [4, 40]]

@@ -108,6 +108,15 @@ def test_nothing_is_left_to_pop():
     twins("bounds", kernel, "nothing to pop", chip="950")
 
 
+def test_what_is_popped_with_no_pipe_may_not_be_used():
+    def kernel(x, y, faulty):
+        stack = ac.PopStackBuffer().viewed(F32)
+        if faulty:
+            ac.DataCopy(stack, x, 8)
+
+    twins("bounds", kernel, "with no TPipe", chip="950")
+
+
 def test_what_a_queue_says_of_itself():
     def kernel():
         queue, answers = ac.InitQueue("GM", "VECIN", 2, 2, 32), []

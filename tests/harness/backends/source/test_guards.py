@@ -8,7 +8,7 @@ import pytest
 
 from ascdiff.backends.base import Options
 from ascdiff.backends.source.backend import SourceBackend
-from support.compiled import COMPILERS, job_for, line_marked, use_compiler, write_entry
+from support.compiled import COMPILERS, job_for, line_marked, run_source, use_compiler, write_entry
 from support.fuzzing import fuzz_source, require_compiler
 
 FAULTS = Path(__file__).parent / "kernels/faults.cpp"
@@ -96,3 +96,15 @@ def test_a_fault_outside_any_kernel_still_ends_the_process():
     ended = subprocess.run([sys.executable, "-Xfaulthandler", "-c", script], capture_output=True)
     assert ended.returncode == -11
     assert b"Segmentation fault" in ended.stderr
+
+
+def test_a_librarys_assertion_of_a_stated_size_is_only_a_note(tmp_path):
+    check = "inline void %s(int GetSize, int n) { ASSERT(GetSize > 0); ASSERT(n > 0); }"
+    (tmp_path / "adv_api").mkdir()
+    (tmp_path / "adv_api/routine.h").write_text(check % "Library")
+    body = "Library(0, 1); out[0] = 1; if (GetBlockNum() == 2) Library(1, 0);"
+    body += "if (GetBlockNum() == 3) Own(0, 1);"
+    source = write_entry(tmp_path / "k.cpp", body, f'#include "adv_api/routine.h"\n{check % "Own"}')
+    results = [run_source(source, [1], cores=cores) for cores in (1, 2, 3)]
+    assert [[f.check for f in each.findings] for each in results] == [[], ["crash"], ["crash"]]
+    assert "GetSize" in results[0].notes[0].message

@@ -8,6 +8,10 @@ inline void check(bool holds, const char* condition, Site at = {})
 {
     if (holds) return;
     if (on_host()) end_host("assertion failed: ", condition);
+    // The vendor's own templates give its routines tensors that state too small a size.
+    if (at.file && __builtin_strstr(at.file, "/adv_api/") && __builtin_strstr(condition, "GetSize")) {
+        return call(at, "note_stated_size");
+    }
     ask<bool>(at, "ascdiff::crash", "assertion failed: {}", condition);
 }
 }  // namespace ascdiff

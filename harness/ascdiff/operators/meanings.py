@@ -1,5 +1,6 @@
 """What a definition cannot declare of an input, told from its name and the operator's documents."""
 
+import math
 import re
 from typing import Literal, TypeAlias
 
@@ -31,6 +32,16 @@ _SORTED_NAME = re.compile(r"^sorted_(?!ind|idx)|boundaries")
 _SORTED = re.compile(
     r"升序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
 )
+_NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
+_INTERVAL = re.compile(rf"(?:范围|range)\D{{0,6}}?([\[(]){_NUMBER},{_NUMBER}([\])])", re.IGNORECASE)
+_SIGN = re.compile(
+    r"(?:必须|要求|需|must be)\W*\w*\s*(?:(?P<above>>|大于)|≥|>=|大于等于)\s*0(?![.\d])|非负|non-?negative",
+    re.IGNORECASE | re.ASCII,
+)
+_MARGIN = 2**-7
+"""Every 16-bit float tells 1 from 1 less this."""
+_CLAUSE = re.compile(r"(?:[^。；;，]|(?<=\d)，)+")
+ABOUT_SHAPES = re.compile("shape|rank|维|dim|轴|长度|个数|类型|type", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[。；;]|\.\s")
 
 
@@ -60,6 +71,20 @@ def is_scalar(parameter: Parameter) -> bool:
     """Whether it must have one element, and not only may."""
     sentences = SENTENCE_END.split(parameter.remark.text)
     return any(_SCALAR.search(each) and not _ALSO.search(each) for each in sentences)
+
+
+def stated_range(parameter: Parameter) -> tuple[float, float] | None:
+    """Its ends, which are moved inwards where the range leaves them out."""
+    for clause in _CLAUSE.findall(parameter.remark.text):
+        if ABOUT_SHAPES.search(clause):
+            continue
+        if found := _INTERVAL.search(clause):
+            opening, low, high, closing = found.groups()
+            inwards = (float(high) - float(low)) * _MARGIN
+            return float(low) + inwards * (opening == "("), float(high) - inwards * (closing == ")")
+        if found := _SIGN.search(clause):
+            return (_MARGIN if found["above"] else 0), math.inf
+    return None
 
 
 def is_sorted(parameter: Parameter) -> bool:

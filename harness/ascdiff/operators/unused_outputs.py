@@ -10,7 +10,7 @@ from typing import Any
 
 from ascdiff.cpp.host.definition import Definition, Parameter
 from ascdiff.cpp.host.folders import snake_case
-from ascdiff.operators.meanings import SENTENCE_END
+from ascdiff.operators.meanings import ABOUT_SHAPES, SENTENCE_END
 
 _SWITCH_WORDS = {
     *("output", "outputs", "out", "return", "require", "required", "requires"),
@@ -23,7 +23,6 @@ _SPARE = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(?:当|若|如果|\bif\b|\bwhen\b)\W*(\w+)", re.IGNORECASE | re.ASCII)
-_OF_SHAPES = re.compile("shape|维|dim|类型|type", re.IGNORECASE)
 
 
 def switched_off(definition: Definition, attributes: Mapping[str, Any]) -> dict[str, str]:
@@ -62,7 +61,7 @@ def _reasons(
         yield "it is optional"
     if _SPARE_NAME.search(output.name) or _SPARE.search(text):
         yield "it is described as spare, or as used only in some cases"
-    sentences = [each for each in SENTENCE_END.split(text) if not _OF_SHAPES.search(each)]
+    sentences = [each for each in SENTENCE_END.split(text) if not ABOUT_SHAPES.search(each)]
     conditions = {each.replace("_", "").lower() for each in _CONDITION.findall(" ".join(sentences))}
     for name in (*attributes, *absent):
         if name.replace("_", "").lower() in conditions:

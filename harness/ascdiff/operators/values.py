@@ -8,7 +8,7 @@ import numpy as np
 
 from ascdiff.common.errors import InvalidCase
 from ascdiff.cpp.host.definition import Definition, Parameter
-from ascdiff.operators.meanings import Role, is_positive_definite, is_sorted, role_of
+from ascdiff.operators.meanings import Role, is_positive_definite, is_sorted, role_of, stated_range
 from ascdiff.operators.schema import TensorCase, members
 from ascdiff.spec.blank import Blank
 from ascdiff.spec.data import Data
@@ -33,10 +33,19 @@ def inputs_of(
             if role and _is_open(tensor):
                 values = _integers(role, tensor, main, data)
             else:
-                values = input_values(parameter.name, tensor, data, parameter in others[:1])
+                ranged = _with_stated_range(parameter, tensor)
+                values = input_values(parameter.name, ranged, data, parameter in others[:1])
             arrays.append(values if "values" in tensor else _as_documented(parameter, values))
         inputs[parameter.name] = arrays if parameter.kind == "list" else next(iter(arrays), None)
     return inputs
+
+
+def _with_stated_range(parameter: Parameter, tensor: TensorCase) -> TensorCase:
+    """The case's own range counts first."""
+    if dtype_named(tensor["dtype"]) not in FLOATS or not (ends := stated_range(parameter)):
+        return tensor
+    low, high = max(ends[0], USUAL_RANGE[0]), min(ends[1], USUAL_RANGE[1])
+    return {"range": [low, high] if low < high else list(ends), **tensor}
 
 
 def _is_open(tensor: TensorCase) -> bool:

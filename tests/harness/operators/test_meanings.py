@@ -97,6 +97,23 @@ def test_integers_keep_the_rules_of_their_kind(name, text, holds):
     assert all(holds(inputs_of(given, definition, Data(seed))[name]) for seed in range(12))
 
 
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("shape为[1]。取值范围 [0, 1)。", lambda low, high: low == 0 and 0.9 < high < 1),
+        ("It is in the range (-1, 0.5].", lambda low, high: -1 < low < -0.9 and high == 0.5),
+        ("常数。必须 > 0。", lambda low, high: 0 < low < 0.1 and high == 5),
+        ("要求各元素非负。", lambda low, high: (low, high) == (0, 5)),
+        ("rank取值范围[1, 8]。每一维必须大于0。", lambda low, high: (low, high) == (-5, 5)),
+        ("x > 0时为1。", lambda low, high: (low, high) == (-5, 5)),
+    ],
+)
+def test_floats_keep_to_the_range_that_is_stated(text, holds):
+    definition, given = defined(described("x", text)), {"x": tensor(500, dtype="bfloat16")}
+    values = np.concatenate([inputs_of(given, definition, Data(seed))["x"] for seed in range(20)])
+    assert holds(float(values.min()), float(values.max()))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_positive_definite_matrix(seed):
     x = inputs_of({"x": tensor(2, 7, 7)}, defined(described("x", "对称正定矩阵")), Data(seed))["x"]

@@ -19,7 +19,7 @@ from kernels_py.core.excerpt import Excerpt
 from kernels_py.core.extents import Extents
 from kernels_py.core.faults import Fault, Undecided
 from kernels_py.core.global_memory import GlobalMemory
-from kernels_py.core.pace import MOST_CALLS, TOO_LONG, Pace
+from kernels_py.core.pace import MOST_STEPS, TOO_LONG, Pace
 from kernels_py.core.recording import Site
 from kernels_py.core.run import Run
 from kernels_py.core.unified_buffer import UnifiedBuffer
@@ -67,7 +67,7 @@ def launch(
     """
     excerpt = record if isinstance(record, Excerpt) else None
     if memory.blanks:
-        step_budget = (excerpt and excerpt.last_step) or step_budget or MOST_CALLS
+        step_budget = (excerpt and excerpt.last_step) or step_budget or MOST_STEPS
     budget = step_budget
     if budget is None:
         budget = hang.default_budget(sum([each.end for each in memory.buffers]), cores)
@@ -76,7 +76,7 @@ def launch(
     if memory.blanks:
         to_read = sum(each.nbytes for each in memory.blanks if each.starts_filled)
         to_write = sum(each.nbytes for each in memory.blanks if not each.read_only)
-        run.pace, run.stored = Pace(to_read, to_write), defaultdict(Extents)
+        run.pace, run.stored = Pace(to_read, to_write, cores), defaultdict(Extents)
         # An offset that wraps does so in the last core, and lands among the first one's bytes.
         order = [*dict.fromkeys([0, cores - 1, *order])]
     only = excerpt and excerpt.cores

@@ -66,7 +66,7 @@ class PaceKeeper(Subscriber):
     """It checks nothing in the kernel, but counts its work."""
 
     def reset(self) -> None:
-        self._next_check = 0
+        self._next_check = self._cores_ended = 0
 
     def on_write(
         self,
@@ -86,8 +86,13 @@ class PaceKeeper(Subscriber):
     def on_scope_end(self, core: Core, batch: Batch) -> None:
         self._check()
 
+    def on_exit(self, core: Core) -> None:
+        self._cores_ended += 1
+        if self.run.pace and self._cores_ended == len(self.run.turns) == 2:
+            self.run.pace.have_ends_run = True
+
     def _check(self) -> None:
         run = self.run
         self._next_check = run.step + 1000
         if run.pace and not run.recorded:
-            run.pace.check(run.step)
+            run.pace.check(run.step, len(run.turns))

@@ -1,10 +1,12 @@
 """A port that copies a tensor of any size, with the mistake that its case names."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import ascdiff
+from ascdiff.case.host_outcomes import OperatorLaunch
 from kernels_py import ascendc as ac
 from kernels_py.core.dtypes import I8, I32
 
@@ -25,7 +27,7 @@ def port(x, sizes, y, count, workspace, tiling, variant):
     x, y = ac.GlobalTensor.at(x, I8), ac.GlobalTensor.at(y, I8)
     mistake, core = tiling["mistake"], ac.GetBlockIdx()
     # The tile's length comes from a small tensor, which must have its real value.
-    longest = 256 if mistake == "small tiles" else ac.GetValue(ac.GlobalTensor.at(sizes, I32), 0)
+    longest = 32 if mistake == "small tiles" else ac.GetValue(ac.GlobalTensor.at(sizes, I32), 0)
     tile = ac.InitBuffer(longest).viewed(I8)
     share = tiling["total"] // CORES
     offset = core * share
@@ -42,7 +44,7 @@ def port(x, sizes, y, count, workspace, tiling, variant):
         if mistake != "no flag":
             ac.PipeBarrier("PIPE_ALL")
         offset = (offset + length) % (2**32 if mistake == "endless" else 2**64)
-    if mistake != "no count" or core != 5:
+    if mistake != "unasked" and (mistake not in ("no count", "half asked") or core != 5):
         place = 0 if mistake == "same sum" else core
         ac.DataCopyPad(ac.GlobalTensor.at(count, I8)[place], tile, burst(1))  # count
 
@@ -59,7 +61,8 @@ def copy(data, total: int, mistake: str = ""):
         else x
     )
     count = np.zeros(1 if mistake == "same sum" else CORES, "int8")
-    return ascdiff.Launch(
+    optional = partial(OperatorLaunch, has_reference=True, may_be_unstored=frozenset({"count"}))
+    return (optional if "asked" in mistake else ascdiff.Launch)(
         inputs={"x": x, "sizes": sizes},
         expect={"y": y, "count": count},
         tiling={"total": total, "mistake": mistake},

@@ -9,6 +9,7 @@ from ascdiff.backends.base import Result, Skip
 from ascdiff.backends.excerpts import MOST_EXCERPTS, Excerpts, is_complete, steps_of_faults, turn_of
 from ascdiff.backends.explain import blaming, fault_finding
 from ascdiff.backends.launching import Launcher, launch_once, notes_of
+from ascdiff.case.compare import left_out
 from ascdiff.case.job import Job
 from ascdiff.case.layout import Buffer, Layout
 from ascdiff.findings.finding import Finding
@@ -112,11 +113,17 @@ def _with_nearest_store(
 def _first_hole(
     job: Job, backend: str, run: Run, outputs: Sequence[Buffer], buffers: Sequence[GlobalBuffer]
 ) -> _Hole | None:
+    def is_unstored(number: int) -> bool:
+        output = outputs[number]
+        is_filled = output.starts_filled or output.initial is not None
+        return not is_filled and run.stored[buffers[number].name].nearest_step(0) is None
+
+    unasked = left_out(job, is_unstored)
     for output, buffer in zip(outputs, buffers, strict=True):
         expected, stored = output.expected, run.stored[buffer.name]
         assert expected is not None
         size = expected.itemsize
-        if output.starts_filled:
+        if output.starts_filled or output.name in unasked:
             continue
         if buffer.is_blank:
             count = expected.size - stored.whole_elements(buffer.size, size)

@@ -23,7 +23,7 @@ from ascdiff.findings.summary import Huge
 from ascdiff.run.runner import Outcome, Runner
 from ascdiff.spec.data import MAX_BYTES
 from ascdiff.spec.kernel import Kernel
-from kernels_py.core.pace import TOO_LONG
+from kernels_py.core.pace import ONLY_ENDS, TOO_LONG
 
 _LIMITS = (1 << 31, 1 << 32)
 _LEAST_EXCESS, _SLACK = 1.02, 1.25
@@ -51,9 +51,7 @@ class HugeSearch:
         self._kernel, self._drawer, self._runner, self._alarm = kernel, drawer, runner, alarm
         self._triage, self._random = triage, random
         self._measure, self._draw_large = measure, draw_large
-        self._counts = runner.summary.kernels[kernel.name]
-        if draw_large:
-            self._counts.huge = Huge()
+        self._counts = runner.summary.kernels[kernel.name].huge = Huge()
         self.seconds = 0.0
         self._offered: list[Drawn] = []
         self._starts: list[Sized] = []
@@ -107,7 +105,7 @@ class HugeSearch:
         if self._draw_large and not fallback:
             self._skipped = _MOST_SKIPPED
             if not self._seen:
-                self._skip("no case that large was drawn and accepted")
+                self._counts.skip("no case that large was drawn and accepted")
         return fallback
 
     def _candidates(self) -> Iterator[Sized]:
@@ -123,7 +121,9 @@ class HugeSearch:
                 yield self._starts.pop(0)
 
     def _priority(self, start: Sized) -> tuple[int, ...]:
-        return self._tried[start.chip], self._tried[start.chip, start.variant], start.itemsize
+        """More cores give the first and the last less to do."""
+        tried = self._tried[start.chip], self._tried[start.chip, start.variant]
+        return *tried, start.itemsize, -start.cores
 
     def _round(self, first: Sized) -> bool:
         """False if it fell short, so that another case should be tried."""
@@ -131,9 +131,9 @@ class HugeSearch:
         outcome = self._launch(first)
         if outcome.findings:
             self._shrink(first, outcome.findings[0], _LIMITS[0], in_bytes)
-        elif outcome.results:
+        elif _has_run(outcome):
             if (second := self._past(first, _LIMITS[1])) is None:
-                self._skip("a case could not be made to pass 2^32 elements")
+                self._counts.skip("a case could not be made to pass 2^32 elements")
                 self._skipped += _MOST_SKIPPED // 2  # Many have been tried.
                 return False
             if findings := self._launch(second).findings:
@@ -144,7 +144,7 @@ class HugeSearch:
                 return False
             if findings := (outcome := self._launch(smaller)).findings:
                 self._shrink(smaller, findings[0], in_bytes[-1], in_bytes[:-1])
-        return bool(outcome.results)
+        return _has_run(outcome)
 
     def _past(self, start: Sized, limit: int) -> Sized | None:
         """Far enough past `limit` for the last core to start there."""
@@ -216,12 +216,13 @@ class HugeSearch:
                 self._runner.count_huge(job, outcome)
         finally:
             if skipped and not is_shrinking:
-                self._skip(skipped)
+                self._counts.skip(skipped)
         self._last_calls = outcome.skipped_steps + sum(r.steps for r in outcome.results.values())
         self._calls += self._last_calls
         self._triage.keep(outcome.findings, sized.drawn, is_shrinking)
         return outcome
 
-    def _skip(self, reason: str) -> None:
-        self._counts.huge = self._counts.huge or Huge()
-        self._counts.huge.skip(reason)
+
+def _has_run(outcome: Outcome) -> bool:
+    """Far enough for an offset that wraps to have shown."""
+    return bool(outcome.results) or ONLY_ENDS in outcome.skipped.values()

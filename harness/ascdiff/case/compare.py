@@ -1,7 +1,7 @@
 """Comparing what a back end produced with what numpy expects."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,14 @@ def output_findings(
     state of every byte, or None where all are defined.
     """
     found: dict[Check, Finding] = {}
-    layout, unasked = job.layout, _unasked(job, validity)
+
+    def is_unstored(number: int) -> bool:
+        states = validity[number] if validity else None
+        return states is not None and bool(
+            (np.frombuffer(states, U8) == byte_states.UNWRITTEN).all()
+        )
+
+    layout, unasked = job.layout, left_out(job, is_unstored)
     for number, index in enumerate(layout.output_indices):
         buffer, got = layout.buffers[index], outputs[number]
         marks = _marks(buffer, got, validity[number] if validity else None)
@@ -49,16 +56,15 @@ def output_findings(
     return list(found.values())
 
 
-def _unasked(job: Job, validity: Sequence[Any] | None) -> set[str]:
+def left_out(job: Job, is_unstored: Callable[[int], bool]) -> set[str]:
     """The outputs that an operator has left out. It may not leave out all."""
-    if not (isinstance(job.launch, OperatorLaunch) and job.launch.may_be_unstored and validity):
+    if not (isinstance(job.launch, OperatorLaunch) and job.launch.may_be_unstored):
         return set()
-    buffers = [job.layout.buffers[index] for index in job.layout.output_indices]
+    buffers = job.layout.outputs
     unasked = {
         buffer.name
-        for buffer, states in zip(buffers, validity, strict=True)
-        if buffer.name in job.launch.may_be_unstored and states is not None
-        if (np.frombuffer(states, U8) == byte_states.UNWRITTEN).all()
+        for number, buffer in enumerate(buffers)
+        if buffer.name in job.launch.may_be_unstored and is_unstored(number)
     }
     others = [each.expected for each in buffers if each.name not in unasked]
     is_any_judged = any(not np.ma.is_masked(each) or np.ma.count(each) for each in others)  # type: ignore[arg-type]

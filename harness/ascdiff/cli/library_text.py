@@ -65,6 +65,8 @@ def _line(verdict: Verdict, entry: Entry) -> Text:
         parts.append(_NO_REFERENCE + some + why)
     if kernel.huge and kernel.huge.ran:
         parts.append(f"{kernel.huge.ran:,} more on addresses alone, with no values checked")
+    elif kernel.huge and kernel.cases:
+        parts.append("no huge case ran")
     parts += ["partly not checked"] * (verdict == "findings" and bool(kernel.cause))
     parts += [f"{entry.first_seen} new since the last run"] * bool(entry.first_seen)
     parts += [entry.change] * bool(entry.change)

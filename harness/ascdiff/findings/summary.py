@@ -124,7 +124,9 @@ class Huge(Counts):
             ran = f"{self.ran:,} case{'s' * (self.ran != 1)} ran on addresses alone"
             size = f"with tensors of up to {self.most_elements:,} elements"
             return "; ".join([f"{ran}, {size}, so values were not checked", *parts])
-        return "; ".join(["no case ran on addresses alone", *parts])
+        return "; ".join(
+            ["no case ran on addresses alone", *(parts or ["none that large was drawn"])]
+        )
 
 
 class KernelSummary(Counts):

@@ -66,6 +66,8 @@ def run_batch(registers: dict[int, Any], encoded: bytes, decoders: Mapping[int, 
         return stale - run.step - 1
     trial.join(scope, registers)
     run.step += plan.calls
+    if run.pace:
+        run.pace.batched += plan.calls
     batching.calls += plan.calls
     batching.together += trial.together
     return plan.calls

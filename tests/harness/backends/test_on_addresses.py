@@ -40,6 +40,7 @@ def test_a_right_kernel_passes_and_says_that_values_were_not_checked():
         (PAST_32, "endless", "core-race", "store", "core 47 writes bytes that core 0 writes"),
         (PAST_31, "short", "unwritten", "store", "has 1 of 2,148,532,224 elements never stored"),
         (PAST_31, "no flag", "race", "load", "pipe MTE2 writes bytes that pipe MTE3"),
+        (PAST_31, "half asked", "unwritten", "count", "count has 1 of 48 elements never stored"),
         (PAST_31, "no count", "unwritten", "count", "count has 1 of 48 elements never stored"),
     ],
 )
@@ -66,6 +67,16 @@ def test_what_needs_values_or_too_many_calls_is_neither_passed_nor_blamed(mistak
     result = ascdiff("run", SPEC, "--case", case, "--backend", "emulator")
     assert result.exit_code == 3
     assert reason in " ".join(result.output.split())
+
+
+def test_an_output_that_the_case_does_not_ask_for_may_be_left_unstored():
+    assert run(mistake="unasked")[0] == 0
+
+
+def test_a_campaign_that_draws_no_huge_case_says_so(tmp_path):
+    options = "--huge", "--max-examples", 2, "--backend", "emulator", "--out", tmp_path
+    result = ascdiff("fuzz", "concat", *options)
+    assert "no case ran on addresses alone; none that large was drawn" in result.stdout
 
 
 def test_it_cannot_be_saved_or_traced():

@@ -3,10 +3,14 @@
 import json
 import math
 
+import pytest
+
 from ascdiff import fixtures
 from ascdiff.backends.base import Options
 from ascdiff.campaign import huge_search
+from ascdiff.common.errors import Unavailable
 from ascdiff.run.lookup import load_kernel
+from kernels_py.core import pace
 from support.command_line import ascdiff
 from support.operators import copy_of, edit, fuzz, line_of
 
@@ -32,3 +36,19 @@ def test_an_offset_that_wraps_is_found_shrunk_replayed_and_mended(tmp_path, monk
     edit(operator / KERNEL, IN_BYTES, "xGm[offset]")
     replayed = fixtures.replay(fixture, [load_kernel(str(operator))], Options())
     assert replayed.verdict == "fixed" and "values were not checked" in replayed.detail
+
+
+def test_a_launch_too_long_to_finish_still_checks_its_first_and_last_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(huge_search, "_CALLS_OF_A_SHRINK", 0)
+    monkeypatch.setattr(pace, "MOST_CALLS", 1000)
+    wrapped = "yGm[uint32_t(offset)]"
+    operator = copy_of("clamp_custom", tmp_path, {KERNEL: (*LARGE_TILES, "yGm[offset]", wrapped)})
+    summary = fuzz(operator, cases=1, huge=True, fixtures=tmp_path / "fixtures")
+    [finding] = summary.findings
+    assert (finding.check, finding.line) == ("core-race", line_of(operator / KERNEL, wrapped))
+    assert summary.kernels["clamp_custom"].huge.reasons == {pace.ONLY_ENDS: 1}
+
+    [fixture] = map(fixtures.load, (tmp_path / "fixtures").iterdir())
+    edit(operator / KERNEL, wrapped, "yGm[offset]")
+    with pytest.raises(Unavailable, match="only its first and last cores"):
+        fixtures.replay(fixture, [load_kernel(str(operator))], Options())

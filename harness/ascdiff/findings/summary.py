@@ -125,7 +125,7 @@ class Huge(Counts):
             size = f"with tensors of up to {self.most_elements:,} elements"
             return "; ".join([f"{ran}, {size}, so values were not checked", *parts])
         return "; ".join(
-            ["no case ran on addresses alone", *(parts or ["none that large was drawn"])]
+            ["no case ran on addresses alone", *(parts or ["the campaign reached none that large"])]
         )
 
 

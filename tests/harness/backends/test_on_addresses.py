@@ -76,7 +76,7 @@ def test_an_output_that_the_case_does_not_ask_for_may_be_left_unstored():
 def test_a_campaign_that_draws_no_huge_case_says_so(tmp_path):
     options = "--huge", "--max-examples", 2, "--backend", "emulator", "--out", tmp_path
     result = ascdiff("fuzz", "concat", *options)
-    assert "no case ran on addresses alone; none that large was drawn" in result.stdout
+    assert "no case ran on addresses alone; the campaign reached none" in result.stdout
 
 
 def test_it_cannot_be_saved_or_traced():

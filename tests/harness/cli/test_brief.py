@@ -52,7 +52,10 @@ def skipping(reason, ran=0):
             "unsupported: op: 2 cases reached Mmad, which is not emulated",
         ),
         ({"keys": {"950": {7}}}, "keys never reached: op: 7 on the 950"),
-        ({"huge": Huge()}, "huge: op: no case ran on addresses alone"),
+        (
+            {"huge": Huge()},
+            "huge: op: no case ran on addresses alone; the campaign reached none that large",
+        ),
         ({"too_long": 2}, "too long: op: 2 cases stopped, and not judged"),
         (
             {"backends": {"source": Tally(ran=9), "npu": skipping("it hangs", ran=5)}},

@@ -35,7 +35,8 @@ _SORTED = re.compile(
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _INTERVAL = re.compile(rf"(?:范围|range)\D{{0,6}}?([\[(]){_NUMBER},{_NUMBER}([\])])", re.IGNORECASE)
 _SIGN = re.compile(
-    r"(?:必须|要求|需|must be)\W*\w*\s*(?:(?P<above>>|大于)|≥|>=|大于等于)\s*0(?![.\d])|非负|non-?negative",
+    r"(?:必须|要求|需|must be)\W*\w*\s*(?:(?P<above>>|大于)|≥|>=|大于等于)\s*0(?![.\d])"
+    r"|非负|non-?negative",
     re.IGNORECASE | re.ASCII,
 )
 _MARGIN = 2**-7

@@ -89,9 +89,10 @@ def stated_range(parameter: Parameter) -> tuple[float, float] | None:
 
 
 def is_sorted(parameter: Parameter) -> bool:
-    name = snake_case(parameter.name)
-    return bool(_SORTED_NAME.search(name) or _SORTED.search(parameter.remark.text))
+    name, said = snake_case(parameter.name), parameter.remark.text + parameter.remark.rules
+    return bool(_SORTED_NAME.search(name) or _SORTED.search(said))
 
 
 def is_positive_definite(parameter: Parameter) -> bool:
-    return bool(re.search("正定|positive.definite", parameter.remark.text, re.IGNORECASE))
+    said = parameter.remark.text + parameter.remark.rules
+    return bool(re.search("正定|positive.definite", said, re.IGNORECASE))

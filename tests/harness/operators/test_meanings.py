@@ -35,13 +35,13 @@ HTML = """
 @pytest.mark.parametrize("text", [MARKDOWN, HTML])
 @pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_readmes_table_is_read(tmp_path, text, start, newline):
-    (tmp_path / "README.md").write_text(start + text, newline=newline)
+    (tmp_path / "README.md").write_text(start + text + "\n- `x`的值需为升序。\n", newline=newline)
     assert Documents(tmp_path).remark_on("running_mean", False) == (
         "输入 / 输出(inplace)",
         "均值。",
     )
-    assert Documents(tmp_path).remark_on("x", False) == ("输入", "数据。")
-    assert Documents(tmp_path).remark_on("x", True) == ("输出", "结果。")
+    assert Documents(tmp_path).remark_on("x", False) == ("输入", "数据。", "`的值需为升序。")
+    assert Documents(tmp_path).remark_on("x", True)[:2] == ("输出", "结果。")
     assert Documents(tmp_path).remark_on("w", False) == Remark()
 
 

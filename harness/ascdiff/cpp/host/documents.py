@@ -11,6 +11,7 @@ _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _DIRECTION = re.compile("输入|输出|属性|input|output|attr", re.IGNORECASE)
 _PARAGRAPH = re.compile(r"@li\s+(\w+)\s*:((?:(?!@li|@par|\*/).)*)", re.DOTALL)
+_LIST_ITEM = re.compile(r"^[ \t]*[-*] +`?([A-Za-z]\w*)(.*)", re.MULTILINE | re.ASCII)
 _SUFFIX = re.compile(r"(?<=[a-z\d])(Optional|Out|Ref)+$")
 
 
@@ -18,6 +19,8 @@ class Remark(NamedTuple):
     direction: str = ""
     """The README's cell for it, such as "输入/输出"."""
     text: str = ""
+    rules: str = ""
+    """The README's list items that start with its name."""
 
 
 class Documents:
@@ -47,6 +50,8 @@ def _remarks(folder: Path) -> dict[str, list[Remark]]:
         for name, direction, description, *_ in (row for row in _rows(text) if len(row) > 2):
             if _DIRECTION.search(direction):
                 remarks.setdefault(_plain(name), []).append(Remark(direction, description))
+        for name, rest in _LIST_ITEM.findall(text):
+            remarks.setdefault(_plain(name), []).append(Remark(rules=rest.strip()))
     for text in _texts(folder, "op_graph/*_proto.h"):
         for name, paragraph in _PARAGRAPH.findall(text):
             words = paragraph.replace("*", " ").split()

@@ -67,6 +67,7 @@ class Launcher:
                 parameters, tiling.tiled.output_shapes or [first], strict=True
             )
         ]
+        self._is_guessed = self._request.infers_shapes and not all(tiling.tiled.inferred)
         self._off = switched_off(definition, self._attributes)
         updated = {*spec.updates, *updated_inputs(definition)}
         self._outputs += [
@@ -89,7 +90,7 @@ class Launcher:
             words = np.ma.masked_array(np.zeros(_SHAPE_WORDS * reported, U64), True)
             outputs["output shapes"] = Output(words)
         has_reference = any(expected)
-        if self._request.infers_shapes and not all(tiled.inferred):
+        if self._is_guessed:
             self._notes.append(
                 "no shape inference sets an output, so it has its first input's shape"
             )
@@ -230,7 +231,9 @@ class Launcher:
         compare = AnyValue() if tensors is None else self._comparison(wanted)
         if tensors is None or parameter.name in self._off:
             tensors = [self._filled(shape, 0, DTYPES[dtype]) for shape in shapes]
-            if parameter.is_shaped_by_kernel or parameter.name in self._off:
+            # A reduction is smaller than the guess, so the guess is only room for it.
+            is_room = self._is_guessed and "reduce" in self._definition.name.lower()
+            if parameter.is_shaped_by_kernel or parameter.name in self._off or is_room:
                 tensors = [np.ma.masked_array(each, True) for each in tensors]
         expect = _grouped(parameter, tensors)
         if inputs.get(shared) is not None:

@@ -1,4 +1,4 @@
-"""What a definition cannot declare of an input, told from its name and the operator's documents."""
+"""What a definition cannot declare of its tensors, told from names and the operator's documents."""
 
 import math
 import re
@@ -31,6 +31,11 @@ _ALSO = re.compile(r"支持|可以|可为|广播|rank|\b(can|may|or|broadcast\w*
 _SORTED_NAME = re.compile(r"^sorted_(?!ind|idx)|boundaries")
 _SORTED = re.compile(
     r"升序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
+)
+_ALIGNED = re.compile(
+    r"(尾轴|最后一维)[^。\n]{0,8}(需要?|必须)\s*32\s*(B|字节)\s*对齐"
+    r"|last (axis|dimension) must be 32.?byte.aligned",
+    re.IGNORECASE,
 )
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _INTERVAL = re.compile(rf"(?:范围|range)\D{{0,6}}?([\[(]){_NUMBER},{_NUMBER}([\])])", re.IGNORECASE)
@@ -66,6 +71,11 @@ def updated_inputs(definition: Definition) -> set[str]:
         for each in definition.inputs
         if _IN_PLACE.search(each.remark.direction) or _UPDATED.search(each.remark.text)
     } - {each.name for each in definition.outputs}
+
+
+def wants_whole_blocks(definition: Definition) -> bool:
+    """Whether its README says that a last axis must be a multiple of 32 bytes."""
+    return bool(_ALIGNED.search(definition.readme))
 
 
 def is_scalar(parameter: Parameter) -> bool:

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from ascdiff.cpp.host.definition import Definition
 from ascdiff.operators.equal_shapes import AXIS_NAME
-from ascdiff.operators.meanings import role_of
+from ascdiff.operators.meanings import role_of, wants_whole_blocks
 from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
 from ascdiff.operators.sizes import draw_index, draw_members, draw_sizes
+from kernels_py.core.chips import BLOCK
 from kernels_py.core.integers import round_up
 
 _SMALL = 8
@@ -54,6 +55,7 @@ class Variation:
         self._free = [size for size in self._sizes if size not in fixed | self._relations.keys()]
         self._fixed_bits = (math.prod(s for s in self._main if s in fixed) - 1).bit_length()
         self._relations = {size: how for size, how in self._relations.items() if size not in fixed}
+        self._aligned = self._main[-1:] if wants_whole_blocks(definition) else []
         self._powers = list(map(self._power, self._free))
 
     def draw(self, draw: st.DrawFn, bits: int) -> Call:
@@ -62,7 +64,7 @@ class Variation:
             return self._with_members(draw_members(draw, rank, bits))
         drawn = draw_sizes(draw, self._powers, bits - self._fixed_bits)
         new = {
-            old: max(size, min(self._least, old))
+            old: round_up(max(size, min(self._least, old)), BLOCK if old in self._aligned else 1)
             for old, size in zip(self._free, drawn, strict=True)
         }
         for size, (factor, parts) in self._relations.items():

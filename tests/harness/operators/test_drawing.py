@@ -1,6 +1,7 @@
 """Drawn cases keep what made their seeds valid. No compiler is needed."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -186,3 +187,10 @@ def test_a_seed_is_never_left_to_the_host():
     seeds = Attribute("seed", "int", False, 0), Attribute("seed2", "int", False, 0)
     cases = drawn(defined("x", attributes=seeds), seed_of({"seed2": 7}, x=tensor(40)))
     assert all(case["attrs"] == {"seed": 1, "seed2": 7} for case in cases)
+
+
+def test_a_last_axis_stays_aligned_if_the_readme_asks():
+    definition = replace(defined("x"), readme="1. 量化的尾轴需要32B对齐。")
+    found = shapes(drawn(definition, seed_of(x=tensor(3, 64))), "x")
+    assert {x[1] % 32 for (x,) in found} == {0} != {x[0] % 32 for (x,) in found}
+    assert len({x[1] for (x,) in found}) > 10

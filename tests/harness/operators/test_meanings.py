@@ -36,7 +36,7 @@ HTML = """
 @pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_readmes_table_is_read(tmp_path, text, start, newline):
     (tmp_path / "README.md").write_text(start + text + "\n- `x`的值需为升序。\n", newline=newline)
-    assert Documents(tmp_path).remark_on("running_mean", False) == (
+    assert Documents(tmp_path).remark_on("running_mean", False)[:2] == (
         "输入 / 输出(inplace)",
         "均值。",
     )
@@ -186,3 +186,13 @@ def test_a_kernel_that_tests_an_absent_inputs_macro_is_built_without_it(tmp_path
     for given, macros in (("x", "BXY"), ("xa", "ABXY")):
         launch = kernel.function(Data(0), {name: tensor(8) for name in given}, "910b", 0)
         assert sorted(launch.defines) == [f"DTYPE_{name}" for name in macros]
+
+
+def test_a_reduction_with_no_shape_inference_is_no_pass_and_no_alarm(tmp_path):
+    operator = copy_of("clamp_custom", tmp_path)
+    host = operator / "op_host/clamp_custom.cpp"
+    text = host.read_text().replace("SetInferShape(ge::InferShape);", "")
+    host.write_text(text.replace("ClampCustom", "ClampReduce"))
+    edit(operator / "op_kernel/clamp_custom.cpp", "offset < end;", "offset < 0;")
+    result = ascdiff("run", operator, "--case", json.dumps({"inputs": {"x": tensor(8)}}))
+    assert (result.exit_code, "not checked" in result.output) == (2, True)

@@ -1,6 +1,6 @@
 """What an operator's definition says for one chip."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from ascdiff.cpp.host.documents import Remark
@@ -49,3 +49,4 @@ class Definition:
     """The configuration's `opFile.value`."""
     entry: str | None = None
     """Its `opInterface.value`."""
+    readme: str = field(default="", repr=False)

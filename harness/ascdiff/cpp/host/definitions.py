@@ -69,6 +69,7 @@ def definition_in(
         tuple(_attribute(name, facts) for facts in said["attributes"]),
         config["settings"].get("opFile.value"),
         config["settings"].get("opInterface.value"),
+        documents.readme,
     )
 
 

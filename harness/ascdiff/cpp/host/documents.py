@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,12 +26,15 @@ class Remark(NamedTuple):
 
 class Documents:
     def __init__(self, folder: Path) -> None:
-        self._remarks = _remarks(folder)
+        self.readme = "\n".join(_texts(folder, "[Rr][Ee][Aa][Dd][Mm][Ee]*.[Mm][Dd]"))
+        self._remarks: defaultdict[str, list[Remark]] = defaultdict(list)
+        for name, remark in _remarks(self.readme, _texts(folder, "op_graph/*_proto.h")):
+            self._remarks[_plain(name)].append(remark)
 
     def remark_on(self, name: str, is_output: bool) -> Remark:
         """An input and an output may have one name, so a row counts only for its own side."""
         side = re.compile("输出|output" if is_output else "输入|input", re.IGNORECASE)
-        found = [each for each in self._remarks.get(_plain(name), []) if _is_for(each, side)]
+        found = [each for each in self._remarks[_plain(name)] if _is_for(each, side)]
         return Remark(*(" ".join(filter(None, column)) for column in zip(*found, strict=True)))
 
 
@@ -44,19 +48,14 @@ def _plain(name: str) -> str:
     return _SUFFIX.sub("", words[0]).replace("_", "").lower() if words else ""
 
 
-def _remarks(folder: Path) -> dict[str, list[Remark]]:
-    remarks: dict[str, list[Remark]] = {}
-    for text in _texts(folder, "[Rr][Ee][Aa][Dd][Mm][Ee]*.[Mm][Dd]"):
-        for name, direction, description, *_ in (row for row in _rows(text) if len(row) > 2):
-            if _DIRECTION.search(direction):
-                remarks.setdefault(_plain(name), []).append(Remark(direction, description))
-        for name, rest in _LIST_ITEM.findall(text):
-            remarks.setdefault(_plain(name), []).append(Remark(rules=rest.strip()))
-    for text in _texts(folder, "op_graph/*_proto.h"):
-        for name, paragraph in _PARAGRAPH.findall(text):
-            words = paragraph.replace("*", " ").split()
-            remarks.setdefault(_plain(name), []).append(Remark(text=" ".join(words)))
-    return remarks
+def _remarks(readme: str, prototypes: Iterable[str]) -> Iterator[tuple[str, Remark]]:
+    for name, direction, description, *_ in (row for row in _rows(readme) if len(row) > 2):
+        if _DIRECTION.search(direction):
+            yield name, Remark(direction, description)
+    for name, rest in _LIST_ITEM.findall(readme):
+        yield name, Remark(rules=rest.strip())
+    for name, paragraph in (each for text in prototypes for each in _PARAGRAPH.findall(text)):
+        yield name, Remark(text=" ".join(paragraph.replace("*", " ").split()))
 
 
 def _texts(folder: Path, pattern: str) -> Iterator[str]:

@@ -110,11 +110,7 @@ class Race(RunSubscriber):
                     if (writes or history.writes)
                     and history.touched_since(known[history.pipe], region)
                 ]
-                if not writes and any(history.pipe == S for history in conflicts):
-                    # assumptions.STORES_REACH_SCOPES
-                    self.run.note(_AFTER_RAW_STORE)
-                    conflicts = [history for history in conflicts if history.pipe != S]
-                if conflicts:
+                if conflicts := [h for h in conflicts if not _is_noted(core, writes, h, True)]:
                     _report(core, V, region, writes, conflicts, step)
             for region in regions:
                 self._in_scopes[region.buffer, writes] = epoch
@@ -201,12 +197,18 @@ def _races(
     elif by_compiler:
         # assumptions.AUTO_SYNC_IS_COMPLETE
         core.pipes.wait(S, core.pipes.signal(history.pipe))
-    elif history.pipe == S and not history.writes:
-        # assumptions.SCALAR_READS_FINISH
-        core.run.note(SCALAR_OVERWRITE)
     else:
-        return True
+        return not _is_noted(core, writes, history, core.scope is not None)
     return False
+
+
+def _is_noted(core: Core, writes: bool, history: History, in_scope: bool) -> bool:
+    """Some conflicts with the scalar pipe are only noted."""
+    if history.pipe != S or (history.writes and (writes or not in_scope)):
+        return False
+    # assumptions.STORES_REACH_SCOPES, assumptions.SCALAR_READS_FINISH
+    core.run.note(_AFTER_RAW_STORE if history.writes else SCALAR_OVERWRITE)
+    return True
 
 
 def _report(

@@ -28,7 +28,13 @@ def defined(*inputs, outputs=None, attributes=()):
 def drawn(definition, seed=None, wide=False, **spec):
     spec = OperatorSpec(folder=Path(), file=Path("spec.py"), **spec)
     platform = Platform(ASCEND_950, ASCEND_950.core_counts)
-    strategy = cases_for(spec, definition, lambda: Seeds([seed], ""), platform, wide)
+    strategy = cases_for(
+        spec,
+        definition,
+        lambda: Seeds(seed if isinstance(seed, list) else [seed], ""),
+        platform,
+        wide,
+    )
     kernel = SimpleNamespace(cases=strategy, wide=None, chips=[ASCEND_950], operator=True)
     cases = [each.case for each in Drawer(kernel, [platform]).draw([()] * 120, Random(0))]
     for case in cases:

@@ -142,7 +142,9 @@ class Launcher:
         for name, values in self._spec.values.items():
             if not callable(values) and name in given:
                 given[name] = changed(given[name], partial(_ranged, list(values)))
-        made: dict[str, Any] = dict(inputs_of(given, self._definition, data))
+        axis = self._attributes.get("dim", self._attributes.get("activate_dim"))
+        row_axes = axis if type(axis) is int else 1
+        made: dict[str, Any] = dict(inputs_of(given, self._definition, data, row_axes))
         for parameter, tensors in zip(self._definition.inputs, self._request.inputs, strict=True):
             if parameter.is_read_by_host:
                 arrays = [

@@ -92,6 +92,8 @@ def _calls(
 
 def _from_seeds(calls: list[Call], definition: Definition, chip: Chip) -> _Draw:
     rows = emulated_rows(definition)
+    # Shape inference may refuse an absent input, and is not run on a case that states its shapes.
+    can_infer = not all(map(_states_shapes, calls))
 
     @cache
     def prepared(number: int) -> tuple[Variation, list[int]]:
@@ -106,7 +108,8 @@ def _from_seeds(calls: list[Call], definition: Definition, chip: Chip) -> _Draw:
         variation, alike = prepared(draw_index(draw, len(calls)))
         row = alike[draw_index(draw, len(alike))]
         call = variation.draw(draw, draw(BUDGETS))
-        return in_row(_with_other_settings(draw, call, definition), definition, row)
+        keeps_inputs = can_infer and _states_shapes(call)
+        return in_row(_with_other_settings(draw, call, definition, keeps_inputs), definition, row)
 
     return draw_call
 
@@ -154,13 +157,17 @@ def _from_shapes(spec: OperatorSpec, definition: Definition) -> _Draw:
     return draw_call
 
 
-def _with_other_settings(draw: st.DrawFn, call: Call, definition: Definition) -> Call:
+def _states_shapes(call: Call) -> bool:
+    return any("shape" in each for own in call.get("outputs", {}).values() for each in members(own))
+
+
+def _with_other_settings(
+    draw: st.DrawFn, call: Call, definition: Definition, keeps_inputs: bool = False
+) -> Call:
     """Switches and optional inputs, which any caller may set either way."""
     inputs, attrs = dict(call["inputs"]), dict(call.get("attrs", {}))
     # Outputs that the host does not infer would no longer suit.
-    if not any(
-        "shape" in each for own in call.get("outputs", {}).values() for each in members(own)
-    ):
+    if not _states_shapes(call):
         for attribute in definition.attributes:
             if attribute.type == "bool" and _ASKS_FOR_OUTPUT.search(attribute.name):
                 attrs[attribute.name] = True
@@ -170,6 +177,6 @@ def _with_other_settings(draw: st.DrawFn, call: Call, definition: Definition) ->
         if attribute.type == "int" and _SEED.fullmatch(attribute.name):
             attrs[attribute.name] = attrs.get(attribute.name, attribute.default) or 1
     for parameter in definition.inputs:
-        if parameter.kind == "optional" and not draw_index(draw, 4):
+        if parameter.kind == "optional" and not keeps_inputs and not draw_index(draw, 4):
             inputs.pop(parameter.name, None)
     return {**call, "inputs": inputs, "attrs": attrs}

@@ -1,6 +1,8 @@
 """The calls that an operator's tiling tests make, as cases."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from ascdiff.cpp.host.messages import Request, Tensor, Tensors
 from ascdiff.cpp.host.operator import Operator
 from ascdiff.cpp.host.process import Host
 from ascdiff.cpp.host.tiling_tests import tiling_tests
-from ascdiff.operators.schema import Call, TensorCase, mapped
+from ascdiff.operators.schema import Call, TensorCase, mapped, members
 from ascdiff.operators.tiling import tile
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DTYPES
@@ -20,7 +22,7 @@ from kernels_py.core.dtypes import DTYPES
 def in_tiling_tests(code: Operator, chip: Chip) -> list[Call]:
     """A test's outputs have any shapes that the tiling accepts, so shape inference decides.
 
-    Calls that it refuses are left out, unless it refuses them all.
+    Calls that it refuses, or reads in another layout, are left out, unless that is all.
     """
     host = code.host(chip)
     requests = {repr(each): each for case in tiling_tests(code, chip) for each in case.requests}
@@ -82,7 +84,15 @@ def _inferred(call: Call, host: Host, chip: Chip) -> Call:
         pairs = zip(tiled.inferred, tiled.output_shapes, strict=True)
         if any(shapes and not is_inferred for is_inferred, shapes in pairs):
             return call
+        stated = [each["shape"] for own in call["outputs"].values() for each in members(own)]
+        if any(map(_is_reordered, stated, chain(*tiled.output_shapes))):
+            raise InvalidCase("it is in a layout that only an aclnn layer makes")
     return bare
+
+
+def _is_reordered(one: Sequence[int], other: Sequence[int]) -> bool:
+    first, second = ([size for size in shape if size != 1] for shape in (one, other))
+    return first != second and sorted(first) == sorted(second)
 
 
 def _without_shape(tensor: TensorCase) -> TensorCase:

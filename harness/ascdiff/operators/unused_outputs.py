@@ -6,6 +6,7 @@ unless the kernel stores none of it.
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from ascdiff.cpp.host.definition import Definition, Parameter
@@ -22,6 +23,7 @@ _SPARE = re.compile(
     r"|\b(optional|reserved|placeholder|unused|not used|only (valid|used))\b",
     re.IGNORECASE,
 )
+_MEANINGLESS = re.compile("无(实际)?意义|无效输出|meaningless")
 _CONDITION = re.compile(r"(?:当|若|如果|\bif\b|\bwhen\b)\W*(\w+)", re.IGNORECASE | re.ASCII)
 
 
@@ -62,10 +64,15 @@ def _reasons(
     if _SPARE_NAME.search(output.name) or _SPARE.search(text):
         yield "it is described as spare, or as used only in some cases"
     sentences = [each for each in SENTENCE_END.split(text) if not ABOUT_SHAPES.search(each)]
-    conditions = {each.replace("_", "").lower() for each in _CONDITION.findall(" ".join(sentences))}
+    conditions = {_plain(each) for each in _CONDITION.findall(" ".join(sentences))}
     for name in (*attributes, *absent):
-        if name.replace("_", "").lower() in conditions:
+        if _plain(name) in conditions:
             yield f"its description depends on {name}"
+    for sentence in _on_meaningless_outputs(definition.readme):
+        for name, value in attributes.items():
+            is_setting = isinstance(value, str) and value and _plain(value) in sentence
+            if is_setting and _plain(name) in sentence and _plain(output.name) in sentence:
+                yield f"{name} is {value}"
     for name in absent:
         is_numbered_alike = name[-1] in "23456789" and name[-1] == output.name[-1]
         if is_numbered_alike or _words(name) < _words(output.name):
@@ -84,6 +91,15 @@ def _switches_off(attributes: Mapping[str, Any]) -> list[str]:
         if (value is False and _words(name) & _SWITCH_WORDS)
         or (isinstance(value, list) and not all(value) and _words(name) >= {"output", "mask"})
     ]
+
+
+@cache
+def _on_meaningless_outputs(readme: str) -> list[str]:
+    return list(filter(_MEANINGLESS.search, re.split("[。\n]", _plain(readme))))
+
+
+def _plain(text: str) -> str:
+    return text.replace("_", "").lower()
 
 
 def _words(name: str) -> set[str]:

@@ -19,9 +19,12 @@ USUAL_RANGE = (-5, 5)
 
 
 def inputs_of(
-    given: Mapping[str, object], definition: Definition, data: Data
+    given: Mapping[str, object], definition: Definition, data: Data, row_axes: int = 1
 ) -> dict[str, Array | list[Array] | None]:
-    """By name, for each input whose values the host does not read."""
+    """By name, for each input whose values the host does not read.
+
+    Groups of rows span the main input's first `row_axes` axes.
+    """
     tensors = {each: members(given.get(each.name)) for each in definition.inputs}
     roles = {each: role_of(each, definition) for each in tensors if not each.is_read_by_host}
     others = [each for each, role in roles.items() if role is None]
@@ -31,7 +34,7 @@ def inputs_of(
         arrays = []
         for tensor in tensors[parameter]:
             if role and _is_open(tensor):
-                values = _integers(role, tensor, main, data)
+                values = _integers(role, tensor, main, math.prod(main[:row_axes]), data)
             else:
                 ranged = _with_stated_range(parameter, tensor)
                 values = input_values(parameter.name, ranged, data, parameter in others[:1])
@@ -52,10 +55,10 @@ def _is_open(tensor: TensorCase) -> bool:
     return dtype_named(tensor["dtype"]).kind in "iu" and not tensor.keys() & {"range", "values"}
 
 
-def _integers(role: Role, tensor: TensorCase, main: list[int], data: Data) -> Array:
+def _integers(role: Role, tensor: TensorCase, main: list[int], rows: int, data: Data) -> Array:
     """Indices and extents suit any axis of the main input. Indices are distinct if they can be."""
     shape, dtype = tensor["shape"], dtype_named(tensor["dtype"])
-    count, bound, rows = math.prod(shape), max(min(main), 1), main[0]
+    count, bound = math.prod(shape), max(min(main), 1)
     if role == "extent":
         return data.tensor(shape, dtype, low=1, high=bound)
     if role in ("index", "permutation"):

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from ascdiff.common.errors import InvalidCase, SpecError
 from ascdiff.cpp.host.definition import Attribute
+from ascdiff.operators import tested_calls
 from ascdiff.operators.equal_shapes import equal_shapes, needs_values
 from ascdiff.operators.requests import check_call, resolve
 from ascdiff.operators.values import input_values, inputs_of
@@ -194,3 +196,35 @@ def test_a_last_axis_stays_aligned_if_the_readme_asks():
     found = shapes(drawn(definition, seed_of(x=tensor(3, 64))), "x")
     assert {x[1] % 32 for (x,) in found} == {0} != {x[0] % 32 for (x,) in found}
     assert len({x[1] for (x,) in found}) > 10
+
+
+def test_an_input_is_left_out_only_where_shape_inference_can_object():
+    definition = defined("x", parameter("bias", kind="optional"))
+    bare = seed_of(x=tensor(40), bias=tensor(40))
+    stated = bare | {"outputs": {"y": {"shape": [40]}}}
+
+    def kinds(seeds):
+        return {("outputs" in c, "bias" in c["inputs"]) for c in drawn(definition, seeds)}
+
+    assert kinds([bare, stated]) == {(False, False), (False, True), (True, True)}
+    assert kinds([stated]) == {(True, False), (True, True)}
+
+
+def test_a_tiling_test_in_an_inner_layout_is_no_seed(monkeypatch):
+    def request(*output):
+        return resolve(
+            {"inputs": {"x": tensor(*sorted(output))}, "outputs": {"y": tensor(*output)}},
+            definition,
+            ASCEND_950,
+        ).request
+
+    def tile(host, chip, call):
+        shapes = [[tuple(call["inputs"]["x"]["shape"])]]
+        return SimpleNamespace(tiled=SimpleNamespace(inferred=[True], output_shapes=shapes))
+
+    definition = defined("x")
+    tests = [SimpleNamespace(requests=[request(3, 2), request(4, 5), request(6, 1)])]
+    monkeypatch.setattr(tested_calls, "tile", tile)
+    monkeypatch.setattr(tested_calls, "tiling_tests", lambda *_: tests)
+    code = SimpleNamespace(host=lambda chip: SimpleNamespace(definition=definition))
+    assert shapes(tested_calls.in_tiling_tests(code, ASCEND_950), "x") == {((4, 5),), ((1, 6),)}

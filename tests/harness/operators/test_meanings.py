@@ -1,6 +1,7 @@
 """What names and documents say of an operator's tensors."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -143,6 +144,16 @@ def test_only_an_output_with_a_sign_may_be_unstored():
     absent = may_be_unstored(definition, attributes, ["scale1", "scale2", "bias"])
     assert absent.keys() == always | {"y2", "grad_bias"}
     assert may_be_unstored(defined("x", outputs=outputs[-1:]), {}, []) == {}
+    definition = replace(
+        definition, readme="mode为sum时gradBias无实际意义。mode为max时y2无实际意义。"
+    )
+    assert may_be_unstored(definition, attributes, []).keys() == always | {"grad_bias"}
+
+
+def test_groups_span_the_axes_before_the_operators_dim():
+    given = {"x": tensor(3, 5, 9), "group_index": tensor(4, dtype="int32")}
+    definition = defined("x", parameter("group_index", INDICES))
+    assert inputs_of(given, definition, Data(0), -1)["group_index"].sum() == 15
 
 
 STORES = """
@@ -191,8 +202,9 @@ def test_a_kernel_that_tests_an_absent_inputs_macro_is_built_without_it(tmp_path
 def test_a_reduction_with_no_shape_inference_is_no_pass_and_no_alarm(tmp_path):
     operator = copy_of("clamp_custom", tmp_path)
     host = operator / "op_host/clamp_custom.cpp"
-    text = host.read_text().replace("SetInferShape(ge::InferShape);", "")
-    host.write_text(text.replace("ClampCustom", "ClampReduce"))
+    edit(host, "SetInferShape(ge::InferShape);", "")
+    for file in host.parent.iterdir():
+        file.write_text(file.read_text().replace("ClampCustom", "ClampReduce"))
     edit(operator / "op_kernel/clamp_custom.cpp", "offset < end;", "offset < 0;")
     result = ascdiff("run", operator, "--case", json.dumps({"inputs": {"x": tensor(8)}}))
     assert (result.exit_code, "not checked" in result.output) == (2, True)

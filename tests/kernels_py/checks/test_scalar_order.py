@@ -80,3 +80,19 @@ def test_a_raw_pointer_is_aligned_to_its_size(size, local):
         ac.read_pointer(base + (size // 2 if faulty else size), size)
 
     twins("alignment", kernel, f"a multiple of {size}")
+
+
+@pytest.mark.parametrize("by_register", [False, True])
+def test_a_scope_races_with_a_raw_access_only_if_both_store(by_register):
+    def kernel(x, y, faulty):
+        at = address_of(tile := holding(np.ones(64, F32)))
+        ac.write_pointer(at, 4) if faulty or not by_register else ac.read_pointer(at, 4)
+        with reg.scope():
+            if by_register:
+                every = reg.CreateMask(F32)
+                reg.StoreAlign(F32, tile.address, reg.Duplicate(F32, 2.0), 0, every, "DIST_NORM")
+            else:
+                ac.write_pointer(at, 4) if faulty else ac.read_pointer(at, 4)
+
+    twins("race", kernel, "HardEvent::S_V", chip="950")
+    assert len(launch(kernel, False, chip="950").notes) == 1

@@ -19,7 +19,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "permutation": re.compile(r"(^|_)perm(ute|utation)?($|_)"),
     "offsets": re.compile(r"offsets|indptr|_ptr$|splits|(^|_)cu_|cumsum"),
     "index": re.compile(r"ind(ex|ices)|idx|(^|_)ids?($|_)|(target|label)(?!.*_len)|argmax"),
-    "extent": re.compile(r"(^|_)(shapes?|sizes?|len|lens|lengths?|counts?|num|steps?|k)($|_)"),
+    "extent": re.compile(r"(^|_)(shapes?|sizes?|len|lens|lengths?|counts?|num|steps?)($|_)"),
 }
 _IN_PLACE = re.compile(r"原地|in-?\s?place|输出|output", re.IGNORECASE)
 _UPDATED = re.compile(

@@ -23,7 +23,7 @@ def patterned(pattern: Numbers) -> Mask:
     else:
         model = _row(pattern)
     mask.data, mask.gates, mask.leading = model.data, model.gates, model.leading
-    mask.valid = mask.tainted_at = mask.holder = None
+    mask.valid = mask.undefined_bits = mask.tainted_at = mask.holder = None
     mask.step = mask.live = 0
     mask.parents, mask.label, mask.pattern = (), model.label, pattern
     return mask

@@ -6,7 +6,14 @@ from kernels_py.ascendc.registry import CALLS, STRUCTS
 
 # C++ has these as members of a class, inside another call's macro, or under no name of their own.
 DECLARED_ELSEWHERE = {
-    *("FetchEventID", "AllocEventID", "ReleaseEventID", "PlaceTensor", "TensorAt"),
+    *(
+        "FetchEventID",
+        "AllocEventID",
+        "ReleaseEventID",
+        "PlaceTensor",
+        "TensorAt",
+        "note_stated_size",
+    ),
     *("GetValue", "SetValue", "read_pointer", "write_pointer", "read_unset_size", "check_assert"),
     *("Reg::StoreUnAlign<MaskReg>", "Reg::StoreUnAlign<AR>", "Reg::StoreUnAlignPost<AR>"),
 }

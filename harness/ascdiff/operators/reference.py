@@ -98,6 +98,9 @@ def _matched(result: Any, outputs: Sequence[Wanted]) -> Expected:
                 count or each.parameter.kind == "optional"
                 for count, each in zip(counts, outputs, strict=True)
             ]
+        left_out = outputs[len(flat) :] if set(counts) == {1} else []
+        if all(each.parameter.kind == "optional" for each in left_out):
+            flat += [None] * len(left_out)
         if len(flat) != sum(counts):
             raise ValueError(f"it returns {len(flat)} tensors, and the outputs are {sum(counts)}")
         for count in counts:

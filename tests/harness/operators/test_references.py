@@ -8,7 +8,7 @@ import pytest
 
 from ascdiff.case.job import prepare
 from ascdiff.common.errors import HostRefusal, SpecError
-from ascdiff.operators.golden import Scripts
+from ascdiff.operators.golden import ScriptFailed, Scripts
 from ascdiff.operators.reference import Wanted, by_golden
 from ascdiff.run.lookup import as_kernel, load_kernel
 from ascdiff.spec.comparisons import AnyValue
@@ -213,3 +213,16 @@ def test_a_seed_with_too_small_an_output_is_left_out(operator, request):
     file.write_text(header + row % 2 + row % 4)
     calls = load_kernel(str(operator)).operator.seeds(ASCEND_910B).calls
     assert sorted(each["outputs"]["y"].get("shape", []) for each in calls) == [[], [4, 40]]
+
+
+def test_golden_may_leave_out_only_its_last_optional_outputs(tmp_path):
+    (tmp_path / "tests/assets").mkdir(parents=True)
+    (tmp_path / "tests/assets/golden.py").write_text("class OpTestSpec:\n def golden(x): return x")
+
+    def expected(kind):
+        wanted = [Wanted(parameter(*each), [(2,)], "float32") for each in (["y"], ["z", (), kind])]
+        return by_golden(Scripts(tmp_path, ["op"], ["x"]), [np.ones(2)], {}, wanted)
+
+    assert expected("optional")[1] is None
+    with pytest.raises(ScriptFailed, match="returns 1 tensors"):
+        expected("required")

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from ascdiff.cpp.host.definition import Attribute, Definition, Parameter
-from ascdiff.operators.meanings import is_scalar
+from ascdiff.operators.meanings import is_scalar, may_be_absent
 from ascdiff.operators.rows import emulated_rows, in_row
 from ascdiff.operators.schema import Call, TensorCase
 
@@ -50,7 +50,7 @@ def equal_shapes(definition: Definition, keeps_defaults: bool) -> Iterator[Call]
         for parameter in definition.inputs:
             if parameter.kind == "list":
                 inputs[parameter.name] = [_tensor(parameter, row, shape, shape, random)] * MEMBERS
-            elif parameter.kind == "required" or random.random() < 0.5 * (
+            elif not may_be_absent(parameter, definition) or random.random() < 0.5 * (
                 not parameter.is_read_by_host
             ):
                 is_number = is_scalar(parameter) and parameter != definition.inputs[0]

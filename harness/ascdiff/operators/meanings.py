@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from ascdiff.cpp.host.definition import Definition, Parameter
 from ascdiff.cpp.host.folders import snake_case
+from kernels_py.core.chips import BLOCK
 
 Role: TypeAlias = Literal["index", "permutation", "extent", "counts", "ends", "offsets", "groups"]
 """`counts` are the sizes of groups of rows, `ends` their running sum, and `groups` either one.
@@ -16,7 +17,7 @@ _GROUPS = re.compile(r"group_(index|idx|list)")
 _COUNTS = re.compile(r"数量|行数|大小|count|number of|size of", re.IGNORECASE)
 _SUMMED = re.compile(r"累[加计积]|前缀|递增|非递减|cumsum|cumulative|prefix", re.IGNORECASE)
 _ROLES: dict[Role, re.Pattern[str]] = {
-    "permutation": re.compile(r"(^|_)perm(ute|utation)?($|_)"),
+    "permutation": re.compile(r"(^|_)perm(ute|utation)?($|_)|^pos(_idx)?$"),
     "offsets": re.compile(r"offsets|indptr|_ptr$|splits|(^|_)cu_|cumsum"),
     "index": re.compile(r"ind(ex|ices)|idx|(^|_)ids?($|_)|(target|label)(?!.*_len)|argmax"),
     "extent": re.compile(r"(^|_)(shapes?|sizes?|len|lens|lengths?|counts?|num|steps?)($|_)"),
@@ -30,13 +31,15 @@ _SCALAR = re.compile(r"标量|scalar|[1单]\s*元素|元素个数为\s*1(?!\d)",
 _ALSO = re.compile(r"支持|可以|可为|广播|rank|\b(can|may|or|broadcast\w*)\b", re.IGNORECASE)
 _SORTED_NAME = re.compile(r"^sorted_(?!ind|idx)|boundaries")
 _SORTED = re.compile(
-    r"升序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
+    r"升序|经过排序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
 )
 _ALIGNED = re.compile(
     r"(尾轴|最后一维)[^。\n]{0,8}(需要?|必须)\s*32\s*(B|字节)\s*对齐"
     r"|last (axis|dimension) must be 32.?byte.aligned",
     re.IGNORECASE,
 )
+_EVEN = re.compile(r"(^|[。；])[^。；当]*(尾轴|最后一维)[^。]{0,12}(偶数|2的倍数|被2整除|2d)")
+_OPTIONAL = re.compile("可选|optional", re.IGNORECASE)
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _INTERVAL = re.compile(rf"(?:范围|range)\D{{0,6}}?([\[(]){_NUMBER},{_NUMBER}([\])])", re.IGNORECASE)
 _SIGN = re.compile(
@@ -73,9 +76,18 @@ def updated_inputs(definition: Definition) -> set[str]:
     } - {each.name for each in definition.outputs}
 
 
-def wants_whole_blocks(definition: Definition) -> bool:
-    """Whether its README says that a last axis must be a multiple of 32 bytes."""
-    return bool(_ALIGNED.search(definition.readme))
+def last_axis_unit(definition: Definition) -> int:
+    """What its README says that a last axis must be a multiple of. A block suits any dtype."""
+    if _ALIGNED.search(definition.readme):
+        return BLOCK
+    return 2 if any(_EVEN.search(each.remark.text) for each in definition.inputs[:1]) else 1
+
+
+def may_be_absent(parameter: Parameter, definition: Definition) -> bool:
+    """An internal operator's callers leave out only what its README calls optional."""
+    direction, text, _ = parameter.remark
+    is_needed = definition.is_internal and direction and not _OPTIONAL.search(direction + text)
+    return parameter.kind == "optional" and not is_needed
 
 
 def is_scalar(parameter: Parameter) -> bool:

@@ -14,6 +14,7 @@ from ascdiff.cpp.host.folders import OperatorFolder
 from ascdiff.cpp.host.operator import Operator
 from ascdiff.cpp.host.process import Host
 from ascdiff.operators.equal_shapes import equal_shapes, needs_values
+from ascdiff.operators.meanings import may_be_absent
 from ascdiff.operators.requests import check_call, resolve
 from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
 from ascdiff.operators.tested_calls import in_tiling_tests
@@ -53,7 +54,10 @@ def seeds_of(spec: OperatorSpec, code: Operator, folder: OperatorFolder, chip: C
     }
     if accepted:
         calls = [call for own in accepted.values() for call in own]
-        return Seeds(calls + _with_other_inputs(calls, host, chip), " and ".join(accepted))
+        calls += _with_other_inputs(calls, host, chip)
+        needed = [p.name for p in host.definition.inputs if not may_be_absent(p, host.definition)]
+        whole = [call for call in calls if None not in map(call["inputs"].get, needed)]
+        return Seeds(whole or calls, " and ".join(accepted))
     return _guessed(host, chip)
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from ascdiff.common.errors import InvalidCase, NoValidCase, SpecError, Unsupported
 from ascdiff.cpp.host.definition import Definition
 from ascdiff.operators.equal_shapes import attribute_guesses, equal_shapes
+from ascdiff.operators.meanings import may_be_absent
 from ascdiff.operators.named_shapes import NamedShapes
 from ascdiff.operators.requests import resolve, usual_cores
 from ascdiff.operators.rows import emulated_rows, formats_in, in_row, lacking_dtypes
@@ -173,10 +174,13 @@ def _with_other_settings(
                 attrs[attribute.name] = True
             elif attribute.type == "bool" and one_in(draw, 3):
                 attrs[attribute.name] = not attrs.get(attribute.name, attribute.default)
+    lists = [each for each in inputs.values() if isinstance(each, list)]
     for attribute in definition.attributes:
-        if attribute.type == "int" and _SEED.fullmatch(attribute.name):
+        if attribute.type == "int" and attribute.name == "N" and len(lists) == 1:
+            attrs["N"] = len(lists[0])  # As in TensorFlow, it counts the list's members.
+        elif attribute.type == "int" and _SEED.fullmatch(attribute.name):
             attrs[attribute.name] = attrs.get(attribute.name, attribute.default) or 1
     for parameter in definition.inputs:
-        if parameter.kind == "optional" and not keeps_inputs and not draw_index(draw, 4):
+        if may_be_absent(parameter, definition) and not keeps_inputs and not draw_index(draw, 4):
             inputs.pop(parameter.name, None)
     return {**call, "inputs": inputs, "attrs": attrs}

@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 
 from ascdiff.cpp.host.definition import Definition
 from ascdiff.operators.equal_shapes import AXIS_NAME
-from ascdiff.operators.meanings import role_of, wants_whole_blocks
+from ascdiff.operators.meanings import last_axis_unit, role_of
 from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
 from ascdiff.operators.sizes import draw_index, draw_members, draw_sizes
-from kernels_py.core.chips import BLOCK
 from kernels_py.core.integers import round_up
 
 _SMALL = 8
 """A number up to this is more often a setting, such as a stride, than a size."""
 _MOST_COORDINATES = 4
+_OF_ROWS = ("counts", "ends", "offsets", "groups")
 _MASK_UNITS = (128, 256, 8)
 """The bits that a mask is rounded up to, the most usual first."""
 _Relation = tuple[int, tuple[int, ...]]
@@ -35,7 +35,9 @@ class Variation:
         self._seed: Call = {**seed, "inputs": rest}
         self._definition = definition
         given = {each: members(rest.get(each.name)) for each in definition.inputs}
-        self._indices = {each.name for each in given if role_of(each, definition) == "index"}
+        roles = {each.name: role_of(each, definition) for each in given}
+        self._indices = {name for name, role in roles.items() if role == "index"}
+        self._of_rows = {name for name, role in roles.items() if role in _OF_ROWS}
         self._read = {each.name for each in given if each.is_read_by_host}
         data = [t for p, own in given.items() if p.name not in self._read for t in own]
         self._lists = [own for p, own in given.items() if p.kind == "list" and own]
@@ -55,7 +57,7 @@ class Variation:
         self._free = [size for size in self._sizes if size not in fixed | self._relations.keys()]
         self._fixed_bits = (math.prod(s for s in self._main if s in fixed) - 1).bit_length()
         self._relations = {size: how for size, how in self._relations.items() if size not in fixed}
-        self._aligned = self._main[-1:] if wants_whole_blocks(definition) else []
+        self._units = dict.fromkeys(self._main[-1:], last_axis_unit(definition))
         self._powers = list(map(self._power, self._free))
 
     def draw(self, draw: st.DrawFn, bits: int) -> Call:
@@ -64,7 +66,7 @@ class Variation:
             return self._with_members(draw_members(draw, rank, bits))
         drawn = draw_sizes(draw, self._powers, bits - self._fixed_bits)
         new = {
-            old: round_up(max(size, min(self._least, old)), BLOCK if old in self._aligned else 1)
+            old: round_up(max(size, min(self._least, old)), self._units.get(old, 1))
             for old, size in zip(self._free, drawn, strict=True)
         }
         for size, (factor, parts) in self._relations.items():
@@ -113,7 +115,14 @@ class Variation:
                     yield from (size, *others)
 
     def _coordinates(self) -> Iterator[int]:
-        """A short last axis often holds the parts of a point or a box, unless all shapes agree."""
+        """A short last axis often holds the parts of a point or a box, unless all shapes agree.
+
+        A blocked format fixes its innermost sizes.
+        """
+        for tensor in (each for own in self._seed["inputs"].values() for each in members(own)):
+            layout = tensor.get("format", "")
+            blocked = 2 if "FRACTAL" in layout else "C0" in layout
+            yield from tensor["shape"][len(tensor["shape"]) - blocked :]
         shapes = {tuple(shape) for _, shape in self._shapes}
         if len(shapes) > 1 and len(self._main) > 1:
             lasts = [shape[-1] for shape in shapes if len(shape) > 1]
@@ -168,11 +177,17 @@ class Variation:
                 del tensor["range"]
             return tensor
 
+        def of_rows(tensor: TensorCase) -> TensorCase:
+            """Without its range, it gets values that suit the new rows."""
+            tensor = resized(tensor).copy()
+            if any(old != size for old, size in new.items()):
+                tensor.pop("range", None)
+            return tensor
+
+        changes = dict.fromkeys(self._indices, index) | dict.fromkeys(self._of_rows, of_rows)
+        changes |= dict.fromkeys(self._read, read)
         inputs = {
-            name: changed(
-                given, read if name in self._read else index if name in self._indices else resized
-            )
-            for name, given in self._seed["inputs"].items()
+            n: changed(own, changes.get(n, resized)) for n, own in self._seed["inputs"].items()
         }
         outputs = mapped(self._seed.get("outputs", {}), resized)
         attrs = {name: number(value) for name, value in self._seed.get("attrs", {}).items()}

@@ -9,11 +9,12 @@ import pytest
 
 from ascdiff.common.errors import InvalidCase, SpecError
 from ascdiff.cpp.host.definition import Attribute
+from ascdiff.cpp.host.documents import Remark
 from ascdiff.operators import tested_calls
 from ascdiff.operators.equal_shapes import equal_shapes, needs_values
 from ascdiff.operators.requests import check_call, resolve
 from ascdiff.operators.values import input_values, inputs_of
-from ascdiff.spec.data import Data
+from ascdiff.spec.data import Data, DataOnAddresses
 from kernels_py.core.chips import ASCEND_950
 from support.definitions import INDICES, defined, drawn, parameter, seed_of, shapes
 from support.operators import tensor
@@ -228,3 +229,39 @@ def test_a_tiling_test_in_an_inner_layout_is_no_seed(monkeypatch):
     monkeypatch.setattr(tested_calls, "tiling_tests", lambda *_: tests)
     code = SimpleNamespace(host=lambda chip: SimpleNamespace(definition=definition))
     assert shapes(tested_calls.in_tiling_tests(code, ASCEND_950), "x") == {((4, 5),), ((1, 6),)}
+
+
+@pytest.mark.parametrize(
+    ("text", "odd"), [("最后一维是偶数。", False), ("当y为INT4时最后一维是偶数。", True)]
+)
+def test_a_last_axis_stays_even_if_it_always_must(text, odd):
+    definition = defined(parameter("x", remark=Remark("输入", text)))
+    assert any(x[1] % 2 for (x,) in shapes(drawn(definition, seed_of(x=tensor(3, 64))), "x")) == odd
+
+
+def test_a_blocked_format_keeps_its_block():
+    seed = seed_of(x=tensor(3, 5, 7, 9, 16, format="NC1HWC0"))
+    found = shapes(drawn(defined("x"), seed), "x")
+    assert ({x[-1] for (x,) in found}, len(found) > 20) == ({16}, True)
+
+
+def test_groups_keep_their_range_only_with_their_rows():
+    definition = defined("x", parameter("group_idx", INDICES))
+    seed = seed_of(x=tensor(12, 40), group_idx=tensor(1, dtype="int32", range=[12, 12]))
+    for case in drawn(definition, seed):
+        groups = inputs_of(case["inputs"], definition, DataOnAddresses(0))["group_idx"]
+        assert groups.tolist() == case["inputs"]["x"]["shape"][:1]
+
+
+def test_n_counts_the_members_of_the_list():
+    definition = defined(parameter("x", kind="list"), attributes=(Attribute("N", "int", False, 1),))
+    assert {case["attrs"]["N"] for case in drawn(definition, seed_of(x=[tensor(4)] * 3))} == {3}
+
+
+@pytest.mark.parametrize(("is_internal", "absent"), [(False, "ab"), (True, "b")])
+def test_an_internal_operator_gets_what_its_readme_does_not_call_optional(is_internal, absent):
+    a = parameter("a", kind="optional", remark=Remark("输入"))
+    b = parameter("b", kind="optional", remark=Remark("可选输入"))
+    definition = replace(defined("x", a, b), is_internal=is_internal)
+    cases = drawn(definition, seed_of(x=tensor(4), a=tensor(4), b=tensor(4)))
+    assert {name for name in "ab" for case in cases if name not in case["inputs"]} == set(absent)

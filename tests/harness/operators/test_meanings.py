@@ -54,6 +54,15 @@ def test_a_prototypes_comment_is_read(tmp_path):
     assert Documents(tmp_path).remark_on("g", False).text == "Any."
 
 
+def test_an_operator_with_no_way_in_is_internal(tmp_path):
+    (tmp_path / "op_host/op_api").mkdir(parents=True)
+    assert not Documents(tmp_path).is_internal
+    (tmp_path / "op_host/CMakeLists.txt").write_text("add_modules(ACLNNTYPE aclnn_exclude)")
+    assert Documents(tmp_path).is_internal
+    (tmp_path / "op_host/op_api/aclnn_op.cpp").touch()
+    assert not Documents(tmp_path).is_internal
+
+
 def described(name, text="", direction="", **more):
     return parameter(name, remark=Remark(direction, text), **more)
 
@@ -84,6 +93,8 @@ def rises(values):
     ("name", "text", "holds"),
     [
         ("permute", "", lambda v: sorted(v) == list(range(6))),
+        ("pos", "", lambda v: sorted(v) == list(range(6))),
+        ("sorted_indices", "经过排序的索引", rises),
         ("row_offsets", "", lambda v: rises(v) and (v[0], v[-1]) == (0, 30)),
         ("groupIndex", "各组的前缀和", lambda v: rises(v) and v[0] >= 0 and v[-1] == 30),
         ("group_index", "各组的数量", lambda v: v.min() >= 0 and v.sum() == 30),

@@ -50,3 +50,5 @@ class Definition:
     entry: str | None = None
     """Its `opInterface.value`."""
     readme: str = field(default="", repr=False)
+    is_internal: bool = False
+    """Whether only other operators call it, since it has no prototype and no aclnn layer."""

@@ -70,6 +70,7 @@ def definition_in(
         config["settings"].get("opFile.value"),
         config["settings"].get("opInterface.value"),
         documents.readme,
+        documents.is_internal,
     )
 
 

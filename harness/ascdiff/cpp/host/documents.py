@@ -27,6 +27,9 @@ class Remark(NamedTuple):
 class Documents:
     def __init__(self, folder: Path) -> None:
         self.readme = "\n".join(_texts(folder, "[Rr][Ee][Aa][Dd][Mm][Ee]*.[Mm][Dd]"))
+        builds = "".join(_texts(folder, "**/CMakeLists.txt"))
+        ways_in = [*folder.glob("op_graph/*_proto.h"), *folder.glob("op_*/**/aclnn_*.cpp")]
+        self.is_internal = "aclnn_exclude" in builds and not ways_in
         self._remarks: defaultdict[str, list[Remark]] = defaultdict(list)
         for name, remark in _remarks(self.readme, _texts(folder, "op_graph/*_proto.h")):
             self._remarks[_plain(name)].append(remark)

@@ -61,6 +61,10 @@ def test_what_shipped_code_does_without_harm_is_no_failure(host):
     assert (answer.key, answer.workspace) == (4, 0)
 
 
+def test_a_search_that_ends_is_no_hang_though_its_containers_take_many_branches(host):
+    assert isinstance(host.ask(misbehave("search")), Tiled)
+
+
 def test_unset_memory_is_the_same_in_every_process(host):
     first = host.ask(misbehave("unset"))
     host.close()

@@ -10,7 +10,9 @@ std::vector<uintptr_t> loop_branches;
 
 namespace {
 
-constexpr int64_t LIMIT = 20'000'000;
+// A branch of the user's counts as this many of the standard library's, whose containers take many.
+constexpr int64_t OWN = 8;
+constexpr int64_t LIMIT = OWN * 20'000'000;
 // After the limit, it runs on for this long to find which function has the loop.
 constexpr int64_t WATCHED = 200'000;
 // Two calls of the hook are at least this many bytes apart.
@@ -44,7 +46,7 @@ __attribute__((noinline)) void watch_loop(uintptr_t address, uintptr_t frame)
         watched = outermost_frame = 0;
         return;
     }
-    fail("hang", "it is still running after %d million branches", int(LIMIT / 1'000'000));
+    fail("hang", "it is still running after %d million branches", int(LIMIT / OWN / 1'000'000));
 }
 
 }  // namespace
@@ -74,7 +76,7 @@ void reset_branches()
 
 std::string_view branches_taken() { return {taken, count}; }
 
-void spend(size_t branches) { spent += branches; }
+void spend(size_t branches) { spent += OWN * branches; }
 
 }  // namespace ascdiff
 
@@ -83,7 +85,9 @@ extern "C" void __sanitizer_cov_trace_pc()
     using namespace ascdiff;
     const uintptr_t address = uintptr_t(__builtin_return_address(0));
     if (address - first_address < address_count) {
-        if (const uint32_t number = numbers[(address - first_address) / SPACING]) taken[number - 1] = 1, last_branch = address;
+        if (const uint32_t number = numbers[(address - first_address) / SPACING]) {
+            taken[number - 1] = 1, last_branch = address, spent += OWN - 1;
+        }
     }
     if (++spent > LIMIT) watch_loop(address, uintptr_t(__builtin_frame_address(0)));
 }

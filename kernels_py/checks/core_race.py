@@ -43,7 +43,7 @@ from kernels_py.core.regions import Region
 from kernels_py.core.run import Run
 from kernels_py.core.scalar_runs import Offer, ScalarRun
 
-_START, _KIND = attrgetter("start"), attrgetter("kind")
+_START = attrgetter("start")
 
 _SAME_VALUE = "several cores store the same value at one address, with no SyncAll between them"
 _TESTED_FLAG = "cores test and then set one flag, with no SyncAll between them"
@@ -170,7 +170,7 @@ class CoreRace(RunSubscriber):
         return copier == core.index and epoch > core.pipes.known[S][MTE3]
 
     def _judge_all(self, buffer: Buffer, listed: list[Access]) -> None:
-        for earlier, later in _neighbours(listed, _by_pipe if self._known else _KIND):
+        for earlier, later in _neighbours(listed, _by_pipe if self._known else _by_kind):
             if not (self._known and self._is_handed_over(earlier, later, listed)):
                 self._compare(buffer, earlier, later)
 
@@ -234,6 +234,11 @@ def _disjoint(regions: list[Region]) -> bool:
     starts.sort()
     ends.sort()
     return bool((ends[:-1] <= starts[1:]).all())
+
+
+def _by_kind(access: Access) -> Hashable:
+    """Scalar reads stand apart, or they would hide the reads between them, which can race."""
+    return access.kind, access.kind == READ and access.pipe == S
 
 
 def _by_pipe(access: Access) -> Hashable:

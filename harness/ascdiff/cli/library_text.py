@@ -44,7 +44,7 @@ def library_text(
     if rest := len(findings) - len(shown):
         yield Text(f"The report has {counted(rest, 'more finding')}.\n", "bold")
     for verdict, entries in groups.items():
-        yield from (_line(verdict, entry) for entry in entries[:_MOST_LINES])
+        yield from (_line(summary, verdict, entry) for entry in entries[:_MOST_LINES])
         yield from _named(verdict, entries[_MOST_LINES:])
     if verbose or not is_saved:
         yield from details(summary)
@@ -54,7 +54,7 @@ def library_text(
         yield labelled("problem", problem, "bold red")
 
 
-def _line(verdict: Verdict, entry: Entry) -> Text:
+def _line(summary: Summary, verdict: Verdict, entry: Entry) -> Text:
     kernel = entry.kernel
     parts = [counted(kernel.cases, "case")] if kernel.cases else []
     if kernel.without_reference:
@@ -67,6 +67,8 @@ def _line(verdict: Verdict, entry: Entry) -> Text:
         parts.append(f"{kernel.huge.ran:,} more on addresses alone, with no values checked")
     elif kernel.huge and kernel.cases:
         parts.append("no huge case ran")
+    limits = sum(each.kernel == entry.name and not each.file for each in summary.notes)
+    parts += [f"{counted(limits, 'note')} on its cases, in the report"] * bool(limits)
     parts += ["partly not checked"] * (verdict == "findings" and bool(kernel.cause))
     parts += [f"{entry.first_seen} new since the last run"] * bool(entry.first_seen)
     parts += [entry.change] * bool(entry.change)

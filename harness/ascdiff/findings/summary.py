@@ -377,7 +377,7 @@ class Summary(Counts):
             raise Unavailable(f"the {name} back end ran no case: {cause}")
 
 
-_FIGURES = re.compile(r"\d+")
+_FIGURES = re.compile(r"\b\d+")
 
 
 def _topic(note: Note) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from ascdiff.cpp.host.definition import Parameter
 from ascdiff.cpp.host.process import Host
 from ascdiff.operators import reference
 from ascdiff.operators.golden import ScriptFailed, Scripts
-from ascdiff.operators.meanings import updated_inputs
+from ascdiff.operators.meanings import limits_taken, updated_inputs
 from ascdiff.operators.reference import Expected, Wanted
 from ascdiff.operators.schema import Call, TensorCase, changed, members
 from ascdiff.operators.tiling import Tiling, tile
@@ -90,6 +90,10 @@ class Launcher:
             words = np.ma.masked_array(np.zeros(_SHAPE_WORDS * reported, U64), True)
             outputs["output shapes"] = Output(words)
         has_reference = any(expected)
+        self._notes += [f"{each}, by its documents" for each in limits_taken(self._definition)]
+        for wanted, tensors in zip(self._outputs, expected, strict=True):
+            if has_reference and wanted.shapes and wanted.is_passed and tensors is None:
+                self._notes.append(f"the reference gives no values for {wanted.parameter.name}")
         if self._is_guessed:
             self._notes.append(
                 "no shape inference sets an output, so it has its first input's shape"
@@ -112,7 +116,7 @@ class Launcher:
         )
 
     def _unasked(self, expected: Expected) -> frozenset[str]:
-        """What a spec's own function returns is always asked for."""
+        """What a spec's own function returns is always asked for, and so is any real result."""
         pairs = zip(self._definition.inputs, self._request.inputs, strict=True)
         absent = [each.name for each, tensors in pairs if not tensors]
         reasons = may_be_unstored(self._definition, self._attributes, absent)
@@ -120,6 +124,8 @@ class Launcher:
             if self._spec.function and tensors is not None:
                 reasons.pop(wanted.parameter.name, None)
                 self._off.pop(wanted.parameter.name, None)
+            elif tensors and any(np.any(each != each.reshape(-1)[:1]) for each in tensors):
+                reasons.pop(wanted.parameter.name, None)
         if self._off and len(self._off) == len(self._definition.outputs):
             raise InvalidCase("its attributes turn every output off")
         self._notes += [f"{n} is not judged where {by} is off" for n, by in self._off.items()]
@@ -216,7 +222,7 @@ class Launcher:
         if self._scripts.has_golden:
             try:
                 return reference.by_golden(
-                    self._scripts, [*inputs.values()], self._keywords(), self._outputs
+                    self._scripts, [*inputs.values()], self._keywords(), self._outputs, self._notes
                 )
             except ScriptFailed as failure:
                 self._failure = failure

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterator
+from functools import cache
 from typing import Literal, TypeAlias
 
 from ascdiff.cpp.host.definition import Definition, Parameter
@@ -24,34 +26,40 @@ _ROLES: dict[Role, re.Pattern[str]] = {
 }
 _IN_PLACE = re.compile(r"原地|in-?\s?place|输出|output", re.IGNORECASE)
 _UPDATED = re.compile(
-    r"(原地|in-?\s?place)\s*(更新|写回|修改|updat)|updated in.?place|mutable.*from a Variable",
+    r"(原地|in-?\s?place)\s*(更新|写回|修改|updat)|updated in.?place",
     re.IGNORECASE,
 )
 _SCALAR = re.compile(r"标量|scalar|[1单]\s*元素|元素个数为\s*1(?!\d)", re.IGNORECASE)
 _ALSO = re.compile(r"支持|可以|可为|广播|rank|\b(can|may|or|broadcast\w*)\b", re.IGNORECASE)
 _SORTED_NAME = re.compile(r"^sorted_(?!ind|idx)|boundaries")
+_MUST = r"(?:必须|须|需|要求|must|should)"
 _SORTED = re.compile(
-    r"升序|经过排序|递增|非递减|ascending|non-?decreasing|(must|should) be sorted", re.IGNORECASE
+    rf"{_MUST}.{{0,20}}(升序|递增|非递减|ascending|non-?decreasing|be sorted)|经过排序",
+    re.IGNORECASE,
+)
+_NO_RULE = re.compile(
+    r"不需|不要求|不必|不会|无需|奇数|超出|之外|\b(not|need ?n't|outside|beyond)\b", re.IGNORECASE
 )
 _ALIGNED = re.compile(
     r"(尾轴|最后一维)[^。\n]{0,8}(需要?|必须)\s*32\s*(B|字节)\s*对齐"
     r"|last (axis|dimension) must be 32.?byte.aligned",
     re.IGNORECASE,
 )
-_EVEN = re.compile(r"(^|[。；])[^。；当]*(尾轴|最后一维)[^。]{0,12}(偶数|2的倍数|被2整除|2d)")
+_EVEN = re.compile(r"^[^当]*(尾轴|最后一维)[^。]{0,12}(偶数|2的倍数|被2整除|2d)")
+_DEFINITE = re.compile("正定|positive.definite", re.IGNORECASE)
 _OPTIONAL = re.compile("可选|optional", re.IGNORECASE)
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _INTERVAL = re.compile(rf"(?:范围|range)\D{{0,6}}?([\[(]){_NUMBER},{_NUMBER}([\])])", re.IGNORECASE)
 _SIGN = re.compile(
-    r"(?:必须|要求|需|must be)\W*\w*\s*(?:(?P<above>>|大于)|≥|>=|大于等于)\s*0(?![.\d])"
-    r"|非负|non-?negative",
+    rf"{_MUST}(?: be)?\W{{0,9}}\w*\s*(?:(?P<above>>|大于)|≥|>=|大于等于)\s*0(?![.\d])"
+    rf"|{_MUST}.{{0,9}}(?:非负|non-?negative)",
     re.IGNORECASE | re.ASCII,
 )
 _MARGIN = 2**-7
 """Every 16-bit float tells 1 from 1 less this."""
 _CLAUSE = re.compile(r"(?:[^。；;，]|(?<=\d)，)+")
 ABOUT_SHAPES = re.compile("shape|rank|维|dim|轴|长度|个数|类型|type", re.IGNORECASE)
-SENTENCE_END = re.compile(r"[。；;]|\.\s")
+SENTENCE_END = re.compile(r"[。；;\n]|\.\s")
 
 
 def role_of(parameter: Parameter, definition: Definition) -> Role | None:
@@ -72,15 +80,17 @@ def updated_inputs(definition: Definition) -> set[str]:
     return {
         each.name
         for each in definition.inputs
-        if _IN_PLACE.search(each.remark.direction) or _UPDATED.search(each.remark.text)
+        if _IN_PLACE.search(each.remark.direction)
+        or _says(_UPDATED, each.remark.text)
+        or all(words in each.remark.text for words in ("mutable", "from a Variable"))
     } - {each.name for each in definition.outputs}
 
 
 def last_axis_unit(definition: Definition) -> int:
     """What its README says that a last axis must be a multiple of. A block suits any dtype."""
-    if _ALIGNED.search(definition.readme):
+    if _says(_ALIGNED, definition.readme):
         return BLOCK
-    return 2 if any(_EVEN.search(each.remark.text) for each in definition.inputs[:1]) else 1
+    return 2 if any(_says(_EVEN, each.remark.text) for each in definition.inputs[:1]) else 1
 
 
 def may_be_absent(parameter: Parameter, definition: Definition) -> bool:
@@ -98,7 +108,7 @@ def is_scalar(parameter: Parameter) -> bool:
 
 def stated_range(parameter: Parameter) -> tuple[float, float] | None:
     """Its ends, which are moved inwards where the range leaves them out."""
-    for clause in _CLAUSE.findall(parameter.remark.text):
+    for clause in _CLAUSE.findall("。".join(_statements(parameter.remark.text))):
         if ABOUT_SHAPES.search(clause):
             continue
         if found := _INTERVAL.search(clause):
@@ -111,10 +121,34 @@ def stated_range(parameter: Parameter) -> tuple[float, float] | None:
 
 
 def is_sorted(parameter: Parameter) -> bool:
-    name, said = snake_case(parameter.name), parameter.remark.text + parameter.remark.rules
-    return bool(_SORTED_NAME.search(name) or _SORTED.search(said))
+    name, said = snake_case(parameter.name), f"{parameter.remark.text}。{parameter.remark.rules}"
+    return bool(_SORTED_NAME.search(name)) or _says(_SORTED, said)
 
 
 def is_positive_definite(parameter: Parameter) -> bool:
-    said = parameter.remark.text + parameter.remark.rules
-    return bool(re.search("正定|positive.definite", said, re.IGNORECASE))
+    return _says(_DEFINITE, f"{parameter.remark.text}。{parameter.remark.rules}")
+
+
+def limits_taken(definition: Definition) -> Iterator[str]:
+    """What is not drawn, or not reported, because of the documents."""
+    for each in definition.inputs:
+        if ends := stated_range(each):
+            yield f"{each.name} is drawn from {ends[0]:.3g} to {ends[1]:.3g}"
+        if is_sorted(each):
+            yield f"{each.name} is drawn sorted"
+        if is_positive_definite(each):
+            yield f"{each.name} is drawn positive definite"
+    if (unit := last_axis_unit(definition)) > 1:
+        yield f"the last axis is drawn as a multiple of {unit}"
+    if updated := updated_inputs(definition):
+        yield f"the kernel may write to {', '.join(sorted(updated))}"
+
+
+def _says(pattern: re.Pattern[str], text: str) -> bool:
+    return any(map(pattern.search, _statements(text)))
+
+
+@cache
+def _statements(text: str) -> list[str]:
+    """Its sentences, without those that deny a rule or tell what happens outside one."""
+    return [each for each in SENTENCE_END.split(text) if not _NO_RULE.search(each)]

@@ -56,15 +56,20 @@ def by_spec(spec: OperatorSpec, given: Mapping[str, Any], outputs: Sequence[Want
 
 
 def by_golden(
-    scripts: Scripts, inputs: Sequence[Any], keywords: Mapping[str, Any], outputs: Sequence[Wanted]
+    scripts: Scripts,
+    inputs: Sequence[Any],
+    keywords: Mapping[str, Any],
+    outputs: Sequence[Wanted],
+    notes: list[str],
 ) -> Expected:
-    """Raises `ScriptFailed`."""
+    """Raises `ScriptFailed`. It may add to `notes`."""
     result, has_overflowed = scripts.expected(deepcopy(inputs), deepcopy(keywords))
     try:
         expected = _matched(result, outputs)
     except (TypeError, ValueError) as error:
         raise ScriptFailed(f"golden.py does not suit the operator: {error}") from None
     if has_overflowed:
+        notes.append("integers that golden.py overflowed in a cast are not compared")
         return [own and list(map(_without_overflows, own)) for own in expected]
     return expected
 

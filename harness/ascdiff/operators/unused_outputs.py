@@ -17,13 +17,16 @@ _SWITCH_WORDS = {
     *("output", "outputs", "out", "return", "require", "required", "requires"),
     *("need", "needs", "compute", "save", "training"),
 }
-_SPARE_NAME = re.compile("reserve", re.IGNORECASE)
+_ABOUT_OUTPUTS = {"output", "outputs", "return", "training"}
+_SPARE_NAME = re.compile("(^|_)reserve", re.IGNORECASE)
 _SPARE = re.compile(
-    r"无效|有效输出|无(实际)?意义|占位|预留|暂不支持(。|$)|可选|仅[^。]*(有效|有意义|计算|输出)"
+    r"(值|输出)无效|[无有]效(占位)?输出|无(实际)?意义|占位|预留|暂不支持(。|$)|可选"
+    r"|仅[^。]{0,40}(有效|有意义|时(计算|输出))"
     r"|\b(optional|reserved|placeholder|unused|not used|only (valid|used))\b",
     re.IGNORECASE,
 )
 _MEANINGLESS = re.compile("无(实际)?意义|无效输出|meaningless")
+_NUMBER = re.compile(r"\d+$")
 _CONDITION = re.compile(r"(?:当|若|如果|\bif\b|\bwhen\b)\W*(\w+)", re.IGNORECASE | re.ASCII)
 
 
@@ -66,7 +69,7 @@ def _reasons(
     sentences = [each for each in SENTENCE_END.split(text) if not ABOUT_SHAPES.search(each)]
     conditions = {_plain(each) for each in _CONDITION.findall(" ".join(sentences))}
     for name in (*attributes, *absent):
-        if _plain(name) in conditions:
+        if _plain(name) in conditions and output != definition.outputs[0]:
             yield f"its description depends on {name}"
     for sentence in _on_meaningless_outputs(definition.readme):
         for name, value in attributes.items():
@@ -74,12 +77,16 @@ def _reasons(
             if is_setting and _plain(name) in sentence and _plain(output.name) in sentence:
                 yield f"{name} is {value}"
     for name in absent:
-        is_numbered_alike = name[-1] in "23456789" and name[-1] == output.name[-1]
+        is_numbered_alike = name[-1] in "23456789" and _NUMBER.findall(name) == _NUMBER.findall(
+            output.name
+        )
         if is_numbered_alike or _words(name) < _words(output.name):
             yield f"{name} is absent"
     taken = switched_off(definition, attributes).values()
     for name in _switches_off(attributes):
-        if name not in taken and (output != definition.outputs[0] or attributes[name]):
+        is_about_outputs = _words(name) & _ABOUT_OUTPUTS or _words(name) & _words(output.name)
+        is_spare = output != definition.outputs[0] or attributes[name]
+        if name not in taken and is_about_outputs and is_spare:
             yield f"{name} is off"
 
 

@@ -38,7 +38,7 @@ def inputs_of(
             else:
                 ranged = _with_stated_range(parameter, tensor)
                 values = input_values(parameter.name, ranged, data, parameter in others[:1])
-            arrays.append(values if "values" in tensor else _as_documented(parameter, values))
+            arrays.append(_as_documented(parameter, tensor, values))
         inputs[parameter.name] = arrays if parameter.kind == "list" else next(iter(arrays), None)
     return inputs
 
@@ -70,6 +70,7 @@ def _integers(role: Role, tensor: TensorCase, main: list[int], rows: int, data: 
             return data.tensor(shape, dtype, low=0, high=bound - 1)
         return np.argsort(keys, kind="stable")[:count].astype(dtype).reshape(shape)
     # With every row in the last group, the counts and their running sum are the same.
+    rows = min(rows, np.iinfo(dtype).max)
     cuts = data.tensor(count, dtype, low=0, high=0 if role == "groups" else rows)
     if isinstance(cuts, Blank) or not count:
         return cast(Array, cuts.reshape(shape))
@@ -80,10 +81,11 @@ def _integers(role: Role, tensor: TensorCase, main: list[int], rows: int, data: 
     return (np.diff(cuts, prepend=0).astype(dtype) if role == "counts" else cuts).reshape(shape)
 
 
-def _as_documented(parameter: Parameter, values: Array) -> Array:
-    if isinstance(values, Blank) or not values.ndim:
+def _as_documented(parameter: Parameter, tensor: TensorCase, values: Array) -> Array:
+    if isinstance(values, Blank) or not values.ndim or "values" in tensor:
         return values
-    if is_positive_definite(parameter) and values.shape[-2:-1] == values.shape[-1:]:
+    is_square = values.shape[-2:-1] == values.shape[-1:]
+    if is_positive_definite(parameter) and is_square and "range" not in tensor:
         # Symmetric, with a diagonal that outweighs the rest of its row.
         wide = values.astype(F64)
         wide = (wide + wide.swapaxes(-1, -2)) / (2 * max(abs(wide).max(initial=0), 1))

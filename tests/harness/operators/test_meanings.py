@@ -8,7 +8,7 @@ import pytest
 
 from ascdiff.cpp.host.documents import Documents, Remark
 from ascdiff.operators.equal_shapes import equal_shapes
-from ascdiff.operators.meanings import updated_inputs
+from ascdiff.operators.meanings import limits_taken, updated_inputs
 from ascdiff.operators.unused_outputs import may_be_unstored, switched_off
 from ascdiff.operators.values import inputs_of
 from ascdiff.run.lookup import load_kernel
@@ -77,6 +77,39 @@ def test_only_an_input_that_is_said_to_change_is_updated():
         described("y", direction="输入/输出"),
     )
     assert updated_inputs(definition) == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "待排序的输入。默认按升序排列。",
+        "The tensor to sort in ascending order.",
+        "不要求升序。也不要求正定。不会原地修改。",
+        "负数置零。非负数保持不变。",
+        "Values outside the range [-1, 1] are clipped.",
+        "最后一维不需要32字节对齐。最后一维是奇数或偶数。",
+    ],
+)
+def test_a_description_that_is_no_rule_limits_nothing(text):
+    assert not [*limits_taken(replace(defined(described("x", text)), readme=text))]
+
+
+def test_each_limit_is_named():
+    x = described("x", "需为升序。必须 > 0。最后一维是偶数。", "输入/输出")
+    assert len([*limits_taken(defined(x))]) == 4
+
+
+def test_a_description_is_no_direction(tmp_path):
+    row = f"| x | Input tensor, same shape as the output | &#{'1' * 5000} |"
+    (tmp_path / "README.md").write_text(row)
+    assert Documents(tmp_path).remark_on("x", False) == Remark()
+
+
+def test_innocent_words_excuse_no_output():
+    texts = ["If axis is negative, it counts back.", "仅支持FLOAT32输出", "无效标签处为0"]
+    outputs = [*map(described, "abc", texts), parameter("preserved"), parameter("y_fp32")]
+    attributes = {"axis": 0, "need_transpose": False, "save_memory": False}
+    assert not may_be_unstored(defined("x", outputs=tuple(outputs)), attributes, ["bias2"])
 
 
 def test_a_scalar_is_guessed_as_one_unless_it_only_may_be():
@@ -194,6 +227,10 @@ def test_the_documents_decide_a_folders_verdict(tmp_path):
     assert checks(9, readme) == {"unwritten"}
     assert checks(10, "") == {"unwritten", "input-write"}
     assert checks(10, readme) == set()
+    (operator / "tests/assets").mkdir(parents=True)
+    golden = "class ClampCustomTestSpec:\n def golden(x): return x * (len(x) - 8), x.clip(-1, 1)"
+    (operator / "tests/assets/golden.py").write_text(golden)
+    assert (checks(8, readme), checks(64, readme)) == (set(), {"unwritten"})
 
 
 def test_a_kernel_that_tests_an_absent_inputs_macro_is_built_without_it(tmp_path):

@@ -201,7 +201,7 @@ def test_an_integer_that_golden_overflowed_is_not_compared(tmp_path, value, mask
     (tmp_path / "tests/assets/golden.py").write_text(golden)
     wanted = Wanted(parameter("y"), [(2,)], "int32")
     scripts, x = Scripts(tmp_path, ["op"], ["x"]), np.array([1, value], np.float32)
-    [[expected]] = by_golden(scripts, [x], {}, [wanted])
+    [[expected]] = by_golden(scripts, [x], {}, [wanted], [])
     assert np.ma.getmaskarray(expected).tolist() == masked
 
 
@@ -221,7 +221,7 @@ def test_golden_may_leave_out_only_its_last_optional_outputs(tmp_path):
 
     def expected(kind):
         wanted = [Wanted(parameter(*each), [(2,)], "float32") for each in (["y"], ["z", (), kind])]
-        return by_golden(Scripts(tmp_path, ["op"], ["x"]), [np.ones(2)], {}, wanted)
+        return by_golden(Scripts(tmp_path, ["op"], ["x"]), [np.ones(2)], {}, wanted, [])
 
     assert expected("optional")[1] is None
     with pytest.raises(ScriptFailed, match="returns 1 tensors"):

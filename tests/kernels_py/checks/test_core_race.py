@@ -43,3 +43,15 @@ def test_reading_another_cores_result_needs_a_rendezvous():
             ac.DataCopy(empty(8, F32), y[8], 8)
 
     twins("core-race", kernel, "core 1 writes bytes that core 0 reads", cores=2)
+
+
+def test_scalar_reads_do_not_hide_a_copy_that_reads():
+    def kernel(x, y, faulty):
+        tile = holding(np.ones(8, F32))
+        ac.GetValue(x, 0)
+        if faulty:
+            ac.DataCopy(empty(8, F32), x, 8)
+        ac.GetValue(x, 0)
+        ac.DataCopy(x, tile, 8)
+
+    twins("race", kernel, "pipe MTE2 may still be reading")

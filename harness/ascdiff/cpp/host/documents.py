@@ -10,7 +10,13 @@ from typing import NamedTuple
 _HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_DIRECTION = re.compile("输入|输出|属性|input|output|attr", re.IGNORECASE)
+_DIRECTION = re.compile(
+    r"[\W可选必动态计算]*(输入|输出|属性)\W*(输[入出]|属性|张量|数组|可选|动态|原地|更新|in-?place|\W)*"
+    r"|(optional|required|input|output|attribute|attr|in-?place|\W)+",
+    re.IGNORECASE,
+)
+"""A cell with any other words is a description."""
+_LONGEST_CELL = 2000
 _PARAGRAPH = re.compile(r"@li\s+(\w+)\s*:((?:(?!@li|@par|\*/).)*)", re.DOTALL)
 _LIST_ITEM = re.compile(r"^[ \t]*[-*] +`?([A-Za-z]\w*)(.*)", re.MULTILINE | re.ASCII)
 _SUFFIX = re.compile(r"(?<=[a-z\d])(Optional|Out|Ref)+$")
@@ -53,7 +59,7 @@ def _plain(name: str) -> str:
 
 def _remarks(readme: str, prototypes: Iterable[str]) -> Iterator[tuple[str, Remark]]:
     for name, direction, description, *_ in (row for row in _rows(readme) if len(row) > 2):
-        if _DIRECTION.search(direction):
+        if len(direction) < 40 and _DIRECTION.fullmatch(direction):
             yield name, Remark(direction, description)
     for name, rest in _LIST_ITEM.findall(readme):
         yield name, Remark(rules=rest.strip())
@@ -71,4 +77,4 @@ def _rows(text: str) -> Iterator[list[str]]:
     rows = [_HTML_CELL.split(row.partition("</tr")[0])[1:] for row in _HTML_ROW.split(text)[1:]]
     rows += [line.strip().strip("|").split("|") for line in text.splitlines() if "|" in line]
     for row in rows:
-        yield [" ".join(html.unescape(_TAG.sub(" ", cell)).split()) for cell in row]
+        yield [" ".join(html.unescape(_TAG.sub(" ", cell)[:_LONGEST_CELL]).split()) for cell in row]

@@ -46,7 +46,7 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     optiling::MirrorTiling tiling;
     gert::Shape shape;
     ++g_calls;
-    for (int round = 0; what == "search" && round < 15000; ++round) result += std::set<int>{1, 2, 3, 4, 5, 6, 7, 8}.size();
+    for (int round = 0; what == "search" && round < 45000; ++round) result += std::set<int>{1, 2, 3, 4, 5, 6, 7, 8}.size();
     if (what == "divide") result = Share(8, n - 4);
     if (what == "null") result = context->GetInputShape(n / 4)->GetStorageShape().GetDimNum();  // null
     if (what == "member") plain->counts[n] = 1;  // member

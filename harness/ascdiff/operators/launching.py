@@ -124,8 +124,8 @@ class Launcher:
             if self._spec.function and tensors is not None:
                 reasons.pop(wanted.parameter.name, None)
                 self._off.pop(wanted.parameter.name, None)
-            elif tensors and any(np.any(each != each.reshape(-1)[:1]) for each in tensors):
-                reasons.pop(wanted.parameter.name, None)
+            elif wanted.parameter.name in reasons and any(map(_varies, tensors or ())):
+                del reasons[wanted.parameter.name]
         if self._off and len(self._off) == len(self._definition.outputs):
             raise InvalidCase("its attributes turn every output off")
         self._notes += [f"{n} is not judged where {by} is off" for n, by in self._off.items()]
@@ -300,6 +300,10 @@ class Launcher:
 def _grouped(parameter: Parameter, items: Any) -> Any:
     """A list stays one. Anything else is its one tensor, or None."""
     return items if parameter.kind == "list" else next(iter(items), None)
+
+
+def _varies(tensor: Array) -> bool:
+    return bool(np.any(tensor != tensor.reshape(-1)[:1]))
 
 
 def _ranged(ends: list[float], tensor: TensorCase) -> TensorCase:

@@ -144,7 +144,9 @@ def limits_taken(definition: Definition) -> Iterator[str]:
         yield f"the kernel may write to {', '.join(sorted(updated))}"
 
 
+@cache
 def _says(pattern: re.Pattern[str], text: str) -> bool:
+    """Remembered, since each launch asks, and the text may be a whole README."""
     return any(map(pattern.search, _statements(text)))
 
 

@@ -1,7 +1,7 @@
 """An operator's case, as users type it and as fixtures hold it."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, NotRequired, TypeAlias
+from typing import Annotated, Any, NotRequired, TypeAlias, cast
 
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
@@ -56,3 +56,12 @@ def changed(given: Any, change: Callable[[TensorCase], TensorCase]) -> Any:
     if isinstance(given, list):
         return list(map(change, given))
     return None if given is None else change(given)
+
+
+def without(tensor: TensorCase, key: str) -> TensorCase:
+    return cast(TensorCase, {name: value for name, value in tensor.items() if name != key})
+
+
+def without_shapes(call: Call) -> Call:
+    """Its outputs' shapes are then left to shape inference."""
+    return {**call, "outputs": mapped(call["outputs"], lambda each: without(each, "shape"))}

@@ -16,7 +16,15 @@ from ascdiff.cpp.host.process import Host
 from ascdiff.operators.equal_shapes import equal_shapes, needs_values
 from ascdiff.operators.meanings import may_be_absent
 from ascdiff.operators.requests import check_call, resolve
-from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
+from ascdiff.operators.schema import (
+    Call,
+    TensorCase,
+    changed,
+    mapped,
+    members,
+    without,
+    without_shapes,
+)
 from ascdiff.operators.tested_calls import in_tiling_tests
 from ascdiff.operators.tiling import tile
 from ascdiff.operators.ttk import read_rows
@@ -145,11 +153,11 @@ def _plainest(call: Call, host: Host, chip: Chip) -> Call:
 
     A case on which the host fails is kept, to be reported.
     """
-    outputs = mapped(call.get("outputs", {}), lambda each: _without(each, "tolerance"))
+    outputs = mapped(call.get("outputs", {}), lambda each: without(each, "tolerance"))
     call = {"inputs": call["inputs"], "outputs": outputs, "attrs": call.get("attrs", {})}
     with suppress(HostFault):
         given = tile(host, chip, call).tiled.output_shapes
-        bare = _without_shapes(call)
+        bare = without_shapes(call)
         with suppress(InvalidCase):
             if bare == call or _counts(tile(host, chip, bare).tiled.output_shapes) == _counts(
                 given
@@ -163,7 +171,7 @@ def _as_inferred_too(call: Call, host: Host, chip: Chip) -> list[Call]:
 
     No caller allocates less than it asks for, so a seed that does is left out.
     """
-    bare = _without_shapes(call)
+    bare = without_shapes(call)
     try:
         if bare == call or not all((tiled := tile(host, chip, bare).tiled).inferred):
             return [call]
@@ -176,13 +184,9 @@ def _as_inferred_too(call: Call, host: Host, chip: Chip) -> list[Call]:
     return [bare] if any(own < inferred for own, inferred in pairs) else [call, bare]
 
 
-def _without_shapes(call: Call) -> Call:
-    return {**call, "outputs": mapped(call["outputs"], lambda each: _without(each, "shape"))}
-
-
 def _without_values(call: Call, names: Collection[str]) -> Call:
     def plain(tensor: TensorCase) -> TensorCase:
-        return _without(_without(tensor, "range"), "values")
+        return without(without(tensor, "range"), "values")
 
     inputs = {n: changed(own, plain) if n in names else own for n, own in call["inputs"].items()}
     return {**call, "inputs": inputs}
@@ -190,10 +194,6 @@ def _without_values(call: Call, names: Collection[str]) -> Call:
 
 def _counts(shapes: Sequence[Sequence[Sequence[int]]]) -> list[list[int]]:
     return [list(map(math.prod, each)) for each in shapes]
-
-
-def _without(tensor: TensorCase, key: str) -> TensorCase:
-    return cast(TensorCase, {name: value for name, value in tensor.items() if name != key})
 
 
 def _suited(tensor: TensorCase) -> TensorCase:
@@ -206,4 +206,4 @@ def _suited(tensor: TensorCase) -> TensorCase:
         return {**tensor, "range": inner}
     if inner[0] >= inner[1] and max(abs(low), abs(high)) <= _LARGEST_SUITED:
         return {**tensor, "range": [low, high]}
-    return _without(tensor, "range")
+    return without(tensor, "range")

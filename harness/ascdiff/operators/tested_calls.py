@@ -13,7 +13,7 @@ from ascdiff.cpp.host.messages import Request, Tensor, Tensors
 from ascdiff.cpp.host.operator import Operator
 from ascdiff.cpp.host.process import Host
 from ascdiff.cpp.host.tiling_tests import tiling_tests
-from ascdiff.operators.schema import Call, TensorCase, mapped, members
+from ascdiff.operators.schema import Call, TensorCase, members, without_shapes
 from ascdiff.operators.tiling import tile
 from kernels_py.core.chips import Chip
 from kernels_py.core.dtypes import DTYPES
@@ -78,7 +78,7 @@ def _tensor(tensor: Tensor) -> TensorCase:
 
 def _inferred(call: Call, host: Host, chip: Chip) -> Call:
     """Without its outputs' shapes, if the host infers them all. Raises `InvalidCase`."""
-    bare: Call = {**call, "outputs": mapped(call["outputs"], _without_shape)}
+    bare = without_shapes(call)
     with suppress(HostFault):  # The call is kept, so that the fault is reported.
         tiled = tile(host, chip, bare).tiled
         pairs = zip(tiled.inferred, tiled.output_shapes, strict=True)
@@ -93,9 +93,3 @@ def _inferred(call: Call, host: Host, chip: Chip) -> Call:
 def _is_reordered(one: Sequence[int], other: Sequence[int]) -> bool:
     first, second = ([size for size in shape if size != 1] for shape in (one, other))
     return first != second and sorted(first) == sorted(second)
-
-
-def _without_shape(tensor: TensorCase) -> TensorCase:
-    rest = tensor.copy()
-    del rest["shape"]
-    return rest

@@ -49,8 +49,10 @@ def may_be_unstored(
 ) -> dict[str, str]:
     """For each such output, the reason. `absent` names the optional inputs that are left out."""
     reasons = {}
+    taken = switched_off(definition, attributes).values()
+    switches = [name for name in _switches_off(attributes) if name not in taken]
     for output in definition.outputs if len(definition.outputs) > 1 else ():
-        if reason := next(_reasons(output, definition, attributes, absent), None):
+        if reason := next(_reasons(output, definition, attributes, absent, switches), None):
             reasons[output.name] = reason
     return reasons
 
@@ -60,7 +62,9 @@ def _reasons(
     definition: Definition,
     attributes: Mapping[str, Any],
     absent: Collection[str],
+    switches: list[str],
 ) -> Iterator[str]:
+    """`switches` are off, and name no output of their own."""
     text = output.remark.direction + output.remark.text
     if output.kind == "optional":
         yield "it is optional"
@@ -82,11 +86,10 @@ def _reasons(
         )
         if is_numbered_alike or _words(name) < _words(output.name):
             yield f"{name} is absent"
-    taken = switched_off(definition, attributes).values()
-    for name in _switches_off(attributes):
+    for name in switches:
         is_about_outputs = _words(name) & _ABOUT_OUTPUTS or _words(name) & _words(output.name)
         is_spare = output != definition.outputs[0] or attributes[name]
-        if name not in taken and is_about_outputs and is_spare:
+        if is_about_outputs and is_spare:
             yield f"{name} is off"
 
 

@@ -69,8 +69,8 @@ def _integers(role: Role, tensor: TensorCase, main: list[int], rows: int, data: 
         if isinstance(keys, Blank):
             return data.tensor(shape, dtype, low=0, high=bound - 1)
         return np.argsort(keys, kind="stable")[:count].astype(dtype).reshape(shape)
-    # With every row in the last group, the counts and their running sum are the same.
     rows = min(rows, np.iinfo(dtype).max)
+    # With every row in the last group, the counts and their running sum are the same.
     cuts = data.tensor(count, dtype, low=0, high=0 if role == "groups" else rows)
     if isinstance(cuts, Blank) or not count:
         return cast(Array, cuts.reshape(shape))

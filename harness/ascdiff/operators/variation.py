@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from ascdiff.cpp.host.definition import Definition
 from ascdiff.operators.equal_shapes import AXIS_NAME
 from ascdiff.operators.meanings import last_axis_unit, role_of
-from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members
+from ascdiff.operators.schema import Call, TensorCase, changed, mapped, members, without
 from ascdiff.operators.sizes import draw_index, draw_members, draw_sizes
 from kernels_py.core.integers import round_up
 
@@ -179,10 +179,8 @@ class Variation:
 
         def of_rows(tensor: TensorCase) -> TensorCase:
             """Without its range, it gets values that suit the new rows."""
-            tensor = resized(tensor).copy()
-            if any(old != size for old, size in new.items()):
-                tensor.pop("range", None)
-            return tensor
+            has_changed = any(old != size for old, size in new.items())
+            return without(resized(tensor), "range") if has_changed else resized(tensor)
 
         changes = dict.fromkeys(self._indices, index) | dict.fromkeys(self._of_rows, of_rows)
         changes |= dict.fromkeys(self._read, read)
